@@ -1,0 +1,1 @@
+//! Counts, simulates, tests and explains games.

@@ -1,0 +1,1 @@
+//! Computer players and a solver that work from the rules alone.

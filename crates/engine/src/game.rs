@@ -1,0 +1,141 @@
+use std::sync::Arc;
+
+use houserules_rules::{EntryId, PlaceId, Places, PlayerId, Rules, Slot};
+
+use crate::{Action, Piece, Position, Rng};
+
+/// What a game is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    Choose(PlayerId),
+    /// This player throws so many dice.
+    Throw(PlayerId, u8),
+    /// Chance picks one of this player's moves.
+    Draw(PlayerId),
+    Over(Outcome),
+    /// The rules cannot go on; [`Game::fault`] says why.
+    Broken,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// One bit for each player; none in a draw.
+    pub winners: u8,
+    pub rule: EntryId,
+}
+
+impl Outcome {
+    pub fn won_by(&self, player: PlayerId) -> bool {
+        self.winners >> player.0 & 1 == 1
+    }
+}
+
+/// A mistake in the rules that only play brings out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{kind}")]
+pub struct Fault {
+    pub kind: FaultKind,
+    /// The declaration that was being applied.
+    pub rule: Option<EntryId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FaultKind {
+    #[error("a player has no move, and no rule says what happens then")]
+    NoMove(PlayerId),
+    #[error("a turn never ends")]
+    EndlessTurn,
+    #[error("a counter would become {value}, which is outside its bounds")]
+    OutOfBounds { slot: Slot, value: i32 },
+    #[error("a number is divided by zero or grows too large")]
+    Arithmetic,
+    #[error("a rule asks for {0}")]
+    Impossible(&'static str),
+    #[error("the rules take too much work in one position")]
+    TooMuchWork,
+}
+
+/// A game in play, on any engine.
+pub trait Game: Send {
+    fn rules(&self) -> &Arc<Rules>;
+
+    /// `"interpreter"` or `"compiled"`.
+    fn engine(&self) -> &'static str;
+
+    fn next(&self) -> Next;
+
+    /// Replaces `out` with the legal decisions or the possible outcomes, in an order that depends only on the position
+    /// and the engine. It is empty only when the game is over or broken, which listing may itself find out.
+    fn actions(&mut self, out: &mut Vec<Action>);
+
+    /// How likely an outcome of chance is, relative to the others listed. 1 for anything but a throw.
+    fn weight(&self, action: &Action) -> u64;
+
+    /// One of the actions: a decision picked evenly, or an outcome by its weight. `None` when there is none.
+    fn random_action(&mut self, rng: &mut Rng) -> Option<Action>;
+
+    /// Applies one of the listed actions, unchecked, and runs on to the next decision, throw or ending.
+    fn apply(&mut self, action: Action);
+
+    /// Takes back the latest action, and any fault that it led to. False if there is none.
+    fn undo(&mut self) -> bool;
+
+    /// Starts afresh from the setup.
+    fn restart(&mut self);
+
+    /// Starts afresh from a position, whose tables have the sizes of [`Position::empty`].
+    ///
+    /// # Errors
+    /// If the position cannot be one of this game. The game is then restarted.
+    fn load(&mut self, position: &Position) -> Result<(), Fault>;
+
+    fn position(&self) -> Position;
+
+    /// Equal for positions that are the same, within one engine.
+    fn hash(&self) -> u64;
+
+    /// Whole turns since the start or the position loaded. The opening and missed turns do not count.
+    fn turns(&self) -> u32;
+
+    /// Whether anything has been decided or thrown in this turn.
+    fn turn_begun(&self) -> bool;
+
+    /// Whether the `before game` rules are still running.
+    fn in_opening(&self) -> bool;
+
+    /// Whose turn it is, though another player may be deciding.
+    fn mover(&self) -> PlayerId;
+
+    /// The piece on a single place, the top of a column, or the first piece of a shared place.
+    fn top(&self, place: PlaceId) -> Option<Piece>;
+
+    /// The places, areas included, that hold this piece; of a column only the top counts.
+    fn places_of(&self, piece: Piece) -> Places;
+
+    /// How many of this piece a place holds, anywhere in a column.
+    fn count(&self, place: PlaceId, piece: Piece) -> usize;
+
+    fn counter(&self, slot: Slot) -> i32;
+
+    fn mark(&self, slot: Slot) -> Places;
+
+    /// The dice in play, highest first.
+    fn dice(&self) -> Vec<u8>;
+
+    /// The position without the pieces that are hidden from a player.
+    fn view(&mut self, player: PlayerId) -> Position;
+
+    /// Whether adjudications end the game, as they do at first. A game that waits between turns is judged again.
+    fn set_adjudication(&mut self, on: bool);
+
+    fn fault(&self) -> Option<Fault>;
+
+    /// A copy with the same history.
+    fn fork(&self) -> Box<dyn Game>;
+
+    /// Counts the sequences of `depth` whole turns, if this engine has a quicker way than trying every action.
+    /// Adjudications are ignored.
+    fn count_turns(&mut self, _depth: u32) -> Option<u64> {
+        None
+    }
+}

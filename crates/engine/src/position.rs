@@ -1,0 +1,73 @@
+use houserules_rules::{KindId, PlaceId, Places, PlayerId, Rules, StepId};
+
+use crate::Move;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Piece {
+    pub owner: PlayerId,
+    pub kind: KindId,
+}
+
+/// A position as plain data, the same for every engine. `None` stands for the natural value: an engine fills it in on
+/// loading, and leaves out every natural value when it reports a position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// Whose turn it is.
+    pub mover: PlayerId,
+    /// For each place: a column top first, or the pieces of a shared place in rising order.
+    pub pieces: Vec<Vec<Piece>>,
+    /// For each slot.
+    pub counters: Vec<Option<i32>>,
+    pub marks: Vec<Option<Places>>,
+    /// Naturally the first seat. Reported only where the rules can tell.
+    pub starter: Option<PlayerId>,
+    /// Naturally the seat before the mover that is still playing. Reported only where the rules can tell.
+    pub previous: Option<PlayerId>,
+    /// Naturally whether the mover is the first from the starter on who is playing. Reported only where the rules can tell.
+    pub round_over: Option<bool>,
+    /// Players who have finished, the first first.
+    pub finished: Vec<PlayerId>,
+    /// Players who have lost, the first first.
+    pub lost: Vec<PlayerId>,
+    pub clock: u16,
+    /// `None` where starting the mover's turn afresh leads to this very position.
+    pub progress: Option<Progress>,
+}
+
+/// How far a turn, or the opening, has got.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    pub step: StepId,
+    /// Whether anything has been decided or thrown in this turn.
+    pub begun: bool,
+    /// How many dice the player has chosen to throw, at a step that begins with that choice.
+    pub throwing: Option<u8>,
+    /// The dice in play, highest first.
+    pub dice: Vec<u8>,
+    /// Reported only where the rules can tell.
+    pub last: Option<Move>,
+    pub next: Option<PlayerId>,
+}
+
+impl Position {
+    /// No pieces, the first seat to move, and everything else natural.
+    pub fn empty(rules: &Rules) -> Self {
+        Self {
+            mover: PlayerId(0),
+            pieces: vec![Vec::new(); rules.board.places.len()],
+            counters: vec![None; rules.counter_slots()],
+            marks: vec![None; rules.mark_slots()],
+            starter: None,
+            previous: None,
+            round_over: None,
+            finished: Vec::new(),
+            lost: Vec::new(),
+            clock: 0,
+            progress: None,
+        }
+    }
+
+    pub fn top(&self, place: PlaceId) -> Option<Piece> {
+        self.pieces[place.index()].first().copied()
+    }
+}

@@ -1,0 +1,1 @@
+//! Compiles chess-like and draughts-like rules to bitboards.

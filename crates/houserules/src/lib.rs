@@ -1,0 +1,1 @@
+//! Load the rules of a board or dice game from text, and play it.

@@ -1,0 +1,1 @@
+//! Reads and writes saved games, PGN and PDN.

@@ -1,0 +1,86 @@
+//! Players, kinds of piece, and what a game remembers.
+
+use crate::{EntryId, Num, Set, Slot};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Player {
+    pub name: String,
+    /// Quarter turns clockwise round the board from the side of rank 1.
+    pub quarter_turns: u8,
+    /// Sits opposite, but keeps the first seat's left and right.
+    pub mirrored: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Kind {
+    pub entry: EntryId,
+    pub name: String,
+    /// A capital that no other kind has.
+    pub letter: char,
+    /// One for each player, repeating if there are fewer. There may be none.
+    pub symbols: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Game,
+    Player,
+    Place,
+}
+
+/// What a number stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Number,
+    /// 0 is no and 1 is yes.
+    Switch,
+    Player,
+    Kind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Counter {
+    /// `None` for those that the checker adds: the state of a loop, and where discs lie.
+    pub entry: Option<EntryId>,
+    pub name: String,
+    pub scope: Scope,
+    pub unit: Unit,
+    pub first_slot: Slot,
+    /// The natural value of each slot, worked out once the pieces stand, in the order of declaration.
+    /// For a counter per turn it is a constant.
+    pub natural: Vec<Num>,
+    pub bounds: (i32, i32),
+    pub per_turn: bool,
+    /// False if only adjudications depend on it. It is then left out of the position's hash.
+    pub identifies: bool,
+    /// Its `as`.
+    pub spelling: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    pub entry: EntryId,
+    pub name: String,
+    /// Never [`Scope::Place`].
+    pub scope: Scope,
+    pub first_slot: Slot,
+    /// As for a counter. Marks are worked out after counters.
+    pub natural: Vec<Set>,
+    pub per_turn: bool,
+    /// Moves with the piece on it, and is cleared when that piece is removed or goes to a shared place.
+    pub per_piece: bool,
+    pub spelling: Option<String>,
+}
+
+impl Counter {
+    /// The slot of a player or a place, by its index; 0 for a counter of the whole game.
+    pub fn slot(&self, index: usize) -> Slot {
+        Slot::new(self.first_slot.index() + index)
+    }
+}
+
+impl Mark {
+    pub fn slot(&self, index: usize) -> Slot {
+        Slot::new(self.first_slot.index() + index)
+    }
+}

@@ -1,0 +1,99 @@
+//! The checked rules of a game, with every name resolved to an index.
+//!
+//! The checker works out each rule once for each player (a [`Side`]), with options, definitions, directions and zones
+//! already folded in. So nothing here has a point of view, and nothing needs a name to be played.
+
+mod board;
+mod diagnostic;
+mod entry;
+mod equipment;
+mod expr;
+mod ids;
+pub mod limits;
+mod moves;
+mod places;
+mod side;
+mod source;
+mod stmt;
+mod walk;
+
+pub use board::{Board, Cell, Direction, Drawing, Figure, Holding, Place, Shape};
+pub use diagnostic::{Code, Diagnostic, Label, Severity};
+pub use entry::{Entry, EntryKind, Example, ExampleStep, GameOption, OptionRange, OptionValue};
+pub use equipment::{Counter, Kind, Mark, Player, Scope, Unit};
+pub use expr::{Arithmetic, Comparison, Cond, Num, Offer, Selection, Set, Total, Ways, Which};
+pub use ids::{DirectionId, EntryId, KindId, LocalId, MoveId, PlaceId, PlayerId, Slot, StepId};
+pub use moves::{Choice, ChoiceName, Form, Leg, MoveName, MoveRule, Promotion, Test};
+pub use places::Places;
+pub use side::{Ending, Limit, LimitKind, Side, Verdict};
+pub use source::{FileId, Source, Span};
+pub use stmt::{Exit, ExitWord, Flick, Stmt};
+pub use walk::Node;
+
+/// A game as the checker resolved it, for one setting of its options.
+#[derive(Clone, Debug, Default)]
+pub struct Rules {
+    pub title: String,
+    pub other_names: Vec<String>,
+    pub about: String,
+    /// The game's own file first, then every file that it builds on.
+    pub sources: Vec<Source>,
+    /// The declarations in force, parents first.
+    pub entries: Vec<Entry>,
+    /// The declarations that a house rule removed; [`Entry::replaces`] holds the place of the `remove`.
+    pub removed: Vec<Entry>,
+    pub options: Vec<GameOption>,
+    pub examples: Vec<Example>,
+    pub players: Vec<Player>,
+    pub board: Board,
+    pub kinds: Vec<Kind>,
+    /// The faces of a die in rising order; a repeated face is that much more likely.
+    pub faces: Vec<u8>,
+    pub counters: Vec<Counter>,
+    pub marks: Vec<Mark>,
+    pub moves: Vec<MoveName>,
+    /// The pieces at the start, in the order in which they are put down.
+    pub setup: Vec<(PlaceId, PlayerId, KindId)>,
+    /// The `before game` rules. They do not run for a typed position, and are no turn of their own.
+    pub opening: Vec<Stmt>,
+    /// One for each player.
+    pub sides: Vec<Side>,
+    /// How many [`LocalId`]s there are. Every binder has its own.
+    pub locals: usize,
+}
+
+impl Rules {
+    pub fn entry(&self, id: EntryId) -> &Entry {
+        &self.entries[id.index()]
+    }
+
+    pub fn player_ids(&self) -> impl Iterator<Item = PlayerId> + use<> {
+        (0..self.players.len()).map(PlayerId::new)
+    }
+
+    /// The slot of a player's score, in a game that keeps one.
+    pub fn score_slot(&self, player: PlayerId) -> Option<Slot> {
+        let is_score = |counter: &&Counter| counter.name == "score" && counter.scope == Scope::Player;
+        self.counters.iter().find(is_score).map(|counter| counter.slot(player.index()))
+    }
+
+    pub fn counter_slots(&self) -> usize {
+        self.counters.iter().map(|counter| counter.natural.len()).sum()
+    }
+
+    pub fn mark_slots(&self) -> usize {
+        self.marks.iter().map(|mark| mark.natural.len()).sum()
+    }
+
+    /// Whether anything in the game is left to chance.
+    pub fn has_chance(&self) -> bool {
+        self.contains(|node| {
+            matches!(node, Node::Stmt(Stmt::Roll { .. } | Stmt::Keep { .. } | Stmt::Move { random: true, .. }))
+        })
+    }
+
+    /// Whether some player cannot see some pieces.
+    pub fn has_secrets(&self) -> bool {
+        self.sides.iter().any(|side| !side.hidden.is_empty())
+    }
+}

@@ -1,0 +1,1 @@
+//! Reads and formats the text of a rule file.

@@ -1,0 +1,1 @@
+//! Draws boards and prints rulebooks.
