@@ -2,6 +2,7 @@
 
 mod action;
 mod game;
+pub mod physics;
 mod position;
 mod rng;
 
