@@ -1,0 +1,24 @@
+use houserules_engine::{Action, Game, Position, Rng};
+
+/// Makes the decisions of one seat in one game. Its choices depend only on that game and on the generator.
+pub trait Player: Send {
+    /// Picks one of the actions of a game that waits for a choice, and leaves the game as it was.
+    /// `None` if there is nothing to pick, because the game is over or broken.
+    fn choose(&mut self, game: &mut dyn Game, rng: &mut Rng) -> Option<Action>;
+
+    /// In a game with secrets, shows the whole board once: when the opening is done, before the first turn.
+    fn glimpse(&mut self, _board: &Position, _rng: &mut Rng) {}
+}
+
+/// A player to whom all legal decisions are alike.
+pub fn random_player() -> Box<dyn Player> {
+    Box::new(Random)
+}
+
+struct Random;
+
+impl Player for Random {
+    fn choose(&mut self, game: &mut dyn Game, rng: &mut Rng) -> Option<Action> {
+        game.random_action(rng)
+    }
+}
