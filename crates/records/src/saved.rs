@@ -1,0 +1,168 @@
+//! Saved games: the rules in full, and every move and throw as a player would type it.
+
+use std::collections::BTreeMap;
+
+use houserules_rules::{FileId, Rules, Source, limits};
+use serde::{Deserialize, Serialize};
+
+/// The newest format, which is the one written.
+const FORMAT: u32 = 1;
+
+/// A game that can be opened again with nothing but this. `docs/playing.md` describes the fields.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedGame {
+    format: u32,
+    pub title: String,
+    /// Every option, so that a later change of its default cannot matter.
+    options: BTreeMap<String, String>,
+    /// What a PGN or PDN record said besides its moves.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<(String, String)>,
+    /// Who sits in each seat, in the words of `--players`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub players: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub real_dice: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub touch_move: bool,
+    /// The position that play began from, unless that was the setup.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<String>,
+    /// One for each turn, as `--after` takes it. The last turn may be unfinished.
+    pub moves: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub concession: Option<Concession>,
+    files: Vec<SavedFile>,
+}
+
+/// An ending that the players made, and not the rules.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Concession {
+    /// By the player of this name.
+    Resigned(String),
+    AgreedDraw,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedFile {
+    name: String,
+    built_in: bool,
+    /// Each name after `extends`, with the index of the file that it led to.
+    parents: Vec<(String, u16)>,
+    text: String,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SavedGameError {
+    #[error("it is damaged, or no saved game: line {line}, column {column}: {cause}")]
+    Unreadable { line: usize, column: usize, cause: String },
+    #[error("it was saved in format {0} by a newer houserules, and this one reads format {FORMAT}")]
+    Newer(u32),
+    #[error("it is damaged: {0}")]
+    Unsound(&'static str),
+}
+
+impl SavedGame {
+    /// A game of these rules with no moves yet.
+    pub fn new(rules: &Rules) -> Self {
+        let file = |source: &Source| SavedFile {
+            name: source.name.clone(),
+            built_in: source.built_in,
+            parents: source.parents.iter().map(|(name, file)| (name.clone(), file.0)).collect(),
+            text: source.text.clone(),
+        };
+        Self {
+            format: FORMAT,
+            title: rules.title.clone(),
+            options: rules.options.iter().map(|option| (option.name.clone(), option.value.to_string())).collect(),
+            tags: Vec::new(),
+            players: Vec::new(),
+            seed: None,
+            real_dice: false,
+            touch_move: false,
+            start: None,
+            moves: Vec::new(),
+            concession: None,
+            files: rules.sources.iter().map(file).collect(),
+        }
+    }
+
+    /// Whether a text sets out to be a saved game, sound or not.
+    pub fn is_one(text: &str) -> bool {
+        let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
+        lines.next().is_some_and(|line| line.starts_with("SavedGame"))
+    }
+
+    /// # Errors
+    /// If the text is damaged or of a newer format. Its rules and moves are not judged here.
+    pub fn from_ron(text: &str) -> Result<Self, SavedGameError> {
+        #[derive(Deserialize)]
+        #[serde(rename = "SavedGame")]
+        struct Heading {
+            format: u32,
+        }
+
+        let read = ron::from_str::<Self>(text);
+        // A newer format may have other fields, which is no damage.
+        let format =
+            read.as_ref().map(|saved| saved.format).or_else(|_| ron::from_str(text).map(|Heading { format }| format));
+        if let Ok(format) = format
+            && format > FORMAT
+        {
+            return Err(SavedGameError::Newer(format));
+        }
+        let saved = read.map_err(|error| SavedGameError::Unreadable {
+            line: error.span.start.line,
+            column: error.span.start.col,
+            cause: error.code.to_string(),
+        })?;
+        saved.flaw().map_or(Ok(saved), |flaw| Err(SavedGameError::Unsound(flaw)))
+    }
+
+    fn flaw(&self) -> Option<&'static str> {
+        let is_missing = |&(_, index): &(String, u16)| usize::from(index) >= self.files.len();
+        if self.format == 0 {
+            Some("there is no format 0")
+        } else if self.files.is_empty() {
+            Some("it holds no rules")
+        } else if self.files.len() > limits::FILES || self.files.iter().any(|file| file.text.len() > limits::FILE_BYTES)
+        {
+            Some("it holds more rules than a game can have")
+        } else if self.files.iter().flat_map(|file| &file.parents).any(is_missing) {
+            Some("one of its rule files extends another that it does not hold")
+        } else {
+            None
+        }
+    }
+
+    pub fn to_ron(&self) -> String {
+        // Rule files read best as they were typed, but a control character must not reach a terminal that shows them.
+        let plain = |text: &String| text.chars().all(|c| !c.is_control() || matches!(c, '\n' | '\t'));
+        let tags = self.tags.iter().flat_map(|(name, value)| [name, value]);
+        let files = self.files.iter().flat_map(|file| [&file.name, &file.text]);
+        let all_plain = tags.chain(files).chain(&self.moves).all(plain);
+        let pretty = ron::ser::PrettyConfig::new().struct_names(true).new_line("\n").escape_strings(!all_plain);
+        ron::ser::to_string_pretty(self, pretty).expect("plain data always has a RON form") + "\n"
+    }
+
+    /// The rule files, for `Program::from_sources`.
+    pub fn sources(&self) -> Vec<Source> {
+        let source = |file: &SavedFile| Source {
+            name: file.name.clone(),
+            // A copy that crossed to Windows as text has other line ends.
+            text: file.text.replace("\r\n", "\n"),
+            built_in: file.built_in,
+            parents: file.parents.iter().map(|(name, index)| (name.clone(), FileId(*index))).collect(),
+        };
+        self.files.iter().map(source).collect()
+    }
+
+    /// The options, for `Program::resolve`.
+    pub fn settings(&self) -> Vec<(String, String)> {
+        self.options.clone().into_iter().collect()
+    }
+}
