@@ -1,0 +1,229 @@
+//! The board as text: how large its cells are, where they lie, and what is round them.
+
+mod cells;
+mod lines;
+
+use houserules_rules::{Cell, Holding, KindId, PlaceId, PlayerId};
+use unicode_width::UnicodeWidthStr;
+
+use crate::canvas::Canvas;
+use crate::contents::CROWD;
+use crate::layout::{Look, TALL_PILE, is_numbered};
+use crate::{Line, Paint, Scene, palette};
+
+/// How large to draw a board.
+#[derive(Clone, Copy, Debug)]
+pub enum Room {
+    /// As small as reads well.
+    Least,
+    /// As large as fits in so many columns and lines. If nothing does, the picture is larger.
+    Within(usize, usize),
+}
+
+/// A part of a picture that stands for a place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Patch {
+    pub x: usize,
+    pub y: usize,
+    pub width: usize,
+    pub height: usize,
+    pub place: PlaceId,
+    pub share: Option<PlayerId>,
+    /// In the panel, each kind of piece in an area has a patch of its own.
+    pub kind: Option<KindId>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Picture {
+    pub lines: Vec<Line>,
+    /// Of a board, one for each of the layout's cells and then one for each disc.
+    pub patches: Vec<Patch>,
+    geometry: Geometry,
+}
+
+impl Picture {
+    pub(crate) fn of(lines: Vec<Line>, patches: Vec<Patch>) -> Self {
+        Self { lines, patches, geometry: Geometry::default() }
+    }
+
+    pub fn width(&self) -> usize {
+        self.lines.iter().map(Line::width).max().unwrap_or(0)
+    }
+
+    pub fn patch_at(&self, x: usize, y: usize) -> Option<&Patch> {
+        let holds = |at: &&Patch| (at.x..at.x + at.width).contains(&x) && (at.y..at.y + at.height).contains(&y);
+        self.patches.iter().rfind(holds)
+    }
+
+    /// The point of a grid under a character, measured as by [`Scene::disc_centre`].
+    pub fn point_at(&self, x: usize, y: usize) -> (f64, f64) {
+        let Geometry { left, top, width, height, columns, rows, turned, .. } = self.geometry;
+        let column = (x as f64 - (left + width / 2) as f64) / width as f64;
+        let row = (y as f64 - (top + height / 2) as f64) / height as f64;
+        if turned { (columns as f64 - 1.0 - column, row) } else { (column, rows as f64 - 1.0 - row) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Geometry {
+    /// Where the first cell begins.
+    left: usize,
+    top: usize,
+    /// Of one cell.
+    width: usize,
+    height: usize,
+    columns: usize,
+    rows: usize,
+    /// How far each row lies to the right of the one below.
+    slant: usize,
+    /// 1 where cells begin and end in the middle of a line.
+    half: usize,
+    framed: bool,
+    turned: bool,
+}
+
+impl Geometry {
+    fn corner(&self, column: usize, row: usize) -> (usize, usize) {
+        (self.left + column * self.width + (self.rows - 1 - row) * self.slant, self.top + row * self.height)
+    }
+
+    fn middle(&self, cell: &Cell) -> (usize, usize) {
+        let (x, y) = self.corner(cell.column, cell.row);
+        (x + self.width / 2, y + self.height / 2)
+    }
+
+    fn inner(&self) -> (usize, usize) {
+        (self.columns * self.width + (self.rows - 1) * self.slant, self.rows * self.height + self.half)
+    }
+
+    /// The inverse of [`Picture::point_at`].
+    fn character_at(&self, x: f64, y: f64) -> Option<(usize, usize)> {
+        let (right, top) = (self.columns as f64 - 1.0, self.rows as f64 - 1.0);
+        let (column, row) = if self.turned { (right - x, y) } else { (x, top - y) };
+        let inside = (-0.5..=right + 0.5).contains(&column) && (-0.5..=top + 0.5).contains(&row);
+        let along = |cells: f64, size: usize| (cells * size as f64 + (size / 2) as f64).round() as usize;
+        let (width, height) = self.inner();
+        let (x, y) = (along(column, self.width).min(width - 1), along(row, self.height).min(height - 1));
+        inside.then_some((self.left + x, self.top + y))
+    }
+}
+
+impl Scene<'_> {
+    /// It is empty in a game without a board.
+    pub fn board(&self, room: Room) -> Picture {
+        if self.layout.cells.is_empty() {
+            return Picture::default();
+        }
+        let (sizes, usual) = self.cell_sizes();
+        let fits = |size: &&(usize, usize)| match room {
+            Room::Least => **size == usual,
+            Room::Within(columns, lines) => {
+                let (width, height) = self.extent(&self.geometry(**size));
+                width <= columns && height <= lines
+            }
+        };
+        let geometry = self.geometry(sizes.iter().find(fits).or(sizes.last()).copied().unwrap_or(usual));
+        let (width, height) = self.extent(&geometry);
+        let mut canvas = Canvas::new(width, height);
+        self.draw_margins(&mut canvas, &geometry);
+        let patches = self.draw_cells(&mut canvas, &geometry);
+        Picture { lines: canvas.into_lines(), patches, geometry }
+    }
+
+    /// Whether grounds are painted. That needs half blocks as well as colour.
+    fn painted(&self) -> bool {
+        self.style.colour && self.style.unicode
+    }
+
+    /// The width of the longest name on the board, with room for a zone's symbol.
+    fn label_width(&self) -> usize {
+        let board = &self.rules.board;
+        let width = |place| board.name(place).width() + self.zone_symbol(place).map_or(0, |symbol| symbol.width());
+        (self.layout.drawn() & board.on_board).iter().map(width).max().unwrap_or(2)
+    }
+
+    /// The sizes that a cell may have, the best first, and the one among them for running text.
+    fn cell_sizes(&self) -> (Vec<(usize, usize)>, (usize, usize)) {
+        let (painted, look) = (self.painted(), self.layout.look);
+        let named = look != Look::Track && look != Look::Piles && is_numbered(&self.rules.board);
+        let inner = self.contents_width().max(if named { self.label_width() } else { 0 });
+        let (sizes, usual) = match look {
+            Look::Squares if painted && self.rules.board.holding != Holding::Single => {
+                (vec![(7.max(inner + 1), 3), (inner + 1, 2), (inner + 1, 1)], 2)
+            }
+            Look::Squares if painted => {
+                let at_least = |width: usize, height| (width.max(inner + 2), height);
+                (vec![at_least(7, 3), at_least(4 + inner % 2, 2), at_least(3, 1), (inner + 1, 1)], 2)
+            }
+            Look::Squares => (vec![(inner + 3, 2), (inner + 1, 1)], 1),
+            Look::Hexagons => {
+                let least = (inner + 1).next_multiple_of(2);
+                (vec![(least + 2, 2), (least + 2, 1), (least, 1)], 2)
+            }
+            Look::Points => {
+                let least = (inner + 3).next_multiple_of(2);
+                (vec![(least + 4, 4), (least, 2), (least, 1), (inner + 1, 1)], 1)
+            }
+            Look::Discs => (vec![(7, 3), (5, 2), (4, 2), (3, 1)], 2),
+            Look::Piles => (vec![(5, TALL_PILE + 2), (4, TALL_PILE + 2), (3, TALL_PILE + 2)], 1),
+            Look::Track if self.counts_only() => (vec![(7, 3), (inner + 4, 2), (inner + 3, 2)], 1),
+            Look::Track => {
+                let label = self.label_width();
+                let crowd = if self.rules.board.holding == Holding::Single { inner } else { self.rules.players.len() };
+                let (flat, tall) = ((label + crowd.min(inner) + 1).max(5), label.max(inner).max(CROWD) + 1);
+                (vec![(tall + 2, 3), (tall, 2), (flat, 1), (tall, 1), (tall - 1, 1)], 2)
+            }
+        };
+        let usual = sizes[usual];
+        (sizes, usual)
+    }
+
+    fn geometry(&self, (width, height): (usize, usize)) -> Geometry {
+        let layout = self.layout;
+        let squares = matches!(layout.look, Look::Squares | Look::Discs);
+        let framed = squares && !self.painted();
+        let margin = layout.ranks.iter().map(|rank| rank.len() + 1).max().unwrap_or(0);
+        Geometry {
+            left: margin + usize::from(framed),
+            top: usize::from(framed),
+            width,
+            height,
+            columns: layout.columns,
+            rows: layout.rows,
+            slant: if layout.look == Look::Hexagons { width / 2 } else { 0 },
+            half: usize::from(height.is_multiple_of(2) && !matches!(layout.look, Look::Track | Look::Piles)),
+            framed,
+            turned: layout.turned,
+        }
+    }
+
+    fn extent(&self, geometry: &Geometry) -> (usize, usize) {
+        let (width, height) = geometry.inner();
+        let (frame, files) = (usize::from(geometry.framed), usize::from(!self.layout.files.is_empty()));
+        (geometry.left + width + 1 + frame, geometry.top + height + frame + files)
+    }
+
+    fn draw_margins(&self, canvas: &mut Canvas, geometry: &Geometry) {
+        let faint = |text: &str| Line::new(text, Paint::ink(palette::MARGIN));
+        let (width, height) = geometry.inner();
+        let frame = usize::from(geometry.framed);
+        for (row, rank) in self.layout.ranks.iter().enumerate() {
+            let (x, y) = geometry.corner(0, row);
+            canvas.write(x - frame - 1 - rank.len(), y + geometry.height / 2, &faint(rank));
+        }
+        for (column, file) in self.layout.files.iter().enumerate() {
+            let x = geometry.corner(column, geometry.rows - 1).0 + geometry.width / 2;
+            canvas.write(x, geometry.top + height + frame, &faint(file));
+        }
+        if geometry.framed {
+            let inside = width + 1 - geometry.width % 2;
+            let edge = |left, right| faint(&[left, self.pick("-", "─").repeat(inside).as_str(), right].concat());
+            canvas.write(geometry.left - 1, 0, &edge(self.pick("+", "┌"), self.pick("+", "┐")));
+            canvas.write(geometry.left - 1, height + 1, &edge(self.pick("+", "└"), self.pick("+", "┘")));
+            for y in 1..=height {
+                canvas.write(geometry.left - 1, y, &faint(self.pick("|", "│")));
+                canvas.write(geometry.left + inside, y, &faint(self.pick("|", "│")));
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! What one cell shows: its pieces, its numbers, its name and its zone.
+
+use houserules_engine::Piece;
+use houserules_rules::{Cell, Counter, Figure, Holding, KindId, PlaceId, PlayerId, Rules, Scope, Unit};
+use unicode_width::UnicodeWidthStr;
+
+use crate::text::clip;
+use crate::{Line, Paint, Scene, palette, symbols};
+
+/// A cell that may hold several pieces has room for so many characters. The panel spells out what needs more.
+pub(crate) const CROWD: usize = 4;
+
+impl Scene<'_> {
+    pub(crate) fn pick(&self, ascii: &'static str, unicode: &'static str) -> &'static str {
+        if self.style.unicode { unicode } else { ascii }
+    }
+
+    pub(crate) fn symbol(&self, piece: Piece) -> Line {
+        let paint = Paint { bold: true, ..Paint::ink(palette::of_player(self.rules, piece.owner)) };
+        let symbol = symbols::of_piece(self.rules, piece, self.style.unicode);
+        Line::new(&if self.style.colour { symbols::filled(&symbol) } else { symbol }, paint)
+    }
+
+    pub(crate) fn pieces(&self, cell: &Cell) -> Vec<Piece> {
+        let shared = |piece: &Piece| cell.share.is_none_or(|share| share == piece.owner);
+        self.position.pieces[cell.place.index()].iter().copied().filter(shared).collect()
+    }
+
+    /// Each piece, or where that is too wide each run of alike pieces with its length.
+    pub(crate) fn heap(&self, pieces: &[Piece], width: usize) -> Line {
+        let run = |alike: &[Piece]| {
+            let count = if alike.len() > 1 { alike.len().to_string() } else { String::new() };
+            self.symbol(alike[0]).with(&count, Paint::ink(palette::of_player(self.rules, alike[0].owner)))
+        };
+        let each = pieces.iter().take(width + 1).fold(Line::default(), |line, &piece| line.then(self.symbol(piece)));
+        if each.width() <= width { each } else { pieces.chunk_by(Piece::eq).map(run).fold(Line::default(), Line::then) }
+    }
+
+    /// The pieces and the numbers of a cell. It is empty if there are none.
+    pub(crate) fn contents(&self, cell: &Cell, width: usize) -> Line {
+        let pieces = self.pieces(cell);
+        let mut line = self.heap(&pieces, width);
+        if line.width() > width && pieces.len() > 1 {
+            line = self.symbol(pieces[0]).with(&format!("+{}", pieces.len() - 1), Paint::ink(palette::LABEL));
+        }
+        for counter in place_counters(self.rules) {
+            let value = self.value(counter, cell.place.index());
+            if value != 0 || self.counts_only() {
+                let text = format!("{}{value}", if line.width() == 0 { "" } else { ":" });
+                line = line.with(&text, Paint { bold: true, ..Paint::ink(palette::BLACK) });
+            }
+        }
+        line
+    }
+
+    /// Whether places hold numbers and never pieces.
+    pub(crate) fn counts_only(&self) -> bool {
+        self.rules.kinds.is_empty() && place_counters(self.rules).next().is_some()
+    }
+
+    /// The width that every cell keeps for its contents.
+    pub(crate) fn contents_width(&self) -> usize {
+        let least = if self.rules.board.holding == Holding::Single { 1 } else { CROWD };
+        let pieces = self.rules.player_ids().flat_map(|owner| kinds_of(self.rules, owner));
+        let symbols = pieces.map(|piece| self.symbol(piece).width());
+        let on_board = self.layout.cells.iter().filter(|cell| self.rules.board.on_board.contains(cell.place));
+        let numbers = if self.counts_only() { 2 } else { 1 };
+        symbols.chain(on_board.map(|cell| self.contents(cell, least).width())).fold(least.max(numbers), usize::max)
+    }
+
+    /// The index of the last `show` that marks a place.
+    pub(crate) fn zone(&self, place: PlaceId) -> Option<usize> {
+        let jump = self.layout.jumps.iter().find(|jump| jump.from == place).map(|jump| jump.drawing);
+        let holds = |figure: &Figure| matches!(figure, Figure::Zone(places) if places.contains(place));
+        jump.or_else(|| self.rules.board.drawings.iter().rposition(|drawing| holds(&drawing.figure)))
+    }
+
+    pub(crate) fn zone_symbol(&self, place: PlaceId) -> Option<String> {
+        symbols::of_drawing(&self.rules.board.drawings[self.zone(place)?], self.style.unicode)
+    }
+
+    /// A place's name, cut short in a way that keeps its number: `home2` becomes `h2`.
+    pub(crate) fn label(&self, place: PlaceId, width: usize) -> String {
+        let name = self.rules.board.name(place);
+        let (word, number) = name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+        match (name.width() <= width, number) {
+            (true, _) => name.into(),
+            (false, "") => clip(name, width),
+            (false, _) => clip(word, 1) + number,
+        }
+    }
+}
+
+pub(crate) fn kinds_of(rules: &Rules, owner: PlayerId) -> impl DoubleEndedIterator<Item = Piece> + use<> {
+    (0..rules.kinds.len()).map(move |kind| Piece { owner, kind: KindId::new(kind) })
+}
+
+pub(crate) fn place_counters(rules: &Rules) -> impl Iterator<Item = &Counter> {
+    let drawn = |counter: &&Counter| counter.entry.is_some() && counter.unit == Unit::Number;
+    rules.counters.iter().filter(|counter| counter.scope == Scope::Place).filter(drawn)
+}

@@ -1,0 +1,165 @@
+//! What lies beside the board: the players with their scores and areas, the other counters, and the legend.
+
+use houserules_engine::Piece;
+use houserules_rules::{Cell, Counter, Figure, Num, PlaceId, Places, PlayerId, Scope, Unit};
+
+use crate::contents::{CROWD, kinds_of};
+use crate::text::spoken;
+use crate::{Line, Paint, Patch, Picture, Scene, palette, symbols};
+
+/// Lines that are filled with items, and broken between them.
+struct Flow {
+    width: usize,
+    lines: Vec<Line>,
+    patches: Vec<Patch>,
+}
+
+impl Flow {
+    fn new(width: usize) -> Self {
+        Self { width, lines: Vec::new(), patches: Vec::new() }
+    }
+
+    fn start(&mut self, heading: Line) {
+        self.lines.push(heading);
+    }
+
+    /// Gives the column and the line at which the item starts.
+    fn add(&mut self, gap: &str, item: Line) -> (usize, usize) {
+        let mut line = self.lines.pop().unwrap_or_default();
+        if line.width() + gap.len() + item.width() > self.width {
+            self.lines.push(line);
+            line = Line::plain("   ");
+        } else {
+            line = line.with(gap, Paint::PLAIN);
+        }
+        let start = (line.width(), self.lines.len());
+        self.lines.push(line.then(item));
+        start
+    }
+
+    fn add_words(&mut self, text: &str) {
+        text.split_whitespace().for_each(|word| _ = self.add(" ", Line::plain(word)));
+    }
+}
+
+impl Scene<'_> {
+    /// Each player's name with what they have, then the game's counters and whatever the board could not show.
+    pub fn panel(&self, width: usize) -> Picture {
+        let mut flow = Flow::new(width);
+        let names = self.rules.players.iter().map(|player| Line::plain(&player.name).width()).max().unwrap_or(0);
+        for player in self.rules.player_ids() {
+            let pointer = if player == self.position.mover { self.pick("> ", "▸ ") } else { "  " };
+            let name = Line::new(&self.rules.players[player.index()].name, Paint::BOLD).padded(names);
+            flow.start(Line::plain(pointer).then(name));
+            self.describe_player(&mut flow, player);
+        }
+        let mut counters = self.counters_shown(Scope::Game, 0).into_iter();
+        if let Some(first) = counters.next() {
+            flow.start(Line::plain("  ").then(first));
+            counters.for_each(|counter| _ = flow.add("  ", counter));
+        }
+        self.list_crowds(&mut flow);
+        Picture::of(flow.lines, flow.patches)
+    }
+
+    /// A piece away from the board keeps a bit of board under it, or a black one would vanish on a black screen.
+    fn chip(&self, line: Line) -> Line {
+        if self.style.colour { line.with(" ", Paint::PLAIN).on(palette::WOOD[0]) } else { line }
+    }
+
+    fn describe_player(&self, flow: &mut Flow, player: PlayerId) {
+        let mut own = kinds_of(self.rules, player);
+        if let Some(last) = own.next_back() {
+            flow.add(" ", self.chip(self.symbol(last)));
+        }
+        for counter in self.counters_shown(Scope::Player, player.index()) {
+            flow.add("  ", counter);
+        }
+        let board = &self.rules.board;
+        let shown_to = |cell: &&Cell| cell.share.is_none_or(|share| share == player);
+        let drawn: Places = self.layout.cells.iter().filter(shown_to).map(|cell| cell.place).collect();
+        for place in ((board.on_board | board.areas) - drawn).iter() {
+            let pieces = &self.position.pieces[place.index()];
+            let mut heading = Some(Line::plain(&format!("{}:", spoken(board.name(place)))));
+            for piece in kinds_of(self.rules, player).filter(|piece| pieces.contains(piece)) {
+                if let Some(heading) = heading.take() {
+                    flow.add("  ", heading);
+                }
+                self.add_heap(flow, place, piece);
+            }
+        }
+        if let Some(order) = self.position.finished.iter().position(|&other| other == player) {
+            flow.add("  ", Line::plain(&format!("place {}", order + 1)));
+        }
+        if self.position.lost.contains(&player) {
+            flow.add("  ", Line::plain("out"));
+        }
+    }
+
+    fn add_heap(&self, flow: &mut Flow, place: PlaceId, piece: Piece) {
+        let count = self.position.pieces[place.index()].iter().filter(|&&other| other == piece).count();
+        let times = if count > 1 { format!("{}{count}", self.pick("*", "×")) } else { String::new() };
+        let item = self.chip(self.symbol(piece)).with(&times, Paint::PLAIN);
+        let width = item.width();
+        let (x, y) = flow.add(" ", item);
+        flow.patches.push(Patch { x, y, width, height: 1, place, share: Some(piece.owner), kind: Some(piece.kind) });
+    }
+
+    /// The score, and any other counter that matters to the position and is neither 0 nor still at a fixed start.
+    fn counters_shown(&self, scope: Scope, index: usize) -> Vec<Line> {
+        let line = |counter: &Counter| {
+            let value = self.value(counter, index);
+            let is_score = scope == Scope::Player && counter.name == "score";
+            let at_rest = match counter.unit {
+                Unit::Number => value == 0,
+                _ => counter.natural[index] == Num::Const(value),
+            };
+            let (name, index) = (spoken(&counter.name), usize::try_from(value).unwrap_or(usize::MAX));
+            let text = match counter.unit {
+                _ if !is_score && (at_rest || !counter.identifies) => return None,
+                Unit::Number => value.to_string(),
+                Unit::Switch if value != 0 => return Some(Line::plain(&name)),
+                Unit::Switch => return Some(Line::plain(&format!("not {name}"))),
+                Unit::Player => self.rules.players.get(index)?.name.clone(),
+                Unit::Kind => self.rules.kinds.get(index)?.name.clone(),
+            };
+            Some(Line::plain(&format!("{name} ")).with(&text, Paint::BOLD))
+        };
+        let declared = |counter: &&Counter| counter.scope == scope && counter.entry.is_some();
+        self.rules.counters.iter().filter(declared).filter_map(line).collect()
+    }
+
+    fn list_crowds(&self, flow: &mut Flow) {
+        for cell in &self.layout.cells {
+            let pieces = self.pieces(cell);
+            if pieces.chunk_by(Piece::eq).count() > 1 && self.heap(&pieces, CROWD).width() > CROWD {
+                let name = Line::plain(&format!("  {}: ", self.rules.board.name(cell.place)));
+                flow.start(name.then(self.chip(self.heap(&pieces, 2 * CROWD))));
+            }
+        }
+    }
+
+    /// What the symbols on the board stand for, and where links lead.
+    pub fn legend(&self, width: usize) -> Vec<Line> {
+        let mut flow = Flow::new(width);
+        for (index, drawing) in self.rules.board.drawings.iter().enumerate() {
+            let jumps: Vec<_> = self.layout.jumps.iter().filter(|jump| jump.drawing == index).collect();
+            let symbol = symbols::of_drawing(drawing, self.style.unicode);
+            let tinted = matches!(drawing.figure, Figure::Zone(_)) && self.style.colour && self.style.unicode;
+            if symbol.is_none() && jumps.is_empty() && !tinted {
+                continue;
+            }
+            let mut key = Line::new(symbol.as_deref().unwrap_or(" "), Paint::ink(palette::LABEL));
+            if self.style.colour {
+                key = key.on(palette::ZONES[index % palette::ZONES.len()]);
+            }
+            flow.start(Line::plain("  ").then(key));
+            flow.add_words(&(symbols::name_of_drawing(self.rules, drawing) + if jumps.is_empty() { "" } else { ":" }));
+            for jump in jumps {
+                let [from, to] = [jump.from, jump.to].map(|place| self.rules.board.name(place));
+                flow.add_words(&[from, self.pick(">", "→"), to].concat());
+            }
+        }
+        flow.lines
+    }
+}

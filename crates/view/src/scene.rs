@@ -1,0 +1,81 @@
+//! A position on its layout, with what a player's attention should go to.
+
+use houserules_engine::Position;
+use houserules_engine::physics::SHIFTS_PER_SQUARE;
+use houserules_rules::{Counter, Num, PlaceId, Rules, Slot};
+
+use crate::{Layout, Line, Room, Style};
+
+const TEXT_WIDTH: usize = 78;
+
+/// Why a place stands out. Of several, the last in this order shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Accent {
+    LastMove,
+    /// The piece here has a capture that must be made.
+    Compulsory,
+    Target,
+    Chosen,
+}
+
+pub struct Scene<'a> {
+    pub(crate) rules: &'a Rules,
+    pub(crate) layout: &'a Layout,
+    pub(crate) position: &'a Position,
+    pub(crate) style: Style,
+    counters: Vec<i32>,
+    pub accents: Vec<(PlaceId, Accent)>,
+    /// An index into [`Layout::cells`].
+    pub cursor: Option<usize>,
+    /// At first the dice in play.
+    pub dice: Vec<u8>,
+    /// Points on the line of a flick that is being aimed, measured as discs are.
+    pub aim: Vec<(f64, f64)>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(rules: &'a Rules, layout: &'a Layout, position: &'a Position, style: Style) -> Self {
+        let counters = counter_values(rules, position);
+        let dice = position.progress.as_ref().map(|progress| progress.dice.clone()).unwrap_or_default();
+        Self { rules, layout, position, style, counters, accents: Vec::new(), cursor: None, dice, aim: Vec::new() }
+    }
+
+    /// The board, and under it the dice, the players and the legend.
+    pub fn to_text(&self) -> String {
+        let board = self.board(Room::Least).lines;
+        let beside = [self.dice_lines(TEXT_WIDTH), self.panel(TEXT_WIDTH).lines, self.legend(TEXT_WIDTH)].concat();
+        let gap = (!board.is_empty() && !beside.is_empty()).then(Line::default);
+        board.iter().chain(&gap).chain(&beside).map(|line| line.to_text(self.style.colour) + "\n").collect()
+    }
+
+    /// The centre of the disc that belongs to a place, in squares right of and above the middle of a1.
+    pub fn disc_centre(&self, place: PlaceId) -> Option<(f64, f64)> {
+        let ((right, up), (file, rank)) = (self.rules.board.disc_shift?, self.rules.board.coordinates(place)?);
+        let shift =
+            |first: Slot| f64::from(self.counters[first.index() + place.index()]) / f64::from(SHIFTS_PER_SQUARE);
+        Some((file as f64 + shift(right), rank as f64 + shift(up)))
+    }
+
+    pub(crate) fn value(&self, counter: &Counter, index: usize) -> i32 {
+        self.counters[counter.slot(index).index()]
+    }
+
+    pub(crate) fn accent(&self, place: PlaceId) -> Option<Accent> {
+        self.accents.iter().filter(|(accented, _)| *accented == place).map(|&(_, accent)| accent).max()
+    }
+}
+
+/// A position leaves out natural values, and only an engine can work out those that depend on the pieces.
+fn counter_values(rules: &Rules, position: &Position) -> Vec<i32> {
+    let mut values = vec![0; position.counters.len()];
+    for counter in &rules.counters {
+        for (index, natural) in counter.natural.iter().enumerate() {
+            let slot = counter.slot(index);
+            values[slot.index()] = match (position.counters[slot.index()], natural) {
+                (Some(value), _) | (None, &Num::Const(value)) => value,
+                (None, _) => 0,
+            };
+        }
+    }
+    values
+}
