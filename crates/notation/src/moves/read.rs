@@ -1,0 +1,205 @@
+//! Plays a move as it was typed.
+
+use std::sync::Arc;
+
+use houserules_engine::{Action, Game, Move, Next, Rng};
+use houserules_rules::{Choice, Exit, ExitWord, Node, Rules, Shape, Stmt};
+
+use super::error::{Illegal, MoveError};
+use super::search::{Failure, Reading, Search};
+use super::{turn, write};
+use crate::names;
+use crate::text::{Text, alike, quotable};
+
+/// Plays one move as typed: a whole turn or a part of one, or several of those with `;` between them. A bare `roll`
+/// throws with `rng`. The result is empty for a `stop` that follows a turn which had stopped by itself.
+///
+/// # Errors
+/// The game is then as it was.
+pub fn play_text(game: &mut dyn Game, text: &str, mut rng: Option<&mut Rng>) -> Result<Vec<Action>, MoveError> {
+    let mut played = Vec::new();
+    let mut parts = text.split(';').filter(|part| !part.trim().is_empty()).peekable();
+    parts.peek().ok_or(MoveError::Empty)?;
+    for part in parts {
+        match play(game, part, false, rng.as_deref_mut()) {
+            Ok(actions) => played.extend(actions),
+            Err(mut error) => {
+                turn::take_back(game, played.len());
+                if let MoveError::Illegal(illegal) = &mut error {
+                    illegal.played.splice(..0, played);
+                }
+                return Err(error);
+            }
+        }
+    }
+    Ok(played)
+}
+
+/// Plays one move of a record. Unlike [`play_text`] it takes the text for a whole turn wherever it can be one, and adds
+/// the `stop` that such a turn needs.
+///
+/// # Errors
+/// The game is then as it was.
+pub fn play_turn(game: &mut dyn Game, text: &str) -> Result<Vec<Action>, MoveError> {
+    play(game, text, true, None)
+}
+
+fn play(game: &mut dyn Game, text: &str, whole_turn: bool, rng: Option<&mut Rng>) -> Result<Vec<Action>, MoveError> {
+    let Reading { mut actions, throw_open, .. } = match read(game, text, whole_turn) {
+        Err(_) if alike(text.trim(), "stop") && stopped_by_itself(game) => return Ok(Vec::new()),
+        reading => reading?,
+    };
+    actions.iter().for_each(|&action| game.apply(action));
+    match rng {
+        Some(rng) if throw_open => {
+            let throw = game.random_action(rng);
+            throw.into_iter().for_each(|throw| game.apply(throw));
+            actions.extend(throw);
+        }
+        None if actions.is_empty() => return Err(MoveError::DiceNotGiven),
+        _ => {}
+    }
+    Ok(actions)
+}
+
+/// Leaves the game as it was.
+pub(super) fn read(game: &mut dyn Game, typed: &str, whole_turn: bool) -> Result<Reading, MoveError> {
+    match (game.next(), game.fault()) {
+        (Next::Over(_), _) => return Err(MoveError::GameOver { text: quotable(typed) }),
+        (_, Some(fault)) => return Err(MoveError::Broken(fault)),
+        _ => {}
+    }
+    let written_out = write_out_repeats(typed);
+    let text = written_out.as_deref().unwrap_or(typed);
+    read_in_order(game, text, typed, whole_turn).or_else(|error| {
+        // Players list the parts of a throw from the highest point down, whichever must be played first.
+        let parts: Vec<&str> = text.split_whitespace().collect();
+        let free_order = matches!(error, MoveError::Illegal(_)) && parts.len() <= 4 && !game.dice().is_empty();
+        let orders = if free_order { permutations(&parts) } else { Vec::new() };
+        orders.iter().skip(1).find_map(|order| read_in_order(game, order, typed, whole_turn).ok()).ok_or(error)
+    })
+}
+
+fn read_in_order(game: &mut dyn Game, text: &str, typed: &str, whole_turn: bool) -> Result<Reading, MoveError> {
+    let (rules, text) = (Arc::clone(game.rules()), Text::new(text));
+    let Search { mut readings, failure, bad_throw, gave_up, .. } = Search::run(game, &rules, &text, whole_turn);
+    if let Some(fault) = game.fault() {
+        return Err(MoveError::Broken(fault));
+    }
+    if gave_up {
+        return Err(MoveError::TooVague { text: quotable(typed) });
+    }
+    // Sorting puts the smaller die first, and makes the choice the same on every engine.
+    readings.sort_by(|one, other| one.actions.cmp(&other.actions));
+    let mut distinct: Vec<Reading> = Vec::new();
+    for reading in readings {
+        let same = |kept: &Reading| kept.outcome == reading.outcome || same_but_for_dice(&rules, kept, &reading);
+        if distinct.len() < 8 && !distinct.iter().any(same) {
+            distinct.push(reading);
+        }
+    }
+    if distinct.len() > 1 {
+        let readings = distinct.iter().map(|reading| write::in_full(game, &reading.actions)).collect();
+        return Err(MoveError::Ambiguous { text: quotable(typed), readings });
+    }
+    distinct.pop().ok_or_else(|| bad_throw.unwrap_or_else(|| explain(&rules, &text, typed, failure)))
+}
+
+fn same_but_for_dice(rules: &Rules, one: &Reading, other: &Reading) -> bool {
+    let without_dice = |action: &Action| match *action {
+        Action::Move(made) => {
+            let choices = rules.sides.iter().flat_map(|side| &side.moves[made.rule.index()].choices);
+            let mut dice = choices.peekable();
+            let by_dice = dice.peek().is_some() && dice.all(|choice| *choice == Choice::Die);
+            Action::Move(if by_dice {
+                Move { to: made.to, from: made.from, ..Move::of(Default::default()) }
+            } else {
+                made
+            })
+        }
+        other => other,
+    };
+    one.actions.iter().map(without_dice).eq(other.actions.iter().map(without_dice))
+}
+
+fn explain(rules: &Rules, text: &Text, typed: &str, failure: Option<Failure>) -> MoveError {
+    let typed = quotable(typed);
+    let understood =
+        failure.as_ref().is_some_and(|failure| super::phrases::skip_remarks(text, failure.end) == text.len());
+    match (failure, missing_place(rules, text).filter(|_| !understood)) {
+        (_, Some(place)) => MoveError::NoSuchPlace { text: typed, place },
+        (Some(Failure { start, end, played, wish, turn_over, must_throw, .. }), None) => {
+            let refused = quotable(&text.between(start, end));
+            MoveError::Illegal(Box::new(Illegal { text: typed, played, refused, wish, turn_over, must_throw }))
+        }
+        (None, None) => MoveError::Unreadable { text: typed },
+    }
+}
+
+/// The first thing in the text that has the shape of a place's name and is none.
+fn missing_place(rules: &Rules, text: &Text) -> Option<String> {
+    let board = &rules.board;
+    let is_digit = |at: usize| text.get(at).is_some_and(|sign| sign.is_ascii_digit());
+    let mut numbers = (0..text.len()).filter(|&at| is_digit(at) && (at == 0 || !is_digit(at - 1)));
+    numbers.find_map(|at| {
+        let end = text.number(at)?.1;
+        let letter = at.checked_sub(1).and_then(|before| text.get(before)).filter(|sign| sign.is_alphabetic());
+        let start = match (board.shape, letter) {
+            (Shape::Grid { .. }, Some(letter)) if letter != 'x' && !text.typed(at - 1).is_uppercase() => at - 1,
+            (Shape::Grid { .. } | Shape::Track, None) if text.one_of(end, "-x:/").is_some() => at,
+            (Shape::Grid { .. } | Shape::Track, _) if at > 0 && text.one_of(at - 1, "-x:/").is_some() => at,
+            _ => return None,
+        };
+        let name = text.between(start, end);
+        (name != "0" && names::place_named(board, &name).is_none()).then(|| quotable(&name))
+    })
+}
+
+/// `8/5(2)` becomes `8/5 8/5`. `None` if nothing is repeated.
+fn write_out_repeats(text: &str) -> Option<String> {
+    const MOST: usize = 16;
+    let (before, rest) = text.split_once('(')?;
+    let mut out = before.to_owned();
+    for part in rest.split('(') {
+        let repeat = part.split_once(')').and_then(|(times, after)| Some((times.trim().parse().ok()?, after)));
+        match (repeat, out.split_whitespace().next_back()) {
+            (Some((times @ 1..=MOST, after)), Some(word)) if word.len() < 64 => {
+                out = format!("{}{}{after}", out.trim_end(), format!(" {word}").repeat(times - 1));
+            }
+            _ => out.extend(["(", part]),
+        }
+    }
+    Some(out)
+}
+
+/// The given order first.
+fn permutations(parts: &[&str]) -> Vec<String> {
+    if parts.len() < 2 {
+        return vec![parts.concat()];
+    }
+    let starting_with = |first: usize| {
+        let others = [&parts[..first], &parts[first + 1..]].concat();
+        permutations(&others).into_iter().map(move |rest| format!("{} {rest}", parts[first]))
+    };
+    (0..parts.len()).flat_map(starting_with).collect()
+}
+
+/// Whether a move has just ended its turn, in a game whose turns the player usually has to stop.
+fn stopped_by_itself(game: &dyn Game) -> bool {
+    let optional_stop = Some(Exit { word: ExitWord::Stop, optional: true });
+    if game.turn_begun()
+        || !game.rules().contains(|node| matches!(node, Node::Stmt(Stmt::Move { exit, .. }) if *exit == optional_stop))
+    {
+        return false;
+    }
+    let (mut before, mut legal) = (game.fork(), Vec::new());
+    if before.undo() {
+        before.actions(&mut legal);
+    }
+    legal.into_iter().filter(|action| matches!(action, Action::Move(_))).any(|action| {
+        before.apply(action);
+        let leads_here = before.hash() == game.hash();
+        before.undo();
+        leads_here
+    })
+}

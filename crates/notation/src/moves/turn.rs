@@ -1,0 +1,28 @@
+//! Questions about a turn that reading, writing and listing share.
+
+use houserules_engine::{Action, Game, Move, Next, Piece};
+
+use crate::names;
+
+/// Applies an action, and says whether a new move's text must start after it. In the opening each action stands alone.
+pub(super) fn apply(game: &mut dyn Game, action: Action) -> bool {
+    let (turns, opening) = (game.turns(), game.in_opening());
+    game.apply(action);
+    let over = matches!(game.next(), Next::Over(_) | Next::Broken);
+    let throw_follows = matches!(action, Action::Roll | Action::Keep(_));
+    over || !throw_follows && (opening || game.turns() != turns || !game.turn_begun())
+}
+
+/// Whether the move lands where another player has a piece.
+pub(super) fn hits(game: &dyn Game, made: &Move) -> bool {
+    let (rules, Next::Choose(me)) = (game.rules(), game.next()) else { return false };
+    let mut others = rules.player_ids().filter(|&player| player != me);
+    rules.board.on_board.contains(made.to)
+        && others.any(|owner| names::kind_ids(rules).any(|kind| game.count(made.to, Piece { owner, kind }) > 0))
+}
+
+pub(super) fn take_back(game: &mut dyn Game, actions: usize) {
+    for _ in 0..actions {
+        game.undo();
+    }
+}
