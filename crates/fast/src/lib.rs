@@ -11,7 +11,7 @@ pub struct NotCompiled {
     /// The declaration that holds it back, if it is any one.
     pub rule: Option<EntryId>,
     /// A clause like "the game has dice".
-    pub reason: &'static str,
+    pub reason: String,
 }
 
 /// Starts a game on the compiled engine.
@@ -19,5 +19,5 @@ pub struct NotCompiled {
 /// # Errors
 /// If the rules are of a kind that only the interpreter plays.
 pub fn compile(_rules: &Arc<Rules>) -> Result<Box<dyn Game>, NotCompiled> {
-    Err(NotCompiled { rule: None, reason: "the compiled engine is not built yet" })
+    Err(NotCompiled { rule: None, reason: "the compiled engine is not built yet".into() })
 }
