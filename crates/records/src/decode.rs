@@ -12,7 +12,7 @@ pub fn decode_text(bytes: &[u8]) -> String {
 }
 
 /// The text of a stream as [`decode_text`] would give it, a piece at a time.
-pub struct TextStream<R> {
+pub(crate) struct TextStream<R> {
     input: R,
     decoding: Option<Decoding>,
     /// The start of a line, or of a character, whose end is still to come.

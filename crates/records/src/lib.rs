@@ -1,7 +1,19 @@
-//! Reads and writes saved games, PGN and PDN.
+//! Reads and writes saved games, PGN and PDN, and reads the commands of the engine protocol UCI.
 
+mod alias;
 mod decode;
+mod portable;
+mod reader;
+mod record;
+mod replay;
 mod saved;
+mod source;
+pub mod uci;
 
-pub use decode::{TextStream, decode_text};
+pub use alias::Alias;
+pub use decode::decode_text;
+pub use portable::{Format, Writer};
+pub use reader::Records;
+pub use record::{Flaw, Record, Score, WrittenMove};
+pub use replay::{Break, Replay};
 pub use saved::{Concession, SavedGame, SavedGameError};

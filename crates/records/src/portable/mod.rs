@@ -1,0 +1,36 @@
+//! PGN for chess and PDN for draughts, which differ only in their moves and a few tags.
+
+mod read;
+mod tags;
+pub(crate) mod words;
+mod write;
+
+use houserules_notation::Family;
+use houserules_rules::Rules;
+
+pub(crate) use read::read;
+pub use write::Writer;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Format {
+    Pgn,
+    Pdn,
+}
+
+impl Format {
+    /// The one that can hold a game of these rules. Neither has a place for dice.
+    pub fn of(rules: &Rules) -> Option<Self> {
+        match Family::of(rules).filter(|_| !rules.has_chance())? {
+            Family::Chess => Some(Self::Pgn),
+            Family::Draughts => Some(Self::Pdn),
+        }
+    }
+
+    /// The tag that says which game is played.
+    pub fn game_tag(self) -> &'static str {
+        match self {
+            Self::Pgn => "Variant",
+            Self::Pdn => "GameType",
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The games of a file, whatever its format, one at a time.
+
+use std::io::{self, Read};
+
+use houserules_rules::limits;
+
+use crate::portable::{self, words};
+use crate::source::Source;
+use crate::{Flaw, Record, SavedGame, SavedGameError, WrittenMove};
+
+/// Room for the most rules that a game can have, and as much again for its moves.
+const SAVED_BYTES: usize = 2 * limits::FILES * limits::FILE_BYTES;
+
+/// Reads saved games, PGN or PDN in any of the usual encodings. Only the game being read is held in memory.
+pub struct Records<R> {
+    source: Source<R>,
+    saved: bool,
+}
+
+impl<R: Read> Records<R> {
+    pub fn new(input: R) -> Self {
+        let source = Source::new(input);
+        Self { saved: SavedGame::is_one(source.ahead()), source }
+    }
+
+    fn next_saved(&mut self) -> Option<Record> {
+        const BETWEEN: &str = "\nSavedGame(";
+        let source = &mut self.source;
+        source.skip_to(|sign| !sign.is_whitespace())?;
+        let (line, mut text) = (source.line, String::new());
+        let flawed = |line, cause| Record { line, flaw: Some(Flaw { line, cause }), ..Record::default() };
+        while !(source.ahead().is_empty() || source.ahead().starts_with(BETWEEN) && text.trim_end().ends_with(')')) {
+            if text.len() > SAVED_BYTES {
+                source.skip_to(|_| false);
+                return Some(flawed(line, format!("it is larger than the limit of {} MB", SAVED_BYTES >> 20)));
+            }
+            let ahead = source.ahead();
+            let end = ahead.bytes().skip(1).position(|byte| byte == b'\n').map_or(ahead.len(), |at| at + 1);
+            text.push_str(&ahead[..end]);
+            source.advance(end);
+        }
+        Some(match SavedGame::from_ron(&text) {
+            Ok(saved) => of_saved(saved, line, &text),
+            Err(SavedGameError::Unreadable { line: within, cause, .. }) => {
+                flawed(line + within.saturating_sub(1), format!("the saved game is damaged: {cause}"))
+            }
+            Err(error) => flawed(line, error.to_string()),
+        })
+    }
+}
+
+fn of_saved(saved: SavedGame, line: usize, text: &str) -> Record {
+    // As it is written, the list has a line for each move.
+    let list = text.lines().position(|line| line.trim() == "moves: [");
+    let written = |(index, text): (usize, &String)| WrittenMove {
+        text: text.clone(),
+        line: line + list.map_or(0, |list| list + 1 + index),
+        number: None,
+    };
+    let moves = saved.moves.iter().enumerate().map(written).collect();
+    let mut record = Record { line, tags: saved.tags.clone(), moves, ..Record::default() };
+    record.score = record.tag("Result").and_then(words::score);
+    Record { saved: Some(Box::new(saved)), ..record }
+}
+
+impl<R: Read> Iterator for Records<R> {
+    type Item = io::Result<Record>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let record = if self.saved { self.next_saved() } else { portable::read(&mut self.source) };
+        self.source.error.take().map(Err).or(record.map(Ok))
+    }
+}

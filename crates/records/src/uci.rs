@@ -1,0 +1,145 @@
+//! The commands of the Universal Chess Interface, as data.
+
+use std::time::Duration;
+
+use houserules_engine::{Fault, Game};
+use houserules_notation::{MoveError, PositionError, play_turn, read_position};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    Uci,
+    IsReady,
+    SetOption {
+        name: String,
+        value: String,
+    },
+    NewGame,
+    Position(Setup),
+    Go(Go),
+    Perft(u32),
+    Stop,
+    PonderHit,
+    /// `d`, by which engines show their board.
+    Show,
+    /// A command of the protocol that asks for nothing here.
+    Idle,
+    Quit,
+}
+
+impl Command {
+    /// `None` if the line holds no command. As the protocol asks, unknown words before one are passed over.
+    pub fn parse(line: &str) -> Option<Self> {
+        let words: Vec<&str> = line.trim_start_matches('\u{feff}').split_whitespace().collect();
+        (0..words.len()).find_map(|at| Self::named(words[at], &words[at + 1..], at == 0))
+    }
+
+    fn named(word: &str, rest: &[&str], is_first: bool) -> Option<Self> {
+        Some(match word {
+            "uci" => Self::Uci,
+            "isready" => Self::IsReady,
+            "ucinewgame" => Self::NewGame,
+            "stop" => Self::Stop,
+            "ponderhit" => Self::PonderHit,
+            "quit" => Self::Quit,
+            "d" if is_first => Self::Show,
+            "debug" | "register" => Self::Idle,
+            "setoption" => {
+                let (name, value) = split_at(rest.strip_prefix(&["name"])?, "value");
+                Self::SetOption { name: name.join(" "), value: value.join(" ") }
+            }
+            "position" => {
+                let (start, moves) = split_at(rest, "moves");
+                let fen = (start != ["startpos"]).then(|| start.strip_prefix(&["fen"]).unwrap_or(start).join(" "));
+                Self::Position(Setup { fen, moves: moves.iter().map(ToString::to_string).collect() })
+            }
+            "go" if rest.contains(&"perft") => Self::Perft(number(rest, "perft")?.try_into().ok()?),
+            "go" => Self::Go(Go::parse(rest)),
+            _ => return None,
+        })
+    }
+}
+
+fn split_at<'a>(words: &'a [&'a str], divider: &str) -> (&'a [&'a str], &'a [&'a str]) {
+    words.iter().position(|&word| word == divider).map_or((words, &[]), |at| (&words[..at], &words[at + 1..]))
+}
+
+/// The number after a word. A clock that has run out may be below zero, and counts as zero.
+fn number(words: &[&str], name: &str) -> Option<u64> {
+    let value: i64 = split_at(words, name).1.first()?.parse().ok()?;
+    Some(value.max(0).unsigned_abs())
+}
+
+/// What `position` asks for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Setup {
+    pub fen: Option<String>,
+    pub moves: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SetupError {
+    #[error("cannot read the position: {0}")]
+    Position(#[from] PositionError),
+    #[error("this is no position of the game: {0}")]
+    Load(#[from] Fault),
+    #[error(transparent)]
+    Move(#[from] MoveError),
+}
+
+impl Setup {
+    /// Leaves adjudications off, since it is for the GUI to end a game.
+    ///
+    /// # Errors
+    /// At a position or a move that the rules do not allow.
+    pub fn apply(&self, game: &mut dyn Game) -> Result<(), SetupError> {
+        game.set_adjudication(false);
+        match &self.fen {
+            Some(text) => game.load(&read_position(game.rules(), text)?)?,
+            None => game.restart(),
+        }
+        self.moves.iter().try_for_each(|text| Ok(play_turn(game, text).map(drop)?))
+    }
+}
+
+/// The limits of a search. Clocks are White's and then Black's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Go {
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    pub move_time: Option<Duration>,
+    pub clocks: [Option<Duration>; 2],
+    pub increments: [Option<Duration>; 2],
+    pub moves_to_go: Option<u64>,
+    /// The answer must wait for `stop`.
+    pub infinite: bool,
+    /// The answer must wait for `stop` or `ponderhit`, and the clock starts only then.
+    pub ponder: bool,
+}
+
+impl Go {
+    fn parse(words: &[&str]) -> Self {
+        let time = |name| number(words, name).map(Duration::from_millis);
+        let depth = number(words, "depth").or_else(|| Some(number(words, "mate")?.saturating_mul(2)));
+        Self {
+            depth: depth.map(|depth| depth.try_into().unwrap_or(u32::MAX).max(1)),
+            nodes: number(words, "nodes"),
+            move_time: time("movetime"),
+            clocks: ["wtime", "btime"].map(time),
+            increments: ["winc", "binc"].map(time),
+            moves_to_go: number(words, "movestogo"),
+            infinite: words.contains(&"infinite"),
+            ponder: words.contains(&"ponder"),
+        }
+    }
+
+    /// How long the side with this clock may think, if `overhead` is lost on the way of each move.
+    pub fn budget(&self, side: usize, overhead: Duration) -> Option<Duration> {
+        const MOVES_PLANNED: u64 = 30;
+        let share = self.clocks[side].map(|clock| {
+            let moves = self.moves_to_go.unwrap_or(MOVES_PLANNED).clamp(1, MOVES_PLANNED) as u32;
+            (clock / moves + self.increments[side].unwrap_or_default() * 3 / 4).min(clock / 2)
+        });
+        let budget = share.into_iter().chain(self.move_time).min().filter(|_| !self.infinite)?;
+        Some(budget.saturating_sub(overhead))
+    }
+}
