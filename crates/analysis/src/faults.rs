@@ -1,0 +1,66 @@
+//! A breakdown of the rules in play, as a mistake in the file.
+
+use houserules_engine::{Fault, FaultKind};
+use houserules_rules::{Code, Diagnostic, FileId, Rules, Span};
+
+use crate::words::name;
+
+pub fn describe_fault(rules: &Rules, fault: Fault) -> Diagnostic {
+    let span = fault.rule.map_or_else(|| title_line(rules), |rule| rules.entry(rule).span);
+    let found = |code, message: String, help: &str| {
+        let label = if fault.rule.is_some() { "while this is applied" } else { "in this game" };
+        Diagnostic::new(code, span, message, help).labelled(label)
+    };
+    let found = match fault.kind {
+        FaultKind::NoMove(player) => found(
+            Code::NoMove,
+            format!("{} can be left with no move, and no rule says what happens then", name(rules, player)),
+            "add an ending such as `rule blocked: lose when stuck`, or let the turn say `move else pass`",
+        ),
+        FaultKind::EndlessTurn => found(
+            Code::EndlessTurn,
+            "a turn can go on for ever".into(),
+            "make sure that the condition of each `while` stops holding, and that some player gets to move",
+        ),
+        FaultKind::OutOfBounds { slot, value } => {
+            let counter = rules.counters.iter().rfind(|counter| counter.first_slot <= slot);
+            let (counter_name, (low, high)) = counter.map_or(("", (0, 0)), |counter| (&counter.name, counter.bounds));
+            let found = found(
+                Code::OutOfBounds,
+                format!("`{counter_name}` can become {value}, but must stay within {low}..{high}"),
+                "widen the counter's bounds, or change it only while there is room",
+            );
+            match counter.and_then(|counter| counter.entry) {
+                Some(entry) => found.also(rules.entry(entry).span, "the counter is declared here"),
+                None => found,
+            }
+        }
+        FaultKind::Arithmetic => found(
+            Code::BadArithmetic,
+            fault.to_string(),
+            "test for zero before dividing, and keep numbers below a thousand million",
+        ),
+        FaultKind::Impossible(_) => {
+            found(Code::OutOfBounds, fault.to_string(), "add a condition, so that the rule acts only where it can")
+        }
+        FaultKind::TooMuchWork => found(
+            Code::TooLarge,
+            fault.to_string(),
+            "use fewer loops within loops, or let `most` and `forbid turn` look ahead over a shorter turn",
+        ),
+    };
+    // The author can only change their own file, so it is always shown.
+    if span.file == FileId(0) { found } else { found.also(title_line(rules), "with these house rules") }
+}
+
+/// The first declaration of the game's own file, which is its `game` line.
+pub(crate) fn title_line(rules: &Rules) -> Span {
+    let mut start = 0;
+    for line in rules.sources[0].text.split('\n') {
+        if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
+            return Span::new(FileId(0), start..start + line.len());
+        }
+        start += line.len() + 1;
+    }
+    Span::default()
+}

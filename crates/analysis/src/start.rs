@@ -1,0 +1,93 @@
+//! Bringing a game to the position that a user names.
+
+use std::sync::Arc;
+
+use houserules_engine::{Action, Game, Next, Position, Rng};
+use houserules_notation::{play_text, read_position};
+use houserules_rules::Rules;
+
+use crate::{Explanation, explain};
+
+/// A game at its start, on the quickest engine that can run it.
+pub fn new_game(rules: &Arc<Rules>) -> Box<dyn Game> {
+    houserules_fast::compile(rules).unwrap_or_else(|_| houserules_engine::interpreter(rules.clone()))
+}
+
+/// The way to a position: from the setup or another position, by some actions.
+#[derive(Clone, Debug, Default)]
+pub struct Start {
+    pub position: Option<Position>,
+    pub actions: Vec<Action>,
+}
+
+impl Start {
+    pub(crate) fn reset(&self, game: &mut dyn Game) {
+        match &self.position {
+            // It was loaded once, so it can be again.
+            Some(position) => _ = game.load(position),
+            None => game.restart(),
+        }
+        self.actions.iter().for_each(|&action| game.apply(action));
+    }
+}
+
+/// Starts the game afresh from a typed position.
+///
+/// # Errors
+/// A message, if the text is no position of this game.
+pub fn load_position(game: &mut dyn Game, text: &str) -> Result<Position, String> {
+    let position = read_position(game.rules(), text).map_err(|error| format!("cannot read the position: {error}"))?;
+    game.load(&position).map_err(|fault| format!("this is no position of the game: {fault}"))?;
+    Ok(position)
+}
+
+/// Makes the moves by which chance sets out the pieces, if the game is waiting for those.
+pub fn set_out(game: &mut dyn Game, rng: &mut Rng) -> Vec<Action> {
+    let mut actions = Vec::new();
+    while game.in_opening()
+        && matches!(game.next(), Next::Draw(_))
+        && let Some(action) = game.random_action(rng)
+    {
+        game.apply(action);
+        actions.push(action);
+    }
+    actions
+}
+
+/// Looks at the game as it would be after some actions.
+pub(crate) fn peek<T>(game: &mut dyn Game, actions: &[Action], look: impl FnOnce(&mut dyn Game) -> T) -> T {
+    actions.iter().for_each(|&action| game.apply(action));
+    let seen = look(game);
+    actions.iter().for_each(|_| _ = game.undo());
+    seen
+}
+
+/// A move of a line that cannot be played.
+#[derive(Debug, thiserror::Error)]
+#[error("move {number}: {explanation}")]
+pub struct LineError {
+    /// From 1.
+    pub number: usize,
+    pub explanation: Explanation,
+}
+
+/// The moves of a line like `e4; e5`.
+pub(crate) fn split_line(line: &str) -> impl Iterator<Item = &str> {
+    line.split([';', '\n']).map(str::trim).filter(|text| !text.is_empty())
+}
+
+/// Plays a line like `e4; e5`. The generator sets out pieces and throws each bare `roll`.
+///
+/// # Errors
+/// At the first move that cannot be played, where the game then stands.
+pub fn play_line(game: &mut dyn Game, line: &str, rng: &mut Rng) -> Result<Vec<Action>, LineError> {
+    let mut actions = Vec::new();
+    for (text, number) in split_line(line).zip(1..) {
+        actions.extend(set_out(game, rng));
+        match play_text(game, text, Some(rng)) {
+            Ok(played) => actions.extend(played),
+            Err(error) => return Err(LineError { number, explanation: explain(game, text, &error) }),
+        }
+    }
+    Ok(actions)
+}

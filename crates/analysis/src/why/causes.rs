@@ -1,0 +1,214 @@
+//! The interpreter's refusals, put into words.
+
+use std::sync::Arc;
+
+use houserules_engine::{Action, Attack, Game, Move, Next, Piece, Refusal, Sketch, Wish, refusal};
+use houserules_notation::{Illegal, list_moves, write_actions};
+use houserules_rules::{EntryId, EntryKind, KindId, MoveId, PlaceId, Rules};
+
+use crate::start::peek;
+use crate::words::{declaration, describe_state, in_words, is_standard, joined, listed, name};
+
+/// Where no one rule is to blame, at most so many are quoted.
+const MOST_QUOTED: usize = 4;
+
+/// The particulars may be empty.
+pub(super) struct Cause {
+    pub particulars: String,
+    pub rules: Vec<EntryId>,
+}
+
+fn cause(particulars: impl Into<String>, rules: impl IntoIterator<Item = EntryId>) -> Cause {
+    Cause { particulars: particulars.into(), rules: rules.into_iter().take(MOST_QUOTED).collect() }
+}
+
+pub(super) fn find(game: &mut dyn Game, illegal: &Illegal) -> Cause {
+    let (rules, origin) = (game.rules().clone(), game.fork());
+    peek(game, &illegal.played, |game| {
+        let mut case = Case { game, origin, rules, illegal };
+        let refusal = (!illegal.turn_over && !illegal.must_throw).then(|| refusal(case.game, illegal.wish)).flatten();
+        match refusal {
+            Some(refusal) => case.judge(refusal),
+            None => cause("", case.declared(EntryKind::Turn).filter(|_| illegal.turn_over || illegal.must_throw)),
+        }
+    })
+}
+
+struct Case<'a> {
+    /// At the decision that is refused.
+    game: &'a mut dyn Game,
+    /// Before the legal start of the text.
+    origin: Box<dyn Game>,
+    rules: Arc<Rules>,
+    illegal: &'a Illegal,
+}
+
+impl Case<'_> {
+    fn judge(&mut self, refusal: Refusal) -> Cause {
+        let turn = self.declared(EntryKind::Turn);
+        match refusal {
+            Refusal::NotNow(Next::Over(outcome)) => cause(describe_state(self.game), [outcome.rule]),
+            Refusal::NotNow(_) => cause(self.not_now(), turn),
+            Refusal::MustMove(made) => {
+                cause(format!("you must move, and can play `{}`", self.example(Action::Move(made)).0), turn)
+            }
+            Refusal::NoPiece(place) => cause(format!("there is no piece on {}", self.place(place)), None),
+            Refusal::NotYours { place, piece } => {
+                let particulars = format!("{}, and {}", self.holds(place, Some(piece)), describe_state(self.game));
+                cause(particulars, self.declared(EntryKind::Players))
+            }
+            Refusal::NoSuchMove { rules } => cause(self.no_such_move(), rules.iter().map(|&rule| self.entry(rule))),
+            Refusal::Blocked { rule, place, piece } => {
+                let what = if piece.is_some() { "the way is blocked, as" } else { "on the way," };
+                cause(format!("{what} {}", self.holds(place, piece)), [self.entry(rule)])
+            }
+            Refusal::Landing { rule, place, piece } => {
+                cause(format!("{}, and this move cannot end there", self.holds(place, piece)), [self.entry(rule)])
+            }
+            Refusal::Condition { tried, attack } => {
+                let particulars = self.attack(attack).or_else(|| self.dice()).unwrap_or_default();
+                cause(particulars, self.with_definitions(self.entry(tried.rule)))
+            }
+            Refusal::Promotion { tried, rule, into } => {
+                let (piece, kinds) = (self.kind(tried.piece), into.iter().map(|&kind| self.kind(kind)));
+                let particulars = match joined(&kinds.collect::<Vec<_>>(), "or") {
+                    kinds if kinds.is_empty() => format!("the {piece} does not change there"),
+                    kinds => format!("the {piece} can only become {kinds}"),
+                };
+                cause(particulars, rule.or(Some(self.entry(tried.rule))))
+            }
+            Refusal::NotOffered { rule, instead, .. } => {
+                let example = instead.map(|action| format!(", such as `{}`", self.example(action).0));
+                cause(format!("the turn calls for another move{}", example.unwrap_or_default()), rule.or(turn))
+            }
+            Refusal::Forbidden { tried, rule, attack } => {
+                cause(self.attack(attack).or_else(|| self.met(tried)).unwrap_or_default(), [rule])
+            }
+            Refusal::Preferred { rule, better, .. } => match self.example(Action::Move(better)) {
+                (text, 0) => cause(format!("you can play `{text}`"), [rule]),
+                (text, taken) => cause(format!("`{text}` takes {}", in_words(taken)), [rule]),
+            },
+            Refusal::DeadEnd { rule, attack, .. } => {
+                let stuck = if rule.is_some() { "the turn may not end so" } else { "the turn could not be finished" };
+                cause(self.attack(attack).unwrap_or(stuck.into()), rule.or(turn))
+            }
+            Refusal::Outdone { rule, line, better, .. } => {
+                let ((text, taken), (_, instead)) = (self.write(&better), self.write(&line));
+                if taken > instead && instead > 0 {
+                    cause(format!("`{text}` takes {}, and this only {}", in_words(taken), in_words(instead)), [rule])
+                } else {
+                    cause(format!("you can play `{text}`"), [rule])
+                }
+            }
+        }
+    }
+
+    fn declared(&self, kind: EntryKind) -> Option<EntryId> {
+        self.rules.entries.iter().position(|entry| entry.kind == kind).map(EntryId::new)
+    }
+
+    fn entry(&self, rule: MoveId) -> EntryId {
+        self.rules.moves[rule.index()].entry
+    }
+
+    fn place(&self, place: PlaceId) -> &str {
+        self.rules.board.name(place)
+    }
+
+    fn kind(&self, kind: KindId) -> &str {
+        self.rules.kinds.get(kind.index()).map_or("piece", |kind| &kind.name)
+    }
+
+    /// Like `your king` or `black's pawn`.
+    fn piece(&self, piece: Piece) -> String {
+        match self.game.next() {
+            Next::Choose(player) if player == piece.owner => format!("your {}", self.kind(piece.kind)),
+            _ => format!("{}'s {}", name(&self.rules, piece.owner), self.kind(piece.kind)),
+        }
+    }
+
+    fn holds(&self, place: PlaceId, piece: Option<Piece>) -> String {
+        let Some(piece) = piece else { return format!("{} is empty", self.place(place)) };
+        match self.game.count(place, piece) {
+            0 | 1 => format!("{} holds {}", self.place(place), self.piece(piece)),
+            count => format!(
+                "{} holds {} of {}'s pieces",
+                self.place(place),
+                in_words(count),
+                name(&self.rules, piece.owner)
+            ),
+        }
+    }
+
+    /// What a forbidden move would capture or land on.
+    fn met(&self, tried: Move) -> Option<String> {
+        let place = tried.victim().or(tried.to()).filter(|&place| self.rules.board.on_board.contains(place))?;
+        let piece = self.game.top(place).filter(|piece| self.game.next() != Next::Choose(piece.owner))?;
+        Some(self.holds(place, Some(piece)))
+    }
+
+    fn attack(&self, attack: Option<Attack>) -> Option<String> {
+        let Attack { capture, target, .. } = attack?;
+        let square = || capture.victim().or(capture.to()).map(|place| self.place(place).to_owned());
+        let target = target.map(|piece| self.piece(piece)).or_else(square)?;
+        let from = capture.from().map(|from| format!(" on {}", self.place(from))).unwrap_or_default();
+        Some(format!("the {}{from} would attack {target}", self.kind(capture.piece)))
+    }
+
+    fn dice(&self) -> Option<String> {
+        let faces: Vec<String> = self.game.dice().iter().map(u8::to_string).collect();
+        let subject = if faces.len() == 1 { "die shows" } else { "dice show" };
+        (!faces.is_empty()).then(|| format!("the {subject} {}", listed(&faces)))
+    }
+
+    fn not_now(&self) -> String {
+        match self.illegal.wish {
+            Wish::Action(Action::Pass) => "the turn offers no pass here".into(),
+            Wish::Action(Action::Stop) => "the turn cannot be stopped here".into(),
+            Wish::Action(Action::Roll | Action::Throw(_)) => "no throw is due".into(),
+            Wish::Action(Action::Keep(_)) => self.dice().unwrap_or("no dice are in play".into()),
+            Wish::Action(Action::Time(_)) => "time is called only between turns".into(),
+            Wish::Action(Action::Move(_)) | Wish::Move(_) => "no move is due".into(),
+        }
+    }
+
+    fn no_such_move(&self) -> String {
+        let Wish::Move(Sketch { from, to, piece, .. }) = self.illegal.wish else { return self.not_now() };
+        let kind = piece.or_else(|| Some(self.game.top(from?)?.kind)).map(|kind| self.kind(kind));
+        let particulars = match (kind, from, to) {
+            (Some(kind), Some(from), Some(to)) => {
+                format!("no move takes a {kind} from {} to {}", self.place(from), self.place(to))
+            }
+            (Some(kind), None, Some(to)) => format!("no {kind} of yours can go to {}", self.place(to)),
+            _ => "no move fits it".to_owned(),
+        };
+        particulars + &self.dice().map(|dice| format!("; {dice}")).unwrap_or_default()
+    }
+
+    /// A declaration, and the game's own definitions that it names after `where`. Those leave no trace in the rules.
+    fn with_definitions(&self, id: EntryId) -> Vec<EntryId> {
+        let text = declaration(&self.rules, self.rules.entry(id)).to_lowercase();
+        let condition = text.rsplit_once(" where ").and_then(|(_, rest)| rest.split('{').next()).unwrap_or_default();
+        let words: Vec<&str> = condition.split(|sign: char| !sign.is_alphanumeric() && sign != '_').collect();
+        let named = self.rules.entries.iter().enumerate().filter(|(_, entry)| {
+            entry.kind == EntryKind::Definition && !is_standard(&self.rules, entry) && words.contains(&&*entry.name)
+        });
+        std::iter::once(id).chain(named.map(|(index, _)| EntryId::new(index))).collect()
+    }
+
+    /// As [`Self::write`], for a legal move that begins with this action if there is one.
+    fn example(&mut self, first: Action) -> (String, usize) {
+        let mut legal =
+            list_moves(self.game).into_iter().map(|(_, actions)| actions).filter(|actions| !actions.is_empty());
+        let any = legal.next();
+        let fitting = any.iter().cloned().chain(legal).find(|actions| actions[0] == first);
+        self.write(&fitting.or(any).unwrap_or(vec![first]))
+    }
+
+    /// The text of the move with these actions in place of the refused one, and how many pieces it takes.
+    fn write(&mut self, rest: &[Action]) -> (String, usize) {
+        let actions = [&self.illegal.played, rest].concat();
+        let taken = actions.iter().filter(|action| matches!(action, Action::Move(made) if made.victim().is_some()));
+        (write_actions(self.origin.as_mut(), &actions), taken.count())
+    }
+}

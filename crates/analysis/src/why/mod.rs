@@ -1,0 +1,75 @@
+//! Why a move is not legal.
+
+mod causes;
+
+use std::fmt;
+
+use houserules_engine::{Game, Next};
+use houserules_notation::{MoveError, quotable};
+use houserules_rules::{EntryId, Rules};
+
+use crate::words::{declaration, describe_state, location};
+use causes::Cause;
+
+/// What the rules say to a move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Explanation {
+    /// In one line.
+    pub reason: String,
+    /// The rule that decides, and then any others that bear on it.
+    pub rules: Vec<Quote>,
+}
+
+/// A declaration as people are shown it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Quote {
+    pub name: String,
+    /// For a declaration without a sentence, its own text.
+    pub sentence: String,
+    pub file: String,
+    pub line: usize,
+}
+
+impl Quote {
+    pub fn of(rules: &Rules, id: EntryId) -> Self {
+        let entry = rules.entry(id);
+        let (file, line) = location(rules, entry.span);
+        let sentence = if entry.sentence.is_empty() { declaration(rules, entry) } else { entry.sentence.clone() };
+        Self { name: entry.name.clone(), sentence, file: file.to_owned(), line }
+    }
+}
+
+impl fmt::Display for Quote {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "\"{}\" ({}, {}:{})", self.sentence, self.name, self.file, self.line)
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.reason)?;
+        self.rules.iter().try_for_each(|quote| write!(out, "\n  {quote}"))
+    }
+}
+
+/// Explains the error that `play_text` gave for a text. The game is left as it was.
+pub fn explain(game: &mut dyn Game, text: &str, error: &MoveError) -> Explanation {
+    let (reason, entries) = match (error, game.next()) {
+        (MoveError::Illegal(illegal), _) => {
+            let Cause { particulars, rules } = causes::find(game, illegal);
+            // Particulars would give away what is hidden.
+            if particulars.is_empty() || game.rules().has_secrets() {
+                (illegal.to_string(), rules)
+            } else {
+                (format!("`{}` is not a legal move: {particulars}", illegal.text), rules)
+            }
+        }
+        (MoveError::GameOver { .. }, Next::Over(outcome)) => {
+            let reason =
+                format!("`{}` cannot be played: the game is over, as {}", quotable(text), describe_state(game));
+            (reason, vec![outcome.rule])
+        }
+        _ => (error.to_string(), Vec::new()),
+    };
+    Explanation { reason, rules: entries.into_iter().map(|id| Quote::of(game.rules(), id)).collect() }
+}

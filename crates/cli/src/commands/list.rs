@@ -1,0 +1,59 @@
+use houserules_rules::{OptionRange, OptionValue, Rules};
+use serde_json::json;
+
+use crate::failure::Result;
+use crate::{load, output};
+
+/// List the built-in games
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  houserules list")]
+pub struct Args {
+    /// Print JSON, with other names and options
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result {
+    let games = load::built_in_games();
+    if args.json {
+        let describe = |(file, rules): (&houserules_games::File, Rules)| {
+            let option = |option: &houserules_rules::GameOption| {
+                json!({
+                    "name": option.name,
+                    "default": option.default.to_string(),
+                    "values": option.range.to_string(),
+                    "about": rules.entry(option.entry).sentence,
+                })
+            };
+            let (fewest, most) = player_range(&rules);
+            json!({
+                "id": file.id,
+                "title": rules.title,
+                "other_names": rules.other_names,
+                "family": file.folder,
+                "players": { "min": fewest, "max": most },
+                "about": rules.about,
+                "options": rules.options.iter().map(option).collect::<Vec<_>>(),
+            })
+        };
+        return output::json(&games.map(describe).collect::<Vec<_>>());
+    }
+    let row = |(file, rules): (&houserules_games::File, Rules)| {
+        let (fewest, most) = player_range(&rules);
+        let players = if fewest == most { most.to_string() } else { format!("{fewest}-{most}") };
+        vec![file.id.to_owned(), rules.title, players, rules.about]
+    };
+    output::say(output::table(&games.map(row).collect::<Vec<_>>(), &[]))
+}
+
+fn player_range(rules: &Rules) -> (i32, i32) {
+    let fixed = rules.players.len() as i32;
+    match rules.options.iter().find(|option| option.name == "players").map(|option| &option.range) {
+        Some(&OptionRange::Between(fewest, most)) => (fewest, most),
+        Some(OptionRange::OneOf(values)) => values.iter().fold((fixed, fixed), |(fewest, most), value| match value {
+            &OptionValue::Number(count) => (fewest.min(count), most.max(count)),
+            _ => (fewest, most),
+        }),
+        None => (fixed, fixed),
+    }
+}

@@ -1,0 +1,49 @@
+//! One file a command. Each has its `Args`, whose doc comment is its help, and a `run`.
+
+mod check;
+mod completions;
+mod list;
+mod man;
+mod moves;
+mod perft;
+mod simulate;
+mod why;
+
+use clap::{Parser, Subcommand};
+
+use crate::failure::Result;
+
+/// Write the rules of a board or dice game as text, check them and play them.
+#[derive(Parser)]
+#[command(name = "houserules", version, after_help = "Example:\n  houserules play chess")]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::Args),
+    Check(check::Args),
+    Moves(moves::Args),
+    Why(why::Args),
+    Perft(perft::Args),
+    Simulate(simulate::Args),
+    Completions(completions::Args),
+    Man(man::Args),
+}
+
+impl Cli {
+    pub fn run(self) -> Result {
+        match self.command {
+            Command::List(args) => list::run(&args),
+            Command::Check(args) => check::run(&args),
+            Command::Moves(args) => moves::run(&args),
+            Command::Why(args) => why::run(&args),
+            Command::Perft(args) => perft::run(&args),
+            Command::Simulate(args) => simulate::run(&args),
+            Command::Completions(args) => completions::run(&args),
+            Command::Man(args) => man::run(&args),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+use houserules_analysis::{Report, Simulation, Usage};
+use houserules_rules::Rules;
+use serde_json::{Map, Value, json};
+
+use crate::runs::estimate_json;
+
+pub fn describe(rules: &Rules, simulation: &Simulation, engine: &str, report: &Report) -> Value {
+    let by_player = |figure: &dyn Fn(_) -> Value| -> Map<_, _> {
+        rules.player_ids().map(|player| (rules.players[player.index()].name.clone(), figure(player))).collect()
+    };
+    let ending = |rule| {
+        let figures = json!({
+            "games": report.ended(|outcome| outcome.rule == rule),
+            "wins": by_player(&|player| report.ended(|outcome| outcome.rule == rule && outcome.won_by(player)).into()),
+            "draws": report.ended(|outcome| outcome.rule == rule && outcome.winners == 0),
+        });
+        (rules.entry(rule).name.clone(), figures)
+    };
+    let usage = |(name, usage): (&str, Usage)| (name.to_owned(), json!({ "times": usage.times, "games": usage.games }));
+    json!({
+        "games": report.games,
+        "wins": by_player(&|player| report.wins(player).into()),
+        "draws": report.draws(),
+        "unfinished": report.unfinished(),
+        "turns": report.turns(),
+        "engine": engine,
+        "seed": simulation.seed,
+        "from": simulation.games.start,
+        "endings": rules.sides[0].endings.iter().map(|one| ending(one.entry)).collect::<Map<_, _>>(),
+        "lengths": report.lengths.iter().collect::<Vec<_>>(),
+        "moves": report.moves_used(rules).map(usage).collect::<Map<_, _>>(),
+        "study": {
+            "games": report.study.games,
+            "decisions": report.study.decisions,
+            "choices": report.study.choices,
+            "most_choices": report.study.most_choices,
+            "rules": report.rules_used(rules).map(usage).collect::<Map<_, _>>(),
+        },
+        "estimates": {
+            "wins": by_player(&|player| estimate_json(report.share(report.wins(player)))),
+            "draws": estimate_json(report.share(report.draws())),
+            "length": estimate_json(report.length()),
+        },
+    })
+}

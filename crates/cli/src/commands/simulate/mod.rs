@@ -1,0 +1,71 @@
+mod json;
+mod text;
+
+use houserules_analysis::{Sample, Simulation};
+use houserules_engine::Rng;
+
+use crate::failure::{Failure, Result};
+use crate::flags::{GameFlags, StartFlags};
+use crate::output;
+use crate::runs::{self, RunFlags};
+
+/// Play many games, and report who wins, how and how soon
+///
+/// Ctrl-C stops the run and prints what it has.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  houserules simulate pig --games 10000 --set players=3")]
+pub struct Args {
+    #[command(flatten)]
+    game: GameFlags,
+    #[command(flatten)]
+    run: RunFlags,
+    /// Start at game K, counting from 0, so that several runs add up to one long run
+    #[arg(long, value_name = "K", default_value_t = 0)]
+    from: u64,
+    /// The games in which choices and rules are counted too, which is slow
+    #[arg(long, value_enum, default_value_t)]
+    study: Study,
+    #[command(flatten)]
+    start: StartFlags,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Study {
+    None,
+    /// The first hundred games, and then one in a thousand
+    #[default]
+    Sample,
+    All,
+}
+
+pub fn run(args: &Args) -> Result {
+    let rules = args.game.rules()?;
+    let mut game = args.start.engine.game(&rules)?;
+    let end = args.from.checked_add(args.run.games).ok_or_else(|| Failure::usage("`--from` is too large"))?;
+    let simulation = Simulation {
+        start: args.start.apply(game.as_mut(), &mut Rng::new(args.start.seed()))?,
+        games: args.from..end,
+        study: match args.study {
+            Study::None => Sample::None,
+            Study::Sample => Sample::Some,
+            Study::All => Sample::All,
+        },
+        ..args.run.simulation(&rules, args.start.seed())?
+    };
+    let report = runs::run(&simulation, game.as_mut())?;
+    if report.games < args.run.games {
+        let next = args.from + report.games;
+        output::note(format!(
+            "Stopped after {}; `--from {next}` goes on from here.",
+            output::counted(report.games, "game")
+        ));
+    }
+    if args.json {
+        output::json(&json::describe(&rules, &simulation, game.engine(), &report))
+    } else {
+        output::say(text::describe(&rules, &simulation, game.engine(), &report))
+    }
+}

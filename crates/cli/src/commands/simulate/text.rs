@@ -1,0 +1,98 @@
+use houserules_analysis::{Estimate, Report, Simulation, Usage};
+use houserules_rules::Rules;
+
+use crate::output::{counted, table};
+
+const BARS: u32 = 10;
+const BAR_WIDTH: u64 = 40;
+
+pub fn describe(rules: &Rules, simulation: &Simulation, engine: &str, report: &Report) -> String {
+    let games = counted(report.games, "game");
+    let mut parts = vec![
+        format!("{}: {games}, seed {}, {engine}. Ranges are 95% confidence intervals.", rules.title, simulation.seed),
+        results(rules, report),
+        endings(rules, report),
+        lengths(report),
+        usages("Move", report.moves_used(rules), report.games),
+    ];
+    let study = &report.study;
+    if study.games > 0 {
+        let (mean, most) = (study.choices as f64 / study.decisions.max(1) as f64, study.most_choices);
+        let branching = match study.decisions {
+            0 => "no player had anything to decide".to_owned(),
+            _ => format!("a decision had {mean:.1} choices on average, and at most {most}"),
+        };
+        parts.push(format!("In the {} studied closely, {branching}.", counted(study.games, "game")));
+        parts.push(usages("Rule", report.rules_used(rules), study.games));
+    }
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n")
+}
+
+fn share(hits: u64, games: u64) -> [String; 2] {
+    let Estimate { value, low, high } = Estimate::share(hits, games);
+    [format!("{:.1}%", value * 100.0), format!("({:.1} to {:.1})", low * 100.0, high * 100.0)]
+}
+
+fn row(name: &str, games: u64, report: &Report) -> Vec<String> {
+    [[name.to_owned(), games.to_string()], share(games, report.games)].concat()
+}
+
+fn results(rules: &Rules, report: &Report) -> String {
+    let mut rows = vec![["Result", "Games", "Share"].map(String::from).to_vec()];
+    for (id, player) in rules.player_ids().zip(&rules.players) {
+        rows.push(row(&format!("{} wins", player.name), report.wins(id), report));
+    }
+    rows.push(row("draw", report.draws(), report));
+    if report.unfinished() > 0 {
+        rows.push(row("unfinished", report.unfinished(), report));
+    }
+    table(&rows, &[1, 2])
+}
+
+fn endings(rules: &Rules, report: &Report) -> String {
+    let mut rows = vec![["Ending", "Games", "Share", ""].map(String::from).to_vec()];
+    rows[0].extend(rules.players.iter().map(|player| player.name.clone()));
+    for rule in rules.sides[0].endings.iter().map(|ending| ending.entry) {
+        let mut row = row(&rules.entry(rule).name, report.ended(|outcome| outcome.rule == rule), report);
+        let wins = |player| report.ended(|outcome| outcome.rule == rule && outcome.won_by(player)).to_string();
+        row.extend(rules.player_ids().map(wins));
+        rows.push(row);
+    }
+    table(&rows, &[1, 2].into_iter().chain(4..rows[0].len()).collect::<Vec<_>>())
+}
+
+fn lengths(report: &Report) -> String {
+    let Estimate { value, low, high } = report.length();
+    let [shortest, median, longest] = [0, 50, 100].map(|percent| report.percentile(percent));
+    // A few very long games would squeeze all the others into one bar, so the last bar takes the rest.
+    let span = report.percentile(99) - shortest + 1;
+    let step = span.div_ceil(BARS);
+    let count = span.div_ceil(step);
+    let bars: Vec<_> = (0..count)
+        .map(|bar| {
+            let first = shortest + bar * step;
+            let last = if bar + 1 == count { longest } else { first + step - 1 };
+            let name = if first == last { first.to_string() } else { format!("{first}-{last}") };
+            (name, report.lengths.range(first..=last).map(|(_, games)| games).sum::<u64>())
+        })
+        .collect();
+    let tallest = bars.iter().map(|&(_, games)| games).fold(1, u64::max);
+    let mut rows = vec![["Turns", "Games"].map(String::from).to_vec()];
+    for (name, games) in bars {
+        rows.push(vec![name, games.to_string(), "#".repeat((games * BAR_WIDTH).div_ceil(tallest) as usize)]);
+    }
+    format!(
+        "A game takes {value:.1} turns on average ({low:.1} to {high:.1}); the median is {median}.\n{}",
+        table(&rows, &[0, 1])
+    )
+}
+
+fn usages<'a>(heading: &str, used: impl Iterator<Item = (&'a str, Usage)>, games: u64) -> String {
+    let mut rows = vec![[heading, "Times a game", "In games"].map(String::from).to_vec()];
+    for (name, usage) in used {
+        let times = format!("{:.2}", usage.times as f64 / games.max(1) as f64);
+        rows.push([[name.to_owned(), times], share(usage.games, games)].concat());
+    }
+    if rows.len() == 1 { String::new() } else { table(&rows, &[1, 2]) }
+}

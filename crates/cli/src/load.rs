@@ -1,0 +1,65 @@
+//! From the `GAME` of a command line to its rules.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use houserules_check::Program;
+use houserules_rules::Rules;
+
+use crate::failure::{Failure, Result};
+use crate::{files, report};
+
+/// The game at a path, or the built-in one with this id or name, or the file `NAME.game`.
+pub fn program(name: &str) -> Result<Program> {
+    let path = Path::new(name);
+    let is_path = name.contains(['/', std::path::MAIN_SEPARATOR]) || files::game_stem(path).is_some();
+    if !is_path && let Some(program) = Program::built_in(name) {
+        return Ok(program);
+    }
+    let file = if path.is_file() { None } else { files::find_game_file(path) };
+    match file.or_else(|| path.exists().then(|| path.to_owned())) {
+        Some(file) => files::read_program(&file).map_err(Failure::input),
+        None => Err(unknown(name, is_path)),
+    }
+}
+
+/// The rules under these settings. Mistakes are shown here.
+pub fn rules(program: &Program, settings: &[(String, String)]) -> Result<Arc<Rules>> {
+    program.resolve(settings).map(Arc::new).map_err(|mistakes| report::fail(program.sources(), &mistakes))
+}
+
+/// Each built-in game, with its default options.
+pub fn built_in_games() -> impl Iterator<Item = (&'static houserules_games::File, Rules)> {
+    houserules_games::games().filter_map(|file| Some((file, Program::built_in(file.id)?.resolve(&[]).ok()?)))
+}
+
+fn unknown(name: &str, is_path: bool) -> Failure {
+    let path = Path::new(name);
+    let mut known: Vec<(String, String)> = files::beside(path)
+        .iter()
+        .filter_map(|file| Some((files::game_stem(file)?.to_owned(), file.display().to_string())))
+        .collect();
+    for (file, rules) in built_in_games() {
+        let names = [file.id.to_owned(), rules.title].into_iter().chain(rules.other_names);
+        known.extend(names.map(|name| (name, file.id.to_owned())));
+    }
+    let stem = files::game_stem(path).or_else(|| path.file_name()?.to_str()).unwrap_or(name);
+    let help = match nearest(stem, &known) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "`houserules list` shows the built-in games".to_owned(),
+    };
+    let message = if is_path { format!("there is no file `{name}`") } else { format!("there is no game `{name}`") };
+    Failure::with_help(message, help)
+}
+
+/// What the name most like `typed` stands for: a near miss, or else a name that holds it.
+fn nearest<'a>(typed: &str, known: &'a [(String, String)]) -> Option<&'a str> {
+    let typed: String = typed.to_lowercase().chars().take(100).collect();
+    let length = typed.chars().count();
+    let distance = |name: &str| {
+        let slips = strsim::damerau_levenshtein(&typed, name);
+        (slips <= length.div_ceil(3) || length >= 4 && name.contains(&typed)).then_some(slips)
+    };
+    let near = known.iter().filter_map(|(name, meaning)| Some((distance(&name.to_lowercase())?, meaning.as_str())));
+    near.min_by_key(|&(slips, _)| slips).map(|(_, meaning)| meaning)
+}

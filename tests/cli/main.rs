@@ -1,0 +1,3 @@
+//! Tests of what a user sees: each runs the binary. One file a feature.
+
+mod sandbox;
