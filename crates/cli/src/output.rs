@@ -24,6 +24,11 @@ pub fn say_styled(text: &str) -> Result {
 
 /// Prints a value as one line of JSON.
 pub fn json(value: &impl Serialize) -> Result {
+    say(json_text(value)?)
+}
+
+/// A value as one line of JSON that is safe to print.
+pub fn json_text(value: &impl Serialize) -> Result<String> {
     let mut escaped = String::new();
     for letter in serde_json::to_string(value).map_err(Failure::input)?.chars() {
         if steers_terminal(letter) {
@@ -32,7 +37,7 @@ pub fn json(value: &impl Serialize) -> Result {
             escaped.push(letter);
         }
     }
-    say(escaped)
+    Ok(escaped)
 }
 
 /// Prints a line on standard error.

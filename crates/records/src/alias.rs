@@ -20,7 +20,7 @@ impl Alias {
     /// `None` for an ordinary name.
     pub fn parse(name: &str) -> Option<Self> {
         let (tag, rest) = name.split_once(' ')?;
-        let format = [Format::Pgn, Format::Pdn].into_iter().find(|format| format.game_tag() == tag)?;
+        let format = Format::ALL.into_iter().find(|format| format.game_tag() == tag)?;
         let (value, settings) = rest.split_once(',').unwrap_or((rest, ""));
         Some(Self { format, value: value.trim().to_owned(), settings: read_settings(settings) })
     }
@@ -53,7 +53,8 @@ pub(crate) fn read_settings(text: &str) -> Vec<(String, String)> {
     pairs.map(|(name, value)| (name.trim().to_owned(), value.trim().to_owned())).collect()
 }
 
-pub(crate) fn changed_options(rules: &Rules) -> Vec<(String, String)> {
+/// The options that are not at their defaults, as `--set` would give them.
+pub fn changed_options(rules: &Rules) -> Vec<(String, String)> {
     let changed = rules.options.iter().filter(|option| option.value != option.default);
     changed.map(|option| (option.name.clone(), option.value.to_string())).collect()
 }

@@ -10,9 +10,9 @@ mod saved;
 mod source;
 pub mod uci;
 
-pub use alias::Alias;
+pub use alias::{Alias, changed_options};
 pub use decode::decode_text;
-pub use portable::{Format, Writer};
+pub use portable::{Format, Writer, wrap};
 pub use reader::Records;
 pub use record::{Flaw, Record, Score, WrittenMove};
 pub use replay::{Break, Replay};

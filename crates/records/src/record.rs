@@ -2,7 +2,7 @@
 
 use houserules_rules::{PlayerId, Rules};
 
-use crate::{Concession, SavedGame, alias};
+use crate::{Concession, Format, SavedGame, alias};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Record {
@@ -56,6 +56,11 @@ impl Record {
     /// The id of a built-in game or the name of a rule file, in a record that houserules wrote.
     pub fn rules_name(&self) -> Option<&str> {
         self.tag(RULES_TAG)
+    }
+
+    /// The values of the tags by which PGN and PDN say which game is played.
+    pub fn game_tags(&self) -> impl Iterator<Item = (Format, &str)> {
+        Format::ALL.into_iter().filter_map(|format| Some((format, self.tag(format.game_tag())?)))
     }
 
     pub fn settings(&self) -> Vec<(String, String)> {

@@ -89,6 +89,16 @@ impl Replay {
         Ok(())
     }
 
+    /// How far the record was followed, for comparing one set of rules with another.
+    pub fn reach(&self) -> usize {
+        match &self.broken {
+            Some(Break::Position(_) | Break::Load(_)) => 0,
+            Some(Break::Move(index, MoveError::Unreadable { .. } | MoveError::NoSuchPlace { .. })) => 2 * index + 1,
+            Some(Break::Move(index, _)) => 2 * index + 2,
+            Some(Break::Text(_)) | None => usize::MAX,
+        }
+    }
+
     /// The number of the move that would come next.
     pub fn move_number(&self) -> u32 {
         self.numbers.last().copied().unwrap_or(1)

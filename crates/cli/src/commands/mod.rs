@@ -6,6 +6,7 @@ mod list;
 mod man;
 mod moves;
 mod perft;
+mod replay;
 mod simulate;
 mod why;
 
@@ -29,6 +30,7 @@ enum Command {
     Why(why::Args),
     Perft(perft::Args),
     Simulate(simulate::Args),
+    Replay(replay::Args),
     Completions(completions::Args),
     Man(man::Args),
 }
@@ -42,6 +44,7 @@ impl Cli {
             Command::Why(args) => why::run(&args),
             Command::Perft(args) => perft::run(&args),
             Command::Simulate(args) => simulate::run(&args),
+            Command::Replay(args) => replay::run(&args),
             Command::Completions(args) => completions::run(&args),
             Command::Man(args) => man::run(&args),
         }

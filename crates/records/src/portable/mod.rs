@@ -9,7 +9,7 @@ use houserules_notation::Family;
 use houserules_rules::Rules;
 
 pub(crate) use read::read;
-pub use write::Writer;
+pub use write::{Writer, wrap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Format {
@@ -18,6 +18,16 @@ pub enum Format {
 }
 
 impl Format {
+    pub const ALL: [Self; 2] = [Self::Pgn, Self::Pdn];
+
+    /// The ending of its files.
+    pub fn ending(self) -> &'static str {
+        match self {
+            Self::Pgn => "pgn",
+            Self::Pdn => "pdn",
+        }
+    }
+
     /// The one that can hold a game of these rules. Neither has a place for dice.
     pub fn of(rules: &Rules) -> Option<Self> {
         match Family::of(rules).filter(|_| !rules.has_chance())? {

@@ -30,6 +30,10 @@ impl Writer {
         Some(Self { rules: Arc::clone(rules), format: Format::of(rules)?, algebraic: Algebraic::new(rules) })
     }
 
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
     /// `game` is as the replay left it, and stays so.
     pub fn write(&mut self, game: &mut dyn Game, record: &Record, replay: &Replay) -> String {
         let result = match replay.winners(game).as_deref() {
@@ -94,7 +98,8 @@ impl Writer {
     }
 }
 
-fn wrap(words: &[String]) -> String {
+/// Words on lines no longer than PGN allows.
+pub fn wrap(words: &[String]) -> String {
     let mut lines: Vec<String> = Vec::new();
     for word in words {
         match lines.last_mut() {

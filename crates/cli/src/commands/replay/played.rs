@@ -1,0 +1,167 @@
+//! What is said of one game once it has been replayed.
+
+use houserules_analysis::{describe_state, explain};
+use houserules_engine::{Game, Next};
+use houserules_notation::{quotable, write_actions, write_fen, write_position};
+use houserules_records::{Break, Format, Record, Replay, wrap};
+use houserules_rules::PlayerId;
+use serde_json::{Value, json};
+
+use super::shelf::Table;
+use crate::output::{clean, counted};
+
+pub struct Played<'a> {
+    pub record: &'a Record,
+    pub replay: Replay,
+    /// Its game stands where the replay ended.
+    pub table: &'a mut Table,
+    /// The record names no rules.
+    pub guessed: bool,
+}
+
+/// Where and why a record breaks off.
+pub struct Mistake {
+    pub line: usize,
+    /// The number of the move, and whose it is.
+    pub turn: Option<(u32, String)>,
+    pub cause: String,
+    pub help: String,
+}
+
+impl Mistake {
+    pub fn json(&self) -> Value {
+        let (number, player) = self.turn.clone().unzip();
+        json!({ "line": self.line, "move": number, "player": player, "message": self.cause })
+    }
+}
+
+/// The JSON of a game for which no rules were found.
+pub fn unplayed_json() -> Value {
+    json!({ "plies": 0, "position": null, "fen": null, "result": null, "rules": null })
+}
+
+impl Played<'_> {
+    fn game(&self) -> &dyn Game {
+        self.table.game.as_ref()
+    }
+
+    fn name(&self, player: PlayerId) -> &str {
+        &self.game().rules().players[player.index()].name
+    }
+
+    fn fen(&self) -> Option<String> {
+        write_fen(self.game(), self.replay.move_number())
+    }
+
+    pub fn mistake(&mut self) -> Option<Mistake> {
+        let start = |cause| (self.record.line, None, format!("its first position is wrong: {cause}"));
+        let (line, turn, cause) = match self.replay.broken.as_ref()? {
+            Break::Text(flaw) => {
+                return Some(Mistake { line: flaw.line, turn: None, cause: flaw.cause.clone(), help: String::new() });
+            }
+            Break::Position(error) => start(error.to_string()),
+            Break::Load(fault) => start(fault.to_string()),
+            Break::Move(index, error) => {
+                let written = &self.record.moves[*index];
+                let number = written.number.unwrap_or(self.replay.move_number());
+                let turn = (number, self.name(self.game().mover()).to_owned());
+                (written.line, Some(turn), explain(self.table.game.as_mut(), &written.text, error).to_string())
+            }
+        };
+        let title = &self.game().rules().title;
+        let guess = format!("the record names no rules, and was read as {title}; `--game` names others");
+        Some(Mistake { line, turn, cause, help: if self.guessed { guess } else { String::new() } })
+    }
+
+    /// A result that the rules contradict.
+    pub fn doubt(&self) -> Option<String> {
+        let recorded = self.replay.recorded.as_ref()?;
+        (Some(recorded) != self.replay.winners(self.game()).as_ref())
+            .then(|| format!("{}, but {}", self.by_the_record(recorded), describe_state(self.game())))
+    }
+
+    fn by_the_record(&self, winners: &[PlayerId]) -> String {
+        let names: Vec<&str> = winners.iter().map(|&player| self.name(player)).collect();
+        if names.is_empty() {
+            "the record gives a draw".to_owned()
+        } else {
+            format!("the record gives the game to {}", names.join(" and "))
+        }
+    }
+
+    /// The rule that ended the game, unless the players went past it to another result.
+    fn ending(&self) -> Option<&str> {
+        let (Next::Over(outcome), rules) = (self.game().next(), self.game().rules()) else { return None };
+        let winners: Vec<_> = rules.player_ids().filter(|&player| outcome.won_by(player)).collect();
+        (Some(winners) == self.replay.winners(self.game())).then(|| rules.entry(outcome.rule).name.as_str())
+    }
+
+    pub fn outcome(&self) -> String {
+        match self.replay.winners(self.game()) {
+            _ if self.replay.broken.is_some() => "it breaks off at a mistake".to_owned(),
+            Some(winners) if self.ending().is_none() => self.by_the_record(&winners),
+            _ => describe_state(self.game()),
+        }
+    }
+
+    /// The rules, and the players if the record names them.
+    pub fn heading(&self) -> String {
+        let title = &self.game().rules().title;
+        clean(&match ["White", "Black"].map(|tag| self.record.tag(tag).map(quotable)) {
+            [None, None] => title.clone(),
+            names => format!("{} ({title})", names.map(|name| name.unwrap_or("?".to_owned())).join(" – ")),
+        })
+    }
+
+    pub fn in_brief(&self) -> String {
+        format!("{}: {}, {}", self.heading(), counted(self.replay.turns.len(), "turn"), clean(&self.outcome()))
+    }
+
+    /// Each turn as the game's own records write it.
+    pub fn words(&mut self) -> Vec<String> {
+        let (game, replay) = (self.table.game.as_mut(), &self.replay);
+        match &mut self.table.writer {
+            Some(writer) => writer.words(game, replay),
+            None => replay.spell(game, write_actions),
+        }
+    }
+
+    pub fn in_full(&mut self) -> String {
+        let words = self.words();
+        let moves = if self.table.writer.is_some() { wrap(&words) } else { crate::output::wrap(&words) };
+        let (rules, position) = (self.game().rules(), self.game().position());
+        let board = houserules_view::draw(rules, &position, houserules_view::Style::default());
+        let position = self.fen().unwrap_or_else(|| write_position(rules, &position));
+        let parts = [&self.heading(), &moves, board.trim_end(), &format!("{position}\n{}", self.outcome())];
+        clean(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")) + "\n"
+    }
+
+    pub fn json(&mut self) -> Value {
+        let rules = self.game().rules();
+        let result = self.replay.winners(self.game()).map(|winners| {
+            let names: Vec<&str> = winners.into_iter().map(|player| self.name(player)).collect();
+            json!({ "winners": names, "rule": self.ending() })
+        });
+        json!({
+            "plies": self.replay.turns.len(),
+            "position": write_position(rules, &self.game().position()),
+            "fen": self.fen(),
+            "result": result,
+            "rules": rules.title,
+        })
+    }
+
+    /// With no format, a saved game. The error says what can hold such a game instead.
+    pub fn convert(&mut self, format: Option<Format>) -> Result<String, String> {
+        let game = self.table.game.as_mut();
+        let title = game.rules().title.clone();
+        match (format, &mut self.table.writer) {
+            (None, _) => Ok(self.replay.to_saved(game, self.record).to_ron()),
+            (Some(format), Some(writer)) if writer.format() == format => {
+                Ok(clean(&writer.write(game, self.record, &self.replay)))
+            }
+            (_, Some(writer)) => Err(format!("{title} fits `--to {}` and `--to ron`", writer.format().ending())),
+            (_, None) => Err(format!("{title} fits only `--to ron`")),
+        }
+    }
+}
