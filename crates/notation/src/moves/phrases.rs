@@ -135,7 +135,11 @@ impl Reader<'_> {
             // In `Bxc3` the capital is meant; in `BXC3` it is not.
             let typed = text.typed(end - 1);
             if lettered || typed.is_lowercase() || text.all_capitals() || names::lettered(rules, typed).is_none() {
-                self.target(going.with(end, 0, |said| said.from_file = Some(file)));
+                let from_file = going.with(end, 0, |said| said.from_file = Some(file));
+                self.target(from_file);
+                if !lettered && piece.is_some() {
+                    self.target_file(from_file);
+                }
             }
         }
         if let Some((rank, end)) = names::read_rank(board, text, at).filter(|_| lettered) {
@@ -170,11 +174,22 @@ impl Reader<'_> {
         }
     }
 
+    /// Russian and older books give a pawn's capture by its two files, as in `ed`.
+    fn target_file(&mut self, so_far: Phrase) {
+        let at = self.text.one_of(so_far.end, "x:").map_or(so_far.end, |(_, end)| end);
+        if let Some((file, end)) = names::read_file(&self.rules.board, self.text, at)
+            && so_far.said.from_file != Some(file)
+            && self.text.number(end).is_none()
+        {
+            self.finish(so_far.with(end, 4, |said| (said.to_file, said.captures) = (Some(file), true)));
+        }
+    }
+
     /// What may follow any move: the kind that the piece becomes, and details in brackets.
     fn finish(&mut self, phrase: Phrase) {
         self.details(phrase);
         let (sign, at) = self.text.one_of(phrase.end, "=(/").unwrap_or(('=', phrase.end));
-        if phrase.said.to.is_none() || phrase.said.becomes.is_some() {
+        if phrase.said.to.is_none() && phrase.said.to_file.is_none() || phrase.said.becomes.is_some() {
             return;
         }
         for (kind, end, cost) in names::read_kinds(self.rules, self.text, at) {

@@ -69,8 +69,9 @@ pub(super) fn read(game: &mut dyn Game, typed: &str, whole_turn: bool) -> Result
         (_, Some(fault)) => return Err(MoveError::Broken(fault)),
         _ => {}
     }
-    let written_out = write_out_repeats(typed);
-    let text = written_out.as_deref().unwrap_or(typed);
+    let text = without_move_number(typed);
+    let written_out = write_out_repeats(text);
+    let text = written_out.as_deref().unwrap_or(text);
     read_in_order(game, text, typed, whole_turn).or_else(|error| {
         // Players list the parts of a throw from the highest point down, whichever must be played first.
         let parts: Vec<&str> = text.split_whitespace().collect();
@@ -153,6 +154,14 @@ fn missing_place(rules: &Rules, text: &Text) -> Option<String> {
         let name = text.between(start, end);
         (name != "0" && names::place_named(board, &name).is_none()).then(|| quotable(&name))
     })
+}
+
+/// A move that is copied from a book comes with its number, as in `12. e4` or `12... e5`.
+fn without_move_number(text: &str) -> &str {
+    const DOTS: [char; 2] = ['.', '…'];
+    let rest = text.trim_start().trim_start_matches(|sign: char| sign.is_ascii_digit());
+    let unnumbered = rest.trim_start_matches(DOTS);
+    if rest.starts_with(DOTS) && !unnumbered.trim().is_empty() { unnumbered } else { text }
 }
 
 /// `8/5(2)` becomes `8/5 8/5`. `None` if nothing is repeated.

@@ -2,6 +2,8 @@
 
 mod read;
 mod tags;
+#[cfg(test)]
+mod tests;
 pub(crate) mod words;
 mod write;
 

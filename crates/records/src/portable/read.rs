@@ -151,7 +151,10 @@ impl<R: Read> Reader<'_, R> {
             return if self.has_begun() { Next::Game } else { Next::Word };
         }
         if !self.joins_last_move(&whole) {
+            let is_square = words::goes_on(words::first(self.source.ahead()[whole.len()..].trim_start()));
             let (number, text) = words::numbered(&whole);
+            let (number, text) =
+                if is_square && !whole.contains('.') { (None, whole.as_str()) } else { (number, text) };
             if number == Some(1) && self.number > Some(1) && self.source.line_ends > 0 {
                 return Next::Game;
             }
@@ -174,10 +177,9 @@ impl<R: Read> Reader<'_, R> {
             .text
             .strip_suffix(|sign| words::is_joiner(sign) && sign != ':')
             .is_some_and(|rest| rest.ends_with(is_digit));
-        let goes_on = word.strip_prefix(words::is_joiner).is_some_and(|rest| rest.chars().all(is_digit));
         // Some set a dash between the two players' moves.
         let is_whole = word.starts_with(words::is_dash) && last.text.contains(words::is_joiner);
-        let joins = hangs && !word.contains('.') || goes_on && !is_whole && last.text.ends_with(is_digit);
+        let joins = hangs && !word.contains('.') || words::goes_on(word) && !is_whole && last.text.ends_with(is_digit);
         if joins {
             last.text.push_str(&word.replace(':', "x"));
         }

@@ -11,6 +11,11 @@ pub(super) fn is_joiner(sign: char) -> bool {
     is_dash(sign) || matches!(sign, 'x' | 'х' | '×' | ':')
 }
 
+/// Whether a word can only be the rest of a move, like the `-14` of `9 -14`.
+pub(super) fn goes_on(word: &str) -> bool {
+    word.strip_prefix(is_joiner).is_some_and(|rest| rest.chars().all(|sign| sign.is_ascii_digit()))
+}
+
 /// The word that a text starts with. It keeps the brackets of `e8(Q)` and of `e4[push]`.
 pub(super) fn first(text: &str) -> &str {
     let mut end = 0;
@@ -77,11 +82,13 @@ pub(super) fn is_remark(word: &str) -> bool {
 /// Whether a line starts as moves do, and not as a title or other prose.
 pub(super) fn starts_with_a_move(line: &str) -> bool {
     let mut words = line.split_whitespace().map(|word| numbered(first(word)).1).filter(|word| !word.is_empty());
-    let Some(word) = words.next() else { return line.trim().split('.').next() == Some("1") };
+    let Some(word) = words.find(|word| !goes_on(word) || word.contains(|sign: char| sign.is_ascii_digit())) else {
+        return line.trim().split('.').next() == Some("1");
+    };
     let signs: Vec<char> = word.chars().collect();
     let longest_run = |test: fn(&char) -> bool| signs.split(|sign| !test(sign)).map(<[char]>::len).max().unwrap_or(0);
     let is_castling = word.starts_with(['O', 'О']) && signs.get(1).is_some_and(|&sign| is_dash(sign));
-    let is_numbered = line.trim_start().starts_with("1.") && (word.contains('_') || word == "--");
+    let is_numbered = line.trim_start().starts_with("1.") && (word.contains(['_', ',']) || word == "--");
     is_castling
         || is_numbered
         || (1..=2).contains(&longest_run(char::is_ascii_digit))

@@ -1,0 +1,165 @@
+use houserules_engine::Game;
+use houserules_notation::{Algebraic, list_moves, play_text, play_turn, write_actions};
+
+use crate::game;
+
+/// Each of the spellings, which `|` separates, is the move that is written as `listed`.
+#[track_caller]
+fn all_mean(mut game: Box<dyn Game>, listed: &str, spellings: &str) {
+    for text in spellings.split('|').chain([listed]) {
+        let actions = play_text(game.as_mut(), text, None).unwrap_or_else(|error| panic!("{error}"));
+        actions.iter().for_each(|_| _ = game.undo());
+        assert_eq!(write_actions(game.as_mut(), &actions), listed, "typed as `{text}`");
+    }
+}
+
+#[track_caller]
+fn refusal(mut game: Box<dyn Game>, text: &str) -> String {
+    let before = game.position();
+    let error = play_text(game.as_mut(), text, None).expect_err(text);
+    assert_eq!(game.position(), before);
+    error.to_string()
+}
+
+fn listed(mut game: Box<dyn Game>) -> Vec<String> {
+    list_moves(game.as_mut()).into_iter().map(|(text, _)| text).collect()
+}
+
+#[test]
+fn a_chess_move_has_many_spellings() {
+    let start = || game("chess", "", "");
+    all_mean(start(), "e2-e4", "e4|e2e4|E2E4|E4|e2 e4| e2 - e4 |e2–e4|e2—e4|е2-е4|Pe4|e4!?|e2\u{a0}e4|1. e4|1.e4");
+    all_mean(start(), "g1-f3", "Nf3|nf3|NF3|Ng1f3|Ng1-f3|Ngf3|N1f3|Кf3|Кg1—f3|♘f3|♞f3|knight f3|Nf3+");
+    all_mean(game("chess", "", "e4; d5"), "e4-d5", "exd5|ed5|e4xd5|e4:d5|e×d5|е:d5|exd|ed|ed5:|EXD5");
+    all_mean(game("chess", "", "e4; e5"), "e1-e2", "Ke2|Крe2|Кре2|Kpe2");
+    all_mean(game("chess", "", "e4; e5"), "f1-c4", "Bc4|Сс4|Cf1-c4|bc4");
+    all_mean(game("chess", "", "e4; a6; e5; d5"), "e5-d6", "exd6|exd6 e.p.|exd6e.p.|exd6ep|e5xd6");
+}
+
+#[test]
+fn castling_and_promotion_have_many_spellings() {
+    let position = || game("chess", "8/1P6/8/7k/8/8/8/R3K2R w KQ - 0 1", "");
+    all_mean(position(), "O-O", "0-0|o-o|OO|00|О-О|0–0|e1g1|Ke1-g1|O-O+");
+    all_mean(position(), "O-O-O", "0-0-0|ooo|e1c1|0—0—0");
+    all_mean(position(), "b7-b8=Q", "b8=Q|b8Q|b7b8q|B7B8Q|b8(Q)|b8/Q|b8Ф|b8=queen|b8=♕");
+    all_mean(position(), "b7-b8=B", "b7b8b|b8=B|b8С");
+    assert_eq!(refusal(position(), "b8"), "`b8` could mean `b7-b8=Q`, `b7-b8=R`, `b7-b8=B` or `b7-b8=N`");
+}
+
+#[test]
+fn a_small_b_is_a_file_where_a_pawn_fits() {
+    let position = || game("chess", "4k3/8/8/8/8/2n5/1P1B4/4K3 w - - 0 1", "");
+    all_mean(position(), "b2-c3", "bxc3|bc3");
+    all_mean(position(), "d2-c3", "Bxc3|Bc3");
+    all_mean(position(), "d2-e3", "be3");
+}
+
+#[test]
+fn a_drop_names_its_piece_unless_there_is_one_kind() {
+    let position = || game("crazyhouse", "4k3/8/8/8/8/8/4P3/4K3[NP] w - - 0 1", "");
+    all_mean(position(), "N@f3", "n@F3|N @ f3|Nf3");
+    all_mean(position(), "P@e3", "@e3");
+    all_mean(position(), "e2-e3", "e3");
+    all_mean(game("mill", "", ""), "d2", "D2|@d2|M@d2");
+}
+
+#[test]
+fn a_chain_is_given_whole_short_or_jump_by_jump() {
+    let position = || game("russian-draughts", "W:Wc3:Bd4,f6,a7", "");
+    all_mean(position(), "c3:e5:g7", "c3xe5xg7|c3xg7|c3:g7|C3×G7|с3хе5хg7|c3-e5-g7|c3:e5; e5:g7|c3:e5 e5:g7|c3 : g7");
+    all_mean(game("russian-draughts", "", ""), "c3-d4", "c3d4|cd4|с3–d4|22-18");
+    all_mean(game("english-draughts-official", "", ""), "11-15", "11 - 15|11–15|11 15|f6-e5");
+}
+
+#[test]
+fn a_short_capture_that_fits_two_chains_names_both() {
+    let position = game("english-draughts", "W:Wc1:Bb2,b4,d2,d4", "");
+    assert_eq!(refusal(position, "c1xc5"), "`c1xc5` could mean `c1:a3:c5` or `c1:e3:c5`");
+}
+
+#[test]
+fn removals_follow_their_move_in_either_order() {
+    let position = || game("mill", "turn=white; white man: hand d1 g1 a4 a7; black man: hand*2 b6 d6 f6", "");
+    all_mean(position(), "a1xb6xf6", "a1 x b6 x f6|a1; xb6; xf6|a1; b6; f6|A1XB6XF6|a1:b6:f6");
+    all_mean(position(), "a1xf6xb6", "a1 xf6 xb6");
+}
+
+#[test]
+fn a_play_of_the_dice_is_given_whole_or_die_by_die() {
+    let after = |throw| game("backgammon roll_off=no", "", throw);
+    all_mean(after("roll 6 5"), "24/18/13", "24/13|24/18 18/13|24/18; 18/13|24-18, 18-13|24 / 13");
+    all_mean(after("roll 3 3"), "8/5 8/5 6/3 6/3", "8/5(2) 6/3(2)|8/5 (2), 6/3 (2)|8/5; 8/5; 6/3(2)");
+    all_mean(after(""), "roll 6 5", "roll 5 6|ROLL 65|roll 6-5|roll 6,5|6 5");
+    let hit = game("backgammon", "turn=white; white checker: bar 6*2; black checker: 20 19*2", "roll 5 2");
+    all_mean(hit, "bar/20* 6/4", "bar/20 6/4|BAR/20* 6/4|6/4 bar/20");
+    let home = game("backgammon", "turn=white; white checker: 6 5 1; black checker: 19*2", "roll 6 5");
+    all_mean(home, "6/off 5/off", "6/OFF 5/Off|6-off 5-off");
+}
+
+#[test]
+fn a_die_that_would_spoil_the_play_is_refused() {
+    let position = "turn=white; white checker: 24 9 off*13; black checker: 18*2 17*2 2*2 off*9";
+    assert_eq!(refusal(game("backgammon", position, "roll 6 1"), "9/8"), "`9/8` is not a legal move");
+}
+
+#[test]
+fn a_mistake_is_named() {
+    let chess = |text| refusal(game("chess", "", ""), text);
+    assert_eq!(chess(" "), "no move is given");
+    assert_eq!(chess("hello"), "`hello` cannot be read as a move");
+    assert_eq!(chess("e2-e9"), "`e2-e9` cannot be read as a move: this board has no place `e9`");
+    assert_eq!(chess("Ni3"), "`Ni3` cannot be read as a move: this board has no place `i3`");
+    assert_eq!(chess("e5"), "`e5` is not a legal move");
+    assert_eq!(chess("e4 e5"), "`e4 e5` is not a legal move: the turn is over before `e5`");
+    assert_eq!(chess("e4\u{1b}[2J"), "`e4 [2J` cannot be read as a move");
+    assert_eq!(refusal(game("chess", "", "d4; a6; Nf3; a5"), "Nd2"), "`Nd2` could mean `b1-d2` or `f3-d2`");
+    let tables = |text| refusal(game("backgammon roll_off=no", "", ""), text);
+    assert_eq!(tables("roll 7 1"), "`roll 7 1` is not a possible throw: no die shows 7");
+    assert_eq!(tables("roll 6"), "`roll 6` gives 1 die, and the throw is of 2");
+    assert_eq!(tables("24/18"), "`24/18` is not a legal move: the dice must be thrown first");
+}
+
+#[test]
+fn a_vast_turn_is_listed_one_decision_at_a_time() {
+    let moves = listed(game("everyone-moves", "", ""));
+    assert_eq!((moves.len(), moves[0].as_str()), (20, "a2-a3"));
+    assert!(listed(game("everyone-moves", "", "e4")).contains(&"stop".to_owned()));
+}
+
+#[test]
+fn a_jump_chain_of_corners_is_listed_by_its_ends() {
+    // The men on the even files and ranks let a1 reach all the other odd squares, by thousands of paths.
+    let lattice = "b2 b4 b6 d2 d4 d6 f2 f4 f6 a2 a4 a6 b1 d1 f1";
+    let moves = listed(game("corners", &format!("turn=white; white man: a1; black man: {lattice}"), ""));
+    assert_eq!(moves.len(), 15, "{moves:?}");
+    assert!(moves.contains(&"a1-g7".to_owned()));
+}
+
+#[test]
+fn the_list_of_moves_gives_away_nothing_hidden() {
+    let calls = |black| listed(game("sniper", &format!("turn=white; white pawn: a1; black pawn: {black}"), ""));
+    assert_eq!(calls("c3 d4"), calls("h8"));
+    assert_eq!(calls("h8").len(), 64);
+}
+
+#[test]
+fn algebraic_notation_says_no_more_than_it_must() {
+    let written = |name, position, text| {
+        let mut game = game(name, position, "");
+        let actions = play_turn(game.as_mut(), text).unwrap();
+        actions.iter().for_each(|_| _ = game.undo());
+        Algebraic::new(&game.rules().clone()).write(game.as_mut(), &actions)
+    };
+    let queens = "1k6/8/8/8/4Q2Q/8/8/K6Q w - - 0 1";
+    assert_eq!(written("chess", queens, "e4e1"), "Qee1");
+    assert_eq!(written("chess", queens, "h1e1"), "Q1e1");
+    assert_eq!(written("chess", queens, "h4e1"), "Qh4e1");
+    assert_eq!(written("chess", queens, "h4h8"), "Qh8+");
+    // A pinned knight is no rival.
+    assert_eq!(written("chess", "4r2k/8/8/8/8/8/4N3/1N2K3 w - - 0 1", "b1c3"), "Nc3");
+    assert_eq!(written("chess", "1r4k1/P4ppp/8/8/8/8/8/4K3 w - - 0 1", "a7b8q"), "axb8=Q#");
+    assert_eq!(written("chess", "5k2/8/8/8/8/8/8/4K2R w K - 0 1", "e1g1"), "O-O+");
+    assert_eq!(written("capablanca-chess", "5k4/10/10/10/10/10/10/C4K4 w - - 0 1", "a1a8"), "Ca8+");
+    assert_eq!(written("crazyhouse", "6rk/6pp/8/8/8/8/8/4K3[N] w - - 0 1", "N@f7"), "N@f7#");
+    assert_eq!(written("two-move-chess", "4k3/8/8/8/8/8/8/R3K3 w - - 0 1", "a1a2 a2a8"), "Ra2,Ra8+");
+}

@@ -1,0 +1,41 @@
+//! A game survives being written and read in each format that fits it.
+
+use houserules_engine::Game;
+use houserules_notation::write_actions;
+use houserules_records::{Record, Records, Replay, SavedGame, Writer};
+
+use crate::play::{Verdict, in_games, require};
+
+fn read_and_replay(game: &mut dyn Game, text: &str) -> Verdict<(Record, Replay)> {
+    let records: Vec<Record> = Records::new(text.as_bytes()).map(Result::unwrap).collect();
+    let [record] = <[Record; 1]>::try_from(records).map_err(|all| format!("{} games in\n{text}", all.len()))?;
+    let replay = Replay::run(game, &record);
+    require(replay.broken.is_none(), || format!("{:?} in {:?}", replay.broken, record.moves))?;
+    Ok((record, replay))
+}
+
+#[test]
+fn a_game_survives_each_format_that_fits() {
+    in_games(|game, actions, _| {
+        let mut saved = SavedGame::new(game.rules());
+        let line = write_actions(game, actions);
+        saved.moves = line.split("; ").map(str::to_owned).collect();
+        let state = |game: &dyn Game| (game.position(), game.turns(), game.next());
+        actions.iter().for_each(|&action| game.apply(action));
+        let end = state(game);
+
+        let (record, mut replay) = read_and_replay(game, &saved.to_ron())?;
+        require(state(game) == end, || format!("the saved game ends elsewhere: {line}"))?;
+        require(replay.to_saved(game, &record).moves == saved.moves, || {
+            format!("it is saved again otherwise: {line}")
+        })?;
+
+        let Some(mut writer) = Writer::new(game.rules()) else { return Ok(()) };
+        // Neither PGN nor PDN has half a turn.
+        std::mem::take(&mut replay.unfinished).iter().for_each(|_| _ = game.undo());
+        let (end, text) = (state(game), writer.write(game, &record, &replay));
+        let (record, replay) = read_and_replay(game, &text)?;
+        require(state(game) == end, || format!("it ends elsewhere:\n{text}"))?;
+        require(writer.write(game, &record, &replay) == text, || format!("it is written again otherwise:\n{text}"))
+    });
+}
