@@ -109,6 +109,10 @@ impl ItemKind {
         }
     }
 
+    pub fn of_word(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.word() == word)
+    }
+
     /// A game has one of these at most, so it has no name of its own.
     pub fn is_single(self) -> bool {
         matches!(self, Self::Players | Self::Board | Self::Dice | Self::Turn)

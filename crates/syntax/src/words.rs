@@ -1,20 +1,55 @@
 //! The words of the language, and which spellings count as the same word.
 
+use crate::ast::ItemKind;
+
+/// The words that cannot be names, in order.
+#[rustfmt::skip]
+pub const RESERVED: &[&str] = &[
+    "adjudicate", "after", "afterwards", "and", "as", "becomes", "before", "by", "can", "choose", "else", "except",
+    "extends", "fewest", "for", "forbid", "from", "goes", "hide", "if", "in", "keep", "most", "move", "no", "not",
+    "numbered", "of", "on", "or", "over", "pass", "per", "prefer", "put", "random", "remove", "repeat", "roll",
+    "shared", "stacked", "stop", "take", "then", "to", "turned", "under", "via", "when", "where", "while", "yes",
+];
+
+/// The words that have a meaning of their own in some places, and can be names in all others.
+#[rustfmt::skip]
+pub const CONTEXTUAL: &[&str] = &[
+    "about", "allow", "area", "board", "capture", "counter", "define", "dice", "draw", "example", "finish", "game",
+    "grid", "hex", "lose", "mark", "moves", "note", "option", "piece", "place", "player", "players", "position",
+    "replace", "round", "rule", "score", "setup", "show", "track", "turn", "win",
+];
+
+/// The built-in names that take values in round brackets.
+pub const FUNCTIONS: &[&str] = &[
+    "ahead", "attacked", "count", "depth", "file", "flick", "highest", "kind", "longest", "number", "offset", "owner",
+    "pick", "rank", "ray", "reach", "sum",
+];
+
+/// Every word of the grammar.
+pub fn keywords() -> impl Iterator<Item = &'static str> {
+    RESERVED.iter().chain(CONTEXTUAL).copied()
+}
+
+pub(crate) fn is_reserved(word: &str) -> bool {
+    RESERVED.binary_search(&word).is_ok()
+}
+
+/// The words that a declaration can begin with.
+pub fn declaration_words() -> impl Iterator<Item = &'static str> {
+    let others = ["game", "extends", "about", "remove", "replace", "example"];
+    ItemKind::ALL.into_iter().map(ItemKind::word).chain(others)
+}
+
+/// Signs with no width, which word processors and web pages leave in a text.
+pub(crate) fn is_invisible(sign: char) -> bool {
+    matches!(sign, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+}
+
 /// Cyrillic letters, and the Latin ones that they or their capitals look like.
+#[rustfmt::skip]
 const LOOKALIKES: [(char, char); 13] = [
-    ('а', 'a'),
-    ('в', 'b'),
-    ('с', 'c'),
-    ('е', 'e'),
-    ('н', 'h'),
-    ('і', 'i'),
-    ('к', 'k'),
-    ('м', 'm'),
-    ('о', 'o'),
-    ('р', 'p'),
-    ('т', 't'),
-    ('х', 'x'),
-    ('у', 'y'),
+    ('а', 'a'), ('в', 'b'), ('с', 'c'), ('е', 'e'), ('н', 'h'), ('і', 'i'), ('к', 'k'),
+    ('м', 'm'), ('о', 'o'), ('р', 'p'), ('т', 't'), ('х', 'x'), ('у', 'y'),
 ];
 
 /// The spelling by which names are compared: small letters, and Latin ones where a Cyrillic letter has strayed into
@@ -23,7 +58,7 @@ pub fn fold_name(word: &str) -> String {
     if word.is_ascii() {
         return word.to_ascii_lowercase();
     }
-    let small = word.to_lowercase();
+    let small = word.replace(is_invisible, "").to_lowercase();
     let latin: String = small
         .chars()
         .map(|letter| LOOKALIKES.iter().find(|pair| pair.0 == letter).map_or(letter, |pair| pair.1))
