@@ -1,26 +1,33 @@
 //! Counts, simulates, tests and explains games.
 
+mod compare;
 mod estimate;
 mod examples;
 mod faults;
+mod hunt;
 mod perft;
 mod playout;
 mod report;
+mod route;
 mod simulate;
 mod start;
 mod threads;
+mod trial;
 mod turns;
 mod why;
 mod words;
 
+pub use compare::{Aspect, Change, Difference, Parting, changes, parting};
 pub use estimate::Estimate;
 pub use examples::run_examples;
 pub use faults::describe_fault;
 pub use perft::Perft;
 pub use playout::Strategy;
 pub use report::{Report, Study, Usage};
-pub use simulate::{Breakdown, Progress, Sample, Simulation};
+pub use route::Route;
+pub use simulate::{Breakdown, Progress, Simulation};
 pub use start::{LineError, Start, load_position, new_game, play_line, set_out};
+pub use trial::check_by_play;
 pub use turns::Uncountable;
 pub use why::{Explanation, Quote, explain};
 pub use words::{cite, counted, describe_state, scores, winners};

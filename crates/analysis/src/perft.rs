@@ -7,6 +7,8 @@ use houserules_engine::{Action, Game};
 use crate::threads::on_threads;
 use crate::turns::{Turns, Uncountable, Visit};
 
+const PARTS_PER_THREAD: u64 = 100;
+
 /// How to count. A game should have its adjudications switched off first.
 #[derive(Clone, Copy, Debug)]
 pub struct Perft {
@@ -21,8 +23,8 @@ impl Perft {
     /// # Errors
     /// If the rules break down, or a turn has no end.
     pub fn count(self, game: &mut dyn Game, depth: u32) -> Result<u64, Uncountable> {
-        let shared_depth = (depth / 2).min(3);
-        if self.threads == 1 || shared_depth == 0 {
+        let shared_depth = self.shared_depth(game, depth);
+        if shared_depth == 0 {
             return self.below(&mut Turns::new(game.rules(), self.distinct), game, depth);
         }
         // Every thread walks the first turns alike, and counts on from those whose number it has drawn.
@@ -60,6 +62,23 @@ impl Perft {
         Ok(counts)
     }
 
+    /// How many turns are walked before the work is shared out: enough for many parts, so that all threads end together.
+    fn shared_depth(self, game: &mut dyn Game, depth: u32) -> u32 {
+        if self.threads == 1 {
+            return 0;
+        }
+        let wanted = PARTS_PER_THREAD * self.threads as u64;
+        let is_enough = |&shared: &u32| {
+            let (mut turns, mut parts) = (Turns::new(game.rules(), self.distinct), 0);
+            let mut count = |_: &mut Turns, _: &mut dyn Game| {
+                parts += 1;
+                if parts < wanted { Ok(()) } else { Err(Uncountable::TooMany) }
+            };
+            descend(&mut turns, game, shared, &mut count).is_err()
+        };
+        (1..depth).find(is_enough).unwrap_or(depth.saturating_sub(1))
+    }
+
     fn below(self, turns: &mut Turns, game: &mut dyn Game, depth: u32) -> Result<u64, Uncountable> {
         if depth == 0 {
             return Ok(1);
@@ -67,7 +86,7 @@ impl Perft {
         if !self.distinct
             && let Some(count) = game.count_turns(depth)
         {
-            return Ok(count);
+            return game.fault().map_or(Ok(count), |fault| Err(Uncountable::Fault(fault)));
         }
         let mut total = 0;
         turns.each(game, &mut |turns, game| {

@@ -2,6 +2,7 @@
 
 use houserules_bots::{Player, bot};
 use houserules_engine::{Action, Game, Next, Rng};
+use houserules_rules::PlayerId;
 
 /// How the computer plays a seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,35 +12,46 @@ pub enum Strategy {
     Bot(u8),
 }
 
-/// Plays until the game is over or broken, or for so many turns. Seats beyond `strategies` play at random.
+/// Plays until the game is over or broken, or for so many turns, and tells who had the first of them. Seats beyond
+/// `strategies` play at random. Bots are slow, so before each of their decisions it is asked whether to give up.
 pub(crate) fn play_out(
     game: &mut dyn Game,
     strategies: &[Strategy],
     turns: u32,
     rng: &mut Rng,
-    mut before_each: impl FnMut(&mut dyn Game, Action),
-) {
+    gives_up: impl Fn() -> bool,
+    mut note: impl FnMut(Action),
+) -> PlayerId {
+    let last_turn = game.turns().saturating_add(turns);
     let mut bots: Vec<(usize, Box<dyn Player>)> = Vec::new();
     for (seat, &strategy) in strategies.iter().enumerate() {
         if let Strategy::Bot(level) = strategy {
             bots.push((seat, bot(game.rules(), level)));
         }
     }
-    let mut owes_glimpse = !bots.is_empty() && game.rules().has_secrets();
-    let last_turn = game.turns().saturating_add(turns);
-    while game.turns() < last_turn {
-        if owes_glimpse && !game.in_opening() {
-            owes_glimpse = false;
-            bots.iter_mut().for_each(|(_, bot)| bot.glimpse(&game.position(), rng));
+    while game.in_opening() && step(game, &mut bots, rng).map(&mut note).is_some() {}
+    let first_mover = game.mover();
+    if bots.is_empty() {
+        // An action ends one turn at most, so the turns need not be asked for after each.
+        while let left @ 1.. = last_turn.saturating_sub(game.turns()) {
+            for _ in 0..left {
+                let Some(action) = game.random_action(rng) else { return first_mover };
+                note(action);
+                game.apply(action);
+            }
         }
-        let chooser =
-            bots.iter_mut().find(|(seat, _)| matches!(game.next(), Next::Choose(who) if who.index() == *seat));
-        let action = match chooser {
-            Some((_, bot)) => bot.choose(game, rng),
-            None => game.random_action(rng),
-        };
-        let Some(action) = action else { return };
-        before_each(game, action);
-        game.apply(action);
+    } else if game.rules().has_secrets() {
+        bots.iter_mut().for_each(|(_, bot)| bot.glimpse(&game.position(), rng));
     }
+    while game.turns() < last_turn && !gives_up() && step(game, &mut bots, rng).map(&mut note).is_some() {}
+    first_mover
+}
+
+fn step(game: &mut dyn Game, bots: &mut [(usize, Box<dyn Player>)], rng: &mut Rng) -> Option<Action> {
+    let action = match bots.iter_mut().find(|(seat, _)| game.next() == Next::Choose(PlayerId::new(*seat))) {
+        Some((_, bot)) => bot.choose(game, rng),
+        None => game.random_action(rng),
+    }?;
+    game.apply(action);
+    Some(action)
 }

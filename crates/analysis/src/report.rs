@@ -12,6 +12,8 @@ pub struct Report {
     pub games: u64,
     /// How many games each rule ended, by who won.
     endings: BTreeMap<(EntryId, u8), u64>,
+    /// The games won by whoever had the first turn, which a roll-off may give to any seat.
+    pub first_mover_wins: u64,
     /// How many games took so many turns, unfinished ones included.
     pub lengths: BTreeMap<u32, u64>,
     /// For each move rule.
@@ -61,16 +63,18 @@ impl Report {
         Self { moves: vec![Usage::default(); rules.moves.len()], study, ..Self::default() }
     }
 
-    pub(crate) fn add_game(&mut self, turns: u32, outcome: Option<Outcome>) {
+    pub(crate) fn add_game(&mut self, turns: u32, first_mover: PlayerId, outcome: Option<Outcome>) {
         self.games += 1;
         *self.lengths.entry(turns).or_default() += 1;
         if let Some(outcome) = outcome {
+            self.first_mover_wins += u64::from(outcome.won_by(first_mover));
             *self.endings.entry((outcome.rule, outcome.winners)).or_default() += 1;
         }
     }
 
     pub(crate) fn add(&mut self, other: Self) {
         self.games += other.games;
+        self.first_mover_wins += other.first_mover_wins;
         other.endings.into_iter().for_each(|(ending, games)| *self.endings.entry(ending).or_default() += games);
         other.lengths.into_iter().for_each(|(length, games)| *self.lengths.entry(length).or_default() += games);
         Usage::add_all(&mut self.moves, &other.moves);

@@ -1,6 +1,9 @@
 //! Playing many games.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use houserules_engine::{Action, Fault, Game, Next, Rng, Tally};
 
@@ -8,20 +11,8 @@ use crate::playout::play_out;
 use crate::threads::on_threads;
 use crate::{Report, Start, Strategy, Study, Usage};
 
-/// Which games are studied closely, which takes many times as long as playing them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sample {
-    None,
-    /// The first hundred, and then one in a thousand.
-    Some,
-    All,
-}
-
-impl Sample {
-    fn holds(self, game: u64) -> bool {
-        self == Self::All || self == Self::Some && (game < 100 || game.is_multiple_of(1000))
-    }
-}
+/// A thread takes at most so many quick games at a time.
+const LARGEST_BATCH: u64 = 64;
 
 /// A run of games. Game `k` depends only on the seed and `k`.
 #[derive(Clone, Debug)]
@@ -30,9 +21,10 @@ pub struct Simulation {
     pub strategies: Vec<Strategy>,
     pub seed: u64,
     /// The numbers of the games to play.
-    pub games: std::ops::Range<u64>,
+    pub games: Range<u64>,
     pub max_turns: u32,
-    pub study: Sample,
+    /// The games numbered below this are studied closely, which takes many times as long as playing them.
+    pub study: u64,
     pub threads: usize,
 }
 
@@ -48,7 +40,7 @@ impl Progress {
         self.played.load(Relaxed)
     }
 
-    /// The games that have been begun are finished, so those played are the first of the run, with no gap.
+    /// The games that are reported are then the first of the run, with no gap.
     pub fn stop(&self) {
         self.stopped.store(true, Relaxed);
     }
@@ -63,8 +55,30 @@ impl Progress {
 pub struct Breakdown {
     pub game: u64,
     pub fault: Fault,
-    /// From the start of the simulation.
-    pub actions: Vec<Action>,
+}
+
+/// Adds up batches in the order of their games, whichever is done first.
+struct Ledger {
+    report: Result<Report, Breakdown>,
+    next_game: u64,
+    early: BTreeMap<u64, Result<Report, Breakdown>>,
+}
+
+impl Ledger {
+    fn enter(&mut self, first_game: u64, batch: Result<Report, Breakdown>) {
+        self.early.insert(first_game, batch);
+        while let Ok(report) = &mut self.report
+            && let Some(batch) = self.early.remove(&self.next_game)
+        {
+            match batch {
+                Ok(batch) => {
+                    self.next_game += batch.games;
+                    report.add(batch);
+                }
+                breakdown => self.report = breakdown,
+            }
+        }
+    }
 }
 
 impl Simulation {
@@ -75,59 +89,59 @@ impl Simulation {
     pub fn run(&self, game: &dyn Game, progress: &Progress) -> Result<Report, Breakdown> {
         let total = self.games.end - self.games.start;
         let is_quick = self.strategies.iter().all(|&strategy| strategy == Strategy::Random);
-        let batch = if is_quick { (total / 256).clamp(1, 32) } else { 1 };
-        let handed_out = AtomicU64::new(0);
-        let parts = on_threads(game, self.threads, |game| {
-            let mut report = Report::new(game.rules());
-            let mut actions = Vec::new();
-            while !progress.is_stopped() {
-                let first = handed_out.fetch_add(batch, Relaxed);
-                if first >= total {
+        let size = if is_quick { (total / 256).clamp(1, LARGEST_BATCH) } else { 1 };
+        let (handed_out, has_broken) = (AtomicU64::new(0), AtomicBool::new(false));
+        let report = Ok(Report::new(game.rules()));
+        let ledger = Mutex::new(Ledger { report, next_game: self.games.start, early: BTreeMap::new() });
+        on_threads(game, self.threads, |game| {
+            while !progress.is_stopped() && !has_broken.load(Relaxed) {
+                let offset = handed_out.fetch_add(size, Relaxed);
+                if offset >= total {
                     break;
                 }
-                let count = batch.min(total - first);
-                for index in (self.games.start + first..).take(count as usize) {
-                    self.play(game, index, &mut actions, &mut report).inspect_err(|_| progress.stop())?;
-                }
+                let (first, count) = (self.games.start + offset, size.min(total - offset));
+                let batch = self.play_batch(game, first..first + count, progress);
+                has_broken.fetch_or(batch.is_err(), Relaxed);
+                ledger.lock().unwrap_or_else(PoisonError::into_inner).enter(first, batch);
                 progress.played.fetch_add(count, Relaxed);
             }
-            Ok(report)
         });
-        let mut report = Report::new(game.rules());
-        let breakdowns = parts.into_iter().filter_map(|part| part.map(|part| report.add(part)).err());
-        breakdowns.min_by_key(|breakdown: &Breakdown| breakdown.game).map_or(Ok(report), Err)
+        ledger.into_inner().unwrap_or_else(PoisonError::into_inner).report
     }
 
-    fn play(
-        &self,
-        game: &mut dyn Game,
-        index: u64,
-        actions: &mut Vec<Action>,
-        report: &mut Report,
-    ) -> Result<(), Breakdown> {
-        self.start.reset(game);
-        actions.clear();
-        let first_turn = game.turns();
-        let mut rng = Rng::for_game(self.seed, index);
-        play_out(game, &self.strategies, self.max_turns, &mut rng, |_, action| actions.push(action));
-        if let Some(fault) = game.fault() {
-            return Err(Breakdown { game: index, fault, actions: actions.clone() });
-        }
-        report.add_game(
-            game.turns() - first_turn,
-            if let Next::Over(outcome) = game.next() { Some(outcome) } else { None },
-        );
-        let mut times = [0_u32; houserules_rules::limits::MOVE_RULES];
-        for action in actions.iter() {
-            if let Action::Move(made) = action {
-                times[made.rule.index()] += 1;
+    /// Once the run is stopped, it gives the games that were finished by then.
+    fn play_batch(&self, game: &mut dyn Game, games: Range<u64>, progress: &Progress) -> Result<Report, Breakdown> {
+        let mut report = Report::new(game.rules());
+        let (mut times, mut actions) = (vec![0_u64; game.rules().moves.len()], Vec::new());
+        for index in games {
+            self.start.reset(game);
+            times.fill(0);
+            actions.clear();
+            let (first_turn, is_studied) = (game.turns(), index < self.study);
+            let note = |action| {
+                if let Action::Move(made) = action {
+                    times[made.rule.index()] += 1;
+                }
+                if is_studied {
+                    actions.push(action);
+                }
+            };
+            let mut rng = Rng::for_game(self.seed, index);
+            let first_mover =
+                play_out(game, &self.strategies, self.max_turns, &mut rng, || progress.is_stopped(), note);
+            if let Some(fault) = game.fault() {
+                return Err(Breakdown { game: index, fault });
+            } else if progress.is_stopped() {
+                break;
+            }
+            let outcome = if let Next::Over(outcome) = game.next() { Some(outcome) } else { None };
+            report.add_game(game.turns() - first_turn, first_mover, outcome);
+            Usage::add_game(&mut report.moves, times.iter().copied());
+            if is_studied {
+                self.study(game, &actions, &mut report.study);
             }
         }
-        Usage::add_game(&mut report.moves, times.iter().map(|&times| u64::from(times)));
-        if self.study.holds(index) {
-            self.study(game, actions, &mut report.study);
-        }
-        Ok(())
+        Ok(report)
     }
 
     /// Goes through a game again, listing every choice and noting every rule that comes into play.

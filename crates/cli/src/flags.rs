@@ -35,7 +35,7 @@ pub struct Settings {
     pub set: Vec<(String, String)>,
 }
 
-fn parse_setting(text: &str) -> std::result::Result<(String, String), String> {
+pub fn parse_setting(text: &str) -> std::result::Result<(String, String), String> {
     let (name, value) = text.split_once('=').ok_or("write the option's name, `=` and its value, like `players=3`")?;
     Ok((name.trim().to_owned(), value.trim().to_owned()))
 }

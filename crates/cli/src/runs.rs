@@ -4,7 +4,7 @@ use std::io;
 use std::sync::{LazyLock, mpsc};
 use std::time::Duration;
 
-use houserules_analysis::{Estimate, Progress, Report, Sample, Simulation, Start};
+use houserules_analysis::{Estimate, Progress, Report, Simulation, Start};
 use houserules_engine::Game;
 use houserules_rules::Rules;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -43,7 +43,7 @@ impl RunFlags {
             seed,
             games: 0..self.games,
             max_turns: self.max_turns,
-            study: Sample::None,
+            study: 0,
             threads: self.threads.count(),
         })
     }

@@ -12,10 +12,12 @@ mod ids;
 pub mod limits;
 mod moves;
 mod places;
+mod quoting;
 mod side;
 mod source;
 mod stmt;
 mod walk;
+pub mod words;
 
 pub use board::{Board, Cell, Direction, Drawing, Figure, Holding, Place, Shape};
 pub use diagnostic::{Code, Diagnostic, Label, Severity};

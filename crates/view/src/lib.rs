@@ -10,12 +10,14 @@ mod dice;
 mod layout;
 mod palette;
 mod panel;
+mod rulebook;
 mod scene;
 mod symbols;
 mod text;
 
 pub use board::{Patch, Picture, Room};
 pub use layout::Layout;
+pub use rulebook::Rulebook;
 pub use scene::{Accent, Scene};
 pub use text::{Line, Paint, Span, printable, wrap};
 

@@ -7,7 +7,7 @@ use houserules_notation::{Illegal, list_moves, write_actions};
 use houserules_rules::{EntryId, EntryKind, KindId, MoveId, PlaceId, Rules};
 
 use crate::start::peek;
-use crate::words::{declaration, describe_state, in_words, is_standard, joined, listed, name};
+use crate::words::{describe_state, in_words, joined, listed, name};
 
 /// Where no one rule is to blame, at most so many are quoted.
 const MOST_QUOTED: usize = 4;
@@ -185,15 +185,11 @@ impl Case<'_> {
         particulars + &self.dice().map(|dice| format!("; {dice}")).unwrap_or_default()
     }
 
-    /// A declaration, and the game's own definitions that it names after `where`. Those leave no trace in the rules.
+    /// A declaration, and the game's own definitions that it names after `where`.
     fn with_definitions(&self, id: EntryId) -> Vec<EntryId> {
-        let text = declaration(&self.rules, self.rules.entry(id)).to_lowercase();
-        let condition = text.rsplit_once(" where ").and_then(|(_, rest)| rest.split('{').next()).unwrap_or_default();
-        let words: Vec<&str> = condition.split(|sign: char| !sign.is_alphanumeric() && sign != '_').collect();
-        let named = self.rules.entries.iter().enumerate().filter(|(_, entry)| {
-            entry.kind == EntryKind::Definition && !is_standard(&self.rules, entry) && words.contains(&&*entry.name)
-        });
-        std::iter::once(id).chain(named.map(|(index, _)| EntryId::new(index))).collect()
+        let body = self.rules.body(self.rules.entry(id));
+        let condition = body.rsplit_once(" where ").and_then(|(_, rest)| rest.split('{').next()).unwrap_or_default();
+        std::iter::once(id).chain(self.rules.definitions_in(condition)).collect()
     }
 
     /// As [`Self::write`], for a legal move that begins with this action if there is one.

@@ -6,9 +6,9 @@ use std::fmt;
 
 use houserules_engine::{Game, Next};
 use houserules_notation::{MoveError, quotable};
-use houserules_rules::{EntryId, Rules};
+use houserules_rules::{Entry, EntryId, Rules};
 
-use crate::words::{declaration, describe_state, location};
+use crate::words::{describe_state, location};
 use causes::Cause;
 
 /// What the rules say to a move.
@@ -32,9 +32,12 @@ pub struct Quote {
 
 impl Quote {
     pub fn of(rules: &Rules, id: EntryId) -> Self {
-        let entry = rules.entry(id);
+        Self::of_entry(rules, rules.entry(id))
+    }
+
+    pub(crate) fn of_entry(rules: &Rules, entry: &Entry) -> Self {
         let (file, line) = location(rules, entry.span);
-        let sentence = if entry.sentence.is_empty() { declaration(rules, entry) } else { entry.sentence.clone() };
+        let sentence = if entry.sentence.is_empty() { rules.declaration(entry) } else { entry.sentence.clone() };
         Self { name: entry.name.clone(), sentence, file: file.to_owned(), line }
     }
 }

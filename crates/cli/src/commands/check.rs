@@ -97,7 +97,7 @@ fn check(args: &Args, name: &str, program: &Program) -> Result<Vec<Finding>> {
     let is_playable = count(&diagnostics, Severity::Error) == 0 && !program.is_part();
     let rules = is_playable.then(|| program.resolve(&[]).ok()).flatten().map(Arc::new);
     if let Some(rules) = &rules {
-        diagnostics.extend(houserules_analysis::run_examples(program, rules));
+        diagnostics.extend(houserules_analysis::check_by_play(program, rules));
     }
     if !args.json {
         report::show(program.sources(), &diagnostics);

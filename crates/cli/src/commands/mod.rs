@@ -1,12 +1,15 @@
 //! One file a command. Each has its `Args`, whose doc comment is its help, and a `run`.
 
 mod check;
+mod compare;
 mod completions;
 mod list;
 mod man;
 mod moves;
+mod new;
 mod perft;
 mod replay;
+mod rules;
 mod simulate;
 mod why;
 
@@ -25,11 +28,14 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     List(list::Args),
+    New(new::Args),
     Check(check::Args),
     Moves(moves::Args),
     Why(why::Args),
+    Rules(rules::Args),
     Perft(perft::Args),
     Simulate(simulate::Args),
+    Compare(compare::Args),
     Replay(replay::Args),
     Completions(completions::Args),
     Man(man::Args),
@@ -39,11 +45,14 @@ impl Cli {
     pub fn run(self) -> Result {
         match self.command {
             Command::List(args) => list::run(&args),
+            Command::New(args) => new::run(&args),
             Command::Check(args) => check::run(&args),
             Command::Moves(args) => moves::run(&args),
             Command::Why(args) => why::run(&args),
+            Command::Rules(args) => rules::run(&args),
             Command::Perft(args) => perft::run(&args),
             Command::Simulate(args) => simulate::run(&args),
+            Command::Compare(args) => compare::run(&args),
             Command::Replay(args) => replay::run(&args),
             Command::Completions(args) => completions::run(&args),
             Command::Man(args) => man::run(&args),

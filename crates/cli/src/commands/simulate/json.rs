@@ -24,6 +24,7 @@ pub fn describe(rules: &Rules, simulation: &Simulation, engine: &str, report: &R
         "unfinished": report.unfinished(),
         "turns": report.turns(),
         "engine": engine,
+        "first_player_wins": report.first_mover_wins,
         "seed": simulation.seed,
         "from": simulation.games.start,
         "endings": rules.sides[0].endings.iter().map(|one| ending(one.entry)).collect::<Map<_, _>>(),

@@ -1,7 +1,7 @@
 mod json;
 mod text;
 
-use houserules_analysis::{Sample, Simulation};
+use houserules_analysis::Simulation;
 use houserules_engine::Rng;
 
 use crate::failure::{Failure, Result};
@@ -22,9 +22,9 @@ pub struct Args {
     /// Start at game K, counting from 0, so that several runs add up to one long run
     #[arg(long, value_name = "K", default_value_t = 0)]
     from: u64,
-    /// The games in which choices and rules are counted too, which is slow
-    #[arg(long, value_enum, default_value_t)]
-    study: Study,
+    /// Count choices and rules too in the games numbered below N, which is slow [default: 200, or 3 with --json]
+    #[arg(long, value_name = "N")]
+    study: Option<u64>,
     #[command(flatten)]
     start: StartFlags,
     /// Print JSON
@@ -32,14 +32,9 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Study {
-    None,
-    /// The first hundred games, and then one in a thousand
-    #[default]
-    Sample,
-    All,
-}
+/// The games studied unless `--study` says otherwise. Scripts mostly want results, and as fast as they can be had.
+const STUDIED: u64 = 200;
+const STUDIED_FOR_JSON: u64 = 3;
 
 pub fn run(args: &Args) -> Result {
     let rules = args.game.rules()?;
@@ -48,11 +43,7 @@ pub fn run(args: &Args) -> Result {
     let simulation = Simulation {
         start: args.start.apply(game.as_mut(), &mut Rng::new(args.start.seed()))?,
         games: args.from..end,
-        study: match args.study {
-            Study::None => Sample::None,
-            Study::Sample => Sample::Some,
-            Study::All => Sample::All,
-        },
+        study: args.study.unwrap_or(if args.json { STUDIED_FOR_JSON } else { STUDIED }),
         ..args.run.simulation(&rules, args.start.seed())?
     };
     let report = runs::run(&simulation, game.as_mut())?;

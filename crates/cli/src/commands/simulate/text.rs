@@ -43,6 +43,9 @@ fn results(rules: &Rules, report: &Report) -> String {
     for (id, player) in rules.player_ids().zip(&rules.players) {
         rows.push(row(&format!("{} wins", player.name), report.wins(id), report));
     }
+    if rules.player_ids().all(|player| report.wins(player) != report.first_mover_wins) {
+        rows.push(row("whoever starts wins", report.first_mover_wins, report));
+    }
     rows.push(row("draw", report.draws(), report));
     if report.unfinished() > 0 {
         rows.push(row("unfinished", report.unfinished(), report));

@@ -1,0 +1,91 @@
+//! What tells one game from another.
+
+mod changes;
+mod names;
+mod pair;
+
+use std::sync::Arc;
+
+use houserules_engine::{Action, Game, Next};
+use houserules_notation::{list_moves, write_actions};
+use houserules_rules::Rules;
+
+use crate::hunt::{Hunt, Sweep, Trail};
+use crate::{Quote, Route, explain};
+pub use changes::{Change, changes};
+pub use pair::Aspect;
+pub(crate) use pair::Pair;
+
+pub enum Parting {
+    Found(Box<Difference>),
+    /// The games agree in every position that can arise.
+    Never,
+    /// The games agree in all the positions that were tried.
+    NotFound,
+}
+
+/// Where two games part.
+pub struct Difference {
+    /// As the first game writes it.
+    pub route: Route,
+    /// Whether no line has fewer steps.
+    pub is_shortest: bool,
+    pub aspect: Aspect,
+    /// At the end of the line.
+    pub games: [Box<dyn Game>; 2],
+    /// For each game, the moves that only it allows there.
+    pub only: [Vec<String>; 2],
+    /// For each game, why it refuses the first move that only the other allows.
+    pub refusals: [Option<Quote>; 2],
+}
+
+/// Looks at about `effort` positions for the shortest line after which the games differ.
+pub fn parting(rules: [&Arc<Rules>; 2], seed: u64, effort: usize) -> Parting {
+    let mut pair = Pair::new(rules);
+    let mut hunt = Hunt::new(&mut pair, seed);
+    // Positions count as the same whatever led to them, and adjudications look at just that.
+    let remembers = rules.iter().any(|rules| rules.sides[0].endings.iter().any(|ending| ending.adjudication));
+    let (line, is_shortest) = match hunt.sweep(effort / 4) {
+        Sweep::Found(line) => (line, true),
+        Sweep::Nowhere if !remembers => return Parting::Never,
+        Sweep::Nowhere | Sweep::Unsure => match hunt.wander(effort * 3 / 4) {
+            Some(line) => (hunt.shorten(line, effort / 2), false),
+            None => return Parting::NotFound,
+        },
+    };
+    let route = Route::whole(pair.games[0].as_mut(), &line.iter().map(|step| step[0]).collect::<Vec<_>>());
+    pair.restart();
+    line.into_iter().for_each(|step| pair.apply(step));
+    let Some(aspect) = pair.difference(&mut Vec::new()) else { return Parting::NotFound };
+    let only = [0, 1].map(|side| {
+        let alone = if aspect == Aspect::Moves { pair.unmatched(side) } else { Vec::new() };
+        written(pair.games[side].as_mut(), &alone)
+    });
+    let refusals = [0, 1].map(|side| refusal(pair.games[side].as_mut(), only[1 - side].first()?));
+    Parting::Found(Box::new(Difference { route, is_shortest, aspect, games: pair.games, only, refusals }))
+}
+
+/// The moves that begin with these actions, as they are listed.
+fn written(game: &mut dyn Game, firsts: &[Action]) -> Vec<String> {
+    if firsts.is_empty() || !matches!(game.next(), Next::Choose(_)) {
+        return firsts.iter().map(|&action| write_actions(game, &[action])).collect();
+    }
+    let listed = list_moves(game);
+    let mut texts = Vec::new();
+    for first in firsts {
+        let beginning = listed.iter().filter(|(_, actions)| actions.first() == Some(first));
+        let before = texts.len();
+        texts.extend(beginning.map(|(text, _)| text.clone()));
+        if texts.len() == before {
+            texts.push(write_actions(game, &[*first]));
+        }
+    }
+    texts
+}
+
+fn refusal(game: &dyn Game, text: &str) -> Option<Quote> {
+    let mut game = game.fork();
+    let error = houserules_notation::play_text(game.as_mut(), text, None).err()?;
+    let mut rules = explain(game.as_mut(), text, &error).rules;
+    rules.pop().filter(|_| rules.is_empty())
+}

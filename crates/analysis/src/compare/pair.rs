@@ -1,0 +1,123 @@
+//! Two games played side by side, move for move.
+
+use std::sync::Arc;
+
+use houserules_engine::{Action, Game};
+use houserules_rules::Rules;
+
+use super::names::{Names, Table, state};
+use crate::hunt::Trail;
+use crate::{new_game, scores};
+
+/// The first thing in which two games are found to differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aspect {
+    /// The pieces, the numbers on the board, or the dice in play.
+    Table,
+    /// Who is to act, or how the game has ended.
+    State,
+    Scores,
+    Moves,
+    /// How likely each throw is.
+    Odds,
+}
+
+pub(crate) struct Pair {
+    pub games: [Box<dyn Game>; 2],
+    names: [Names; 2],
+    tables: [Table; 2],
+    /// What each game allowed when it was last looked at, in the order of their appearance.
+    pub actions: [Vec<Action>; 2],
+}
+
+impl Pair {
+    pub fn new(rules: [&Arc<Rules>; 2]) -> Self {
+        Self {
+            games: rules.map(new_game),
+            names: Names::of_both(rules.map(AsRef::as_ref)),
+            tables: Default::default(),
+            actions: Default::default(),
+        }
+    }
+
+    /// Where the games agree, `steps` is replaced with each action of either and its like in the other.
+    pub fn difference(&mut self, steps: &mut Vec<[Action; 2]>) -> Option<Aspect> {
+        steps.clear();
+        for (side, game) in self.games.iter_mut().enumerate() {
+            let names = &self.names[side];
+            game.actions(&mut self.actions[side]);
+            self.actions[side].sort_by_cached_key(|&action| (names.appearance(action), names.rule(action), action));
+            names.read_table(game.as_ref(), &mut self.tables[side]);
+        }
+        let [one, other] = self.games.each_ref().map(AsRef::as_ref);
+        let [first, second] = &self.tables;
+        if (&first.pieces, &first.numbers) != (&second.pieces, &second.numbers) {
+            Some(Aspect::Table)
+        } else if state(one) != state(other) {
+            Some(Aspect::State)
+        } else if first.dice != second.dice {
+            Some(Aspect::Table)
+        } else if scores(one).zip(scores(other)).is_some_and(|(first, second)| first != second) {
+            Some(Aspect::Scores)
+        } else if !self.match_up(steps) {
+            Some(Aspect::Moves)
+        } else {
+            let weights = |&[first, second]: &[Action; 2]| [one.weight(&first), other.weight(&second)].map(u128::from);
+            let [first_unit, second_unit] = weights(steps.first()?);
+            let is_other = |[first, second]: [u128; 2]| first * second_unit != second * first_unit;
+            steps.iter().map(weights).any(is_other).then_some(Aspect::Odds)
+        }
+    }
+
+    /// False if one game has an action with no like in the other.
+    fn match_up(&self, steps: &mut Vec<[Action; 2]>) -> bool {
+        let [mut firsts, mut seconds] = [0, 1].map(|side| {
+            let names = &self.names[side];
+            self.actions[side].chunk_by(move |&one, &other| names.appearance(one) == names.appearance(other))
+        });
+        loop {
+            match (firsts.next(), seconds.next()) {
+                (None, None) => return true,
+                (Some(first), Some(second))
+                    if self.names[0].appearance(first[0]) == self.names[1].appearance(second[0]) =>
+                {
+                    let alike = |index: usize| [first, second].map(|actions| actions[index.min(actions.len() - 1)]);
+                    steps.extend((0..first.len().max(second.len())).map(alike));
+                }
+                _ => return false,
+            }
+        }
+    }
+
+    /// The actions of one game that have no like in the other.
+    pub fn unmatched(&self, side: usize) -> Vec<Action> {
+        let others: Vec<_> =
+            self.actions[1 - side].iter().map(|&other| self.names[1 - side].appearance(other)).collect();
+        let is_alone = |&action: &Action| others.binary_search(&self.names[side].appearance(action)).is_err();
+        self.actions[side].iter().copied().filter(is_alone).collect()
+    }
+}
+
+impl Trail for Pair {
+    type Step = [Action; 2];
+
+    fn restart(&mut self) {
+        self.games.iter_mut().for_each(|game| game.restart());
+    }
+
+    fn look(&mut self, steps: &mut Vec<Self::Step>) -> bool {
+        self.difference(steps).is_some()
+    }
+
+    fn apply(&mut self, step: Self::Step) {
+        self.games.iter_mut().zip(step).for_each(|(game, action)| game.apply(action));
+    }
+
+    fn undo(&mut self) {
+        self.games.iter_mut().for_each(|game| _ = game.undo());
+    }
+
+    fn hash(&self) -> u64 {
+        self.games[0].hash() ^ self.games[1].hash().rotate_left(17)
+    }
+}

@@ -1,0 +1,115 @@
+//! Pieces that can never move.
+
+use houserules_engine::{Action, Game, Next, Piece, Position, Rng};
+use houserules_rules::{Code, Diagnostic, Form, KindId, Node, Rules, Selection, Set, Stmt, Which};
+
+use super::scramble::{is_plain, scramble};
+use super::{Subject, Survey};
+use crate::faults::title_line;
+use crate::words::{listed, name};
+use crate::{Route, new_game};
+
+/// The positions in which a piece is given the chance to move.
+const CHANCES: usize = 1500;
+/// The decisions and throws followed from each.
+const STEPS: usize = 4;
+
+pub(super) fn find(subject: &Subject, survey: &Survey) -> Vec<Diagnostic> {
+    let rules = &subject.rules;
+    let mut game = new_game(rules);
+    let mut findings = Vec::new();
+    for kind in (0..rules.kinds.len()).map(KindId::new) {
+        let pieces = rules.player_ids().map(|owner| Piece { owner, kind });
+        let in_use: Vec<Piece> = pieces.filter(|&piece| is_meant_to_move(rules, piece)).collect();
+        let mut stuck = in_use.clone();
+        stuck.retain(|&piece| !survey.movers.contains(&piece) && !may_move(game.as_mut(), survey, piece));
+        let Some(&first) = stuck.first() else { continue };
+        let owners: Vec<_> = stuck.iter().map(|piece| format!("{}'s", name(rules, piece.owner))).collect();
+        let whose = if stuck == in_use { "the".to_owned() } else { listed(&owners) };
+        findings.push(subject.shown(describe(rules, first, &whose), &Route::default()));
+    }
+    findings
+}
+
+fn describe(rules: &Rules, piece: Piece, whose: &str) -> Diagnostic {
+    let kind = &rules.kinds[piece.kind.index()];
+    let message = format!("{whose} {} can never move", kind.name);
+    let spans: Vec<_> = moves_of(rules, piece).map(|index| rules.entry(rules.moves[index].entry).span).collect();
+    let finding = match spans.iter().min_by_key(|span| span.file) {
+        Some(&span) => {
+            let help = "see whether its directions lead to places of this board, and whether a rule forbids it";
+            Diagnostic::new(Code::NeverMoves, span, message, help).labelled("this move is never legal")
+        }
+        None => {
+            let help = format!(
+                "give it a move, such as `move {0}_step: {0} goes every_way to empty`; a piece that is meant to stand \
+                 still is set out by a rule, as in `before game {{ put {0} on … }}`",
+                kind.name
+            );
+            Diagnostic::new(Code::NeverMoves, rules.entry(kind.entry).span, message, help)
+                .labelled("no move is for this piece")
+        }
+    };
+    if finding.at.span.file.0 == 0 { finding } else { finding.also(title_line(rules), "with these house rules") }
+}
+
+fn covers(pieces: &Selection, piece: Piece) -> bool {
+    let holds = |which: &Which, index: usize| !matches!(which, Which::Among(bits) if bits >> index & 1 == 0);
+    holds(&pieces.owners, piece.owner.index()) && holds(&pieces.kinds, piece.kind.index())
+}
+
+/// The indices of the moves by which a piece goes somewhere.
+fn moves_of(rules: &Rules, piece: Piece) -> impl Iterator<Item = usize> {
+    let moves = rules.sides[piece.owner.index()].moves.iter().enumerate();
+    moves
+        .filter(move |(_, rule)| matches!(&rule.form, Form::Go { pieces, .. } if covers(pieces, piece)))
+        .map(|(index, _)| index)
+}
+
+/// Pieces that are only put down are not, and nor are those that the rules move by themselves.
+fn is_meant_to_move(rules: &Rules, piece: Piece) -> bool {
+    let side = &rules.sides[piece.owner.index()];
+    let is_set_up = rules.setup.iter().any(|&(_, owner, kind)| Piece { owner, kind } == piece);
+    let is_promoted = side.promotions.iter().any(|promotion| {
+        let mut promoted = rules.setup.iter().filter(|(_, _, kind)| promotion.kinds >> kind.0 & 1 == 1);
+        promotion.into.contains(&piece.kind) && promoted.any(|&(_, owner, _)| owner == piece.owner)
+    });
+    let others_go = side.moves.iter().any(|rule| matches!(rule.form, Form::Go { .. }));
+    let is_sent = rules.contains(|node| match node {
+        Node::Stmt(Stmt::Send(pieces, _)) => {
+            let is_by_name = matches!(pieces.kinds, Which::Among(bits) if bits.count_ones() == 1);
+            is_by_name && covers(pieces, piece) && matches!(pieces.places, Set::Const(_))
+        }
+        Node::Stmt(Stmt::Flick(_)) => true,
+        _ => false,
+    });
+    (is_set_up || is_promoted) && others_go && !is_sent
+}
+
+/// Whether the piece has a move in some position, or has one that waits for something that positions cannot bring.
+fn may_move(game: &mut dyn Game, survey: &Survey, piece: Piece) -> bool {
+    let rules = game.rules().clone();
+    let side = &rules.sides[piece.owner.index()];
+    if moves_of(&rules, piece).next().is_none() {
+        return false;
+    }
+    if moves_of(&rules, piece).any(|index| !is_plain(Node::Cond(&side.moves[index].condition))) {
+        return true;
+    }
+    let (mut rng, mut actions) = (Rng::new(0), Vec::new());
+    let places: Vec<_> = (rules.board.on_board | rules.board.areas).iter().collect();
+    survey.positions.iter().cycle().take(CHANCES).any(|position| {
+        let mut position = Position { mover: piece.owner, ..scramble(&rules, position, &mut rng) };
+        if !position.pieces.iter().flatten().any(|&other| other == piece) {
+            position.pieces[places[rng.below(places.len())].index()] = vec![piece];
+        }
+        game.load(&position).is_ok()
+            && (0..STEPS).any(|_| {
+                game.actions(&mut actions);
+                let is_its = |action: &Action| matches!(action, Action::Move(made) if made.from().is_some() && made.piece == piece.kind);
+                let has_move = game.next() == Next::Choose(piece.owner) && actions.iter().any(is_its);
+                game.random_action(&mut rng).into_iter().for_each(|action| game.apply(action));
+                has_move
+            })
+    })
+}

@@ -1,0 +1,122 @@
+//! The mistakes that only play brings out.
+//!
+//! An error is always proved by a line of play. A warning never rests on a rule merely not having come up.
+
+mod breakdown;
+mod endless;
+mod idle;
+mod immobile;
+mod scramble;
+mod survey;
+
+use std::sync::Arc;
+
+use houserules_check::Program;
+use houserules_rules::{Code, Diagnostic, OptionRange, OptionValue, Rules, Severity};
+
+use crate::faults::title_line;
+use crate::route::quoted;
+use crate::words::{describe_state, name};
+use crate::{Route, new_game, run_examples};
+use survey::Survey;
+
+/// The actions played with the options as they are, and with all other settings together.
+const EFFORT: usize = 60_000;
+const EFFORT_ON_OPTIONS: usize = 20_000;
+const MOST_SETTINGS: usize = 12;
+/// The ends of a wider range are tried by nobody.
+const WIDEST_RANGE: i32 = 30;
+
+/// A game under one setting of its options.
+#[derive(Clone)]
+struct Subject {
+    rules: Arc<Rules>,
+    setting: Option<(String, String)>,
+}
+
+impl Subject {
+    /// The command that shows the end of a route.
+    fn command(&self, route: &Route) -> String {
+        let source = &self.rules.sources[0];
+        let id = source.name.rsplit('/').next().and_then(|file| file.strip_suffix(".game"));
+        let file = id.filter(|_| source.built_in).unwrap_or(&source.name);
+        let is_plain = file.chars().all(|sign| sign.is_alphanumeric() || "./_-".contains(sign));
+        let setting = self.setting.as_ref().map(|(name, value)| format!(" --set {name}={value}"));
+        let file = if is_plain { file.to_owned() } else { quoted(file) };
+        format!("houserules moves {file}{}{route}", setting.unwrap_or_default())
+    }
+
+    fn shown(&self, mut finding: Diagnostic, route: &Route) -> Diagnostic {
+        finding.help += &format!("\nto see it: {}", self.command(route));
+        finding
+    }
+}
+
+/// Plays the file's examples, and then seeded games. `rules` has the options at their defaults.
+pub fn check_by_play(program: &Program, rules: &Arc<Rules>) -> Vec<Diagnostic> {
+    let mut findings = run_examples(program, rules);
+    let subject = Subject { rules: rules.clone(), setting: None };
+    let mut game = new_game(rules);
+    let survey = Survey::take(game.as_mut(), EFFORT);
+    let others = other_settings(program, rules);
+    let error = breakdown::find(&subject, &survey).or_else(|| over_at_once(&subject, &survey)).or_else(|| {
+        let effort = EFFORT_ON_OPTIONS / others.len().max(1);
+        others.iter().find_map(|other| breakdown::find(other, &Survey::take(new_game(&other.rules).as_mut(), effort)))
+    });
+    if let Some(error) = error {
+        findings.retain(|other| (other.code, other.at.span) != (error.code, error.at.span));
+        findings.push(error);
+    }
+    // Warnings would only repeat what an error has said.
+    if findings.iter().all(|finding| finding.severity() != Severity::Error) {
+        findings.extend(endless::find(&subject, &survey));
+        findings.extend(immobile::find(&subject, &survey));
+        findings.extend(idle::find(program, &subject, &others, &survey));
+    }
+    findings
+}
+
+/// The game with one option changed, for each other word or switch and for the ends of each small range.
+fn other_settings(program: &Program, rules: &Rules) -> Vec<Subject> {
+    let mut options: Vec<_> = rules.options.iter().collect();
+    options.sort_by_key(|option| rules.entry(option.entry).span.file);
+    let settings = options.into_iter().flat_map(|option| {
+        let values = match option.range {
+            OptionRange::OneOf(ref values) => values.clone(),
+            OptionRange::Between(low, high) if high.saturating_sub(low) <= WIDEST_RANGE => {
+                [low, high].map(OptionValue::Number).to_vec()
+            }
+            OptionRange::Between(..) => Vec::new(),
+        };
+        values.into_iter().filter(|value| *value != option.value).map(|value| (option.name.clone(), value.to_string()))
+    });
+    let resolve = |setting| {
+        let rules = program.resolve(std::slice::from_ref(&setting)).ok()?;
+        Some(Subject { rules: Arc::new(rules), setting: Some(setting) })
+    };
+    settings.take(MOST_SETTINGS).filter_map(resolve).collect()
+}
+
+fn over_at_once(subject: &Subject, survey: &Survey) -> Option<Diagnostic> {
+    let rules = &subject.rules;
+    let (line, outcome) = survey.first_ended.as_ref().filter(|_| survey.unfinished.is_empty())?;
+    let left_out = rules.player_ids().find(|player| survey.players_seen >> player.0 & 1 == 0);
+    let message = match (survey.longest, left_out) {
+        (0, _) => "the game is over before the first move".to_owned(),
+        (1, Some(player)) => format!("the game is always over before {} has had a turn", name(rules, player)),
+        (1, None) if survey.most_players_in_a_game == 1 && rules.players.len() > 1 => {
+            "the game is always over after the first turn".to_owned()
+        }
+        _ => return None,
+    };
+    let mut game = new_game(rules);
+    let route = Route::whole(game.as_mut(), line);
+    line.iter().for_each(|&action| game.apply(action));
+    let span = rules.entry(outcome.rule).span;
+    let help = "make this ending ask for more, or change the setup so that it does not hold yet";
+    let mut finding = Diagnostic::new(Code::OverAtOnce, span, message, help).labelled(describe_state(game.as_ref()));
+    if span.file.0 != 0 {
+        finding = finding.also(title_line(rules), "with these house rules");
+    }
+    Some(subject.shown(finding, &route))
+}

@@ -1,0 +1,88 @@
+//! Seeded random games, and what was seen in them.
+
+use std::collections::BTreeSet;
+
+use houserules_engine::{Action, Fault, Game, Next, Outcome, Piece, Position, Rng};
+
+const MOST_GAMES: u64 = 1000;
+/// A game is left unfinished after so many turns.
+pub(super) const MOST_TURNS: u32 = 3000;
+const MOST_POSITIONS: usize = 300;
+/// A flick costs about as much as so many moves.
+const COST_OF_PHYSICS: usize = 20;
+
+#[derive(Default)]
+pub(super) struct Survey {
+    pub games: u64,
+    /// The shortest line that led to the first fault.
+    pub breakdown: Option<(Vec<Action>, Fault)>,
+    pub first_ended: Option<(Vec<Action>, Outcome)>,
+    /// The games that reached [`MOST_TURNS`].
+    pub unfinished: Vec<Vec<Action>>,
+    /// In turns.
+    pub longest: u32,
+    /// One bit for each player who has moved or thrown in a turn.
+    pub players_seen: u8,
+    pub most_players_in_a_game: u32,
+    /// The pieces that have gone from one place to another.
+    pub movers: BTreeSet<Piece>,
+    /// An even sample of those between turns.
+    pub positions: Vec<Position>,
+}
+
+impl Survey {
+    /// Plays whole games until about `effort` actions are spent.
+    pub fn take(game: &mut dyn Game, effort: usize) -> Self {
+        let effort = if game.rules().board.disc_shift.is_some() { effort / COST_OF_PHYSICS } else { effort };
+        let (mut survey, mut spent) = (Self::default(), 0);
+        while spent < effort && survey.games < MOST_GAMES {
+            let line = survey.play(game, effort);
+            spent += line.len();
+            match (game.fault(), game.next()) {
+                (Some(fault), _) => {
+                    let is_better =
+                        |(known, first): &(Vec<_>, Fault)| first.rule == fault.rule && line.len() < known.len();
+                    if survey.breakdown.as_ref().is_none_or(is_better) {
+                        survey.breakdown = Some((line, fault));
+                    }
+                    // Too much work is slow to meet again.
+                    if fault.kind == houserules_engine::FaultKind::TooMuchWork {
+                        break;
+                    }
+                }
+                (None, Next::Over(outcome)) => _ = survey.first_ended.get_or_insert((line, outcome)),
+                (None, _) => survey.unfinished.push(line),
+            }
+        }
+        survey
+    }
+
+    fn play(&mut self, game: &mut dyn Game, effort: usize) -> Vec<Action> {
+        game.restart();
+        let (mut rng, mut line, mut players) = (Rng::for_game(0, self.games), Vec::new(), 0_u8);
+        let most_actions = effort.max(2 * houserules_rules::limits::TURN_STEPS);
+        while game.turns() < MOST_TURNS && line.len() < most_actions {
+            let is_between_turns = !game.turn_begun() && !game.in_opening();
+            let is_sampled = line.is_empty() && self.games == 0 || rng.below(effort) < MOST_POSITIONS;
+            if is_between_turns && (is_sampled || self.games < 2 && line.len() < 30) && game.fault().is_none() {
+                self.positions.push(game.position());
+            }
+            let Some(action) = game.random_action(&mut rng) else { break };
+            if let Next::Choose(owner) | Next::Throw(owner, _) | Next::Draw(owner) = game.next() {
+                players |= u8::from(!game.in_opening()) << owner.0;
+                if let Action::Move(made) = action
+                    && made.from().is_some()
+                {
+                    self.movers.insert(Piece { owner, kind: made.piece });
+                }
+            }
+            game.apply(action);
+            line.push(action);
+        }
+        self.games += 1;
+        self.longest = self.longest.max(game.turns());
+        self.players_seen |= players;
+        self.most_players_in_a_game = self.most_players_in_a_game.max(players.count_ones());
+        line
+    }
+}

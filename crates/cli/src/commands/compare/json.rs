@@ -1,0 +1,53 @@
+use houserules_analysis::{Aspect, Change, Difference, Parting, describe_state};
+use houserules_notation::write_position;
+use serde_json::{Map, Value, json};
+
+use super::Figure;
+use crate::runs::estimate_json;
+
+pub fn describe(changes: &[Change], parting: &Parting, games: [u64; 2], figures: &[Figure]) -> Value {
+    let figure = |figure: &Figure| {
+        let [first, second] = figure.values.map(estimate_json);
+        (figure.key.to_owned(), json!({ "first": first, "second": second, "change": estimate_json(figure.change()) }))
+    };
+    json!({
+        "changes": changes.iter().map(change).collect::<Vec<_>>(),
+        "difference": if let Parting::Found(found) = parting { difference(found) } else { Value::Null },
+        "proved_alike": matches!(parting, Parting::Never),
+        "games": games,
+        "figures": figures.iter().map(figure).collect::<Map<_, _>>(),
+    })
+}
+
+fn change(change: &Change) -> Value {
+    let (kind, name, before, after) = match change {
+        Change::Added(new) => ("added", &new.name, None, Some(new.sentence.clone())),
+        Change::Removed(old) => ("removed", &old.name, Some(old.sentence.clone()), None),
+        Change::Changed { before, after } => {
+            ("changed", &after.name, Some(before.sentence.clone()), Some(after.sentence.clone()))
+        }
+        Change::Set { option, before, after } => {
+            ("set", &option.name, Some(before.to_string()), Some(after.to_string()))
+        }
+    };
+    json!({ "change": kind, "name": name, "before": before, "after": after })
+}
+
+fn difference(difference: &Difference) -> Value {
+    let [first, second] = [0, 1].map(|side| {
+        let game = difference.games[side].as_ref();
+        json!({
+            "position": write_position(game.rules(), &game.position()),
+            "state": describe_state(game),
+            "only": difference.only[side],
+        })
+    });
+    let aspect = match difference.aspect {
+        Aspect::Table => "position",
+        Aspect::State => "state",
+        Aspect::Scores => "scores",
+        Aspect::Moves => "moves",
+        Aspect::Odds => "odds",
+    };
+    json!({ "after": difference.route.after, "shortest": difference.is_shortest, "in": aspect, "first": first, "second": second })
+}

@@ -1,0 +1,110 @@
+use houserules_analysis::{Aspect, Change, Difference, Estimate, Parting, Quote, describe_state, scores};
+use houserules_engine::{Game, Next};
+use houserules_rules::words::listed;
+
+use super::Figure;
+use crate::output::{counted, table};
+
+const WIDTH: usize = 100;
+const MOST_MOVES: usize = 12;
+
+pub fn changes([first, second]: [&str; 2], changes: &[Change]) -> String {
+    if changes.is_empty() {
+        return format!("The rules of {first} and {second} are written alike.");
+    }
+    let sentence = |sign: char, quote: &Quote| {
+        format!("    {sign} {}", houserules_view::wrap(&quote.sentence, WIDTH).join("\n      "))
+    };
+    let describe = |change: &Change| match change {
+        Change::Added(new) => format!("  added {}\n{}", new.name, sentence('+', new)),
+        Change::Removed(old) => format!("  removed {}\n{}", old.name, sentence('-', old)),
+        Change::Changed { before, after } => {
+            format!("  changed {}\n{}\n{}", after.name, sentence('-', before), sentence('+', after))
+        }
+        Change::Set { option, before, after } => {
+            format!("  set {} from {before} to {after}\n{}", option.name, sentence(' ', option))
+        }
+    };
+    format!("From {first} to {second}:\n{}", changes.iter().map(describe).collect::<Vec<_>>().join("\n"))
+}
+
+pub fn parting(names: [&str; 2], parting: &Parting) -> String {
+    let difference = match parting {
+        Parting::Found(difference) => difference,
+        Parting::Never => return "The games play alike in every position that can arise.".into(),
+        Parting::NotFound => return "No difference in play was found. A higher `--effort` looks further.".into(),
+    };
+    let heading = match (difference.route.after.is_empty(), difference.is_shortest) {
+        (true, _) => "The games differ from the start.".to_owned(),
+        (false, true) => format!("The shortest line after which they differ:\n {}", difference.route),
+        (false, false) => format!("The shortest line found after which they differ:\n {}", difference.route),
+    };
+    let board = |game: &dyn Game| {
+        let drawn = houserules_view::draw(game.rules(), &game.position(), houserules_view::Style::default());
+        drawn.lines().map(|line| format!("  {line}").trim_end().to_owned()).collect::<Vec<_>>().join("\n")
+    };
+    let sides = names.iter().zip(&difference.games).enumerate();
+    let mut parts = vec![heading];
+    if difference.aspect == Aspect::Table {
+        parts.extend(sides.map(|(_, (name, game))| format!("In {name}:\n{}", board(game.as_ref()))));
+    } else {
+        parts.push(board(difference.games[0].as_ref()));
+        parts.push(
+            sides.filter_map(|(side, (name, _))| particulars(difference, side, name)).collect::<Vec<_>>().join("\n"),
+        );
+    }
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n")
+}
+
+fn particulars(difference: &Difference, side: usize, name: &str) -> Option<String> {
+    let game = difference.games[side].as_ref();
+    let quoted = |quote: Option<Quote>| quote.map(|quote| format!("\n  {quote}")).unwrap_or_default();
+    Some(match difference.aspect {
+        Aspect::Moves => {
+            let moves = &difference.only[side];
+            let mut shown: Vec<_> = moves.iter().take(MOST_MOVES).map(|text| format!("`{text}`")).collect();
+            shown.extend((moves.len() > MOST_MOVES).then(|| format!("{} more", moves.len() - MOST_MOVES)));
+            let refusal = difference.refusals[1 - side].as_ref().map(|quote| format!(" The other says:\n  {quote}"));
+            moves.first().map(|_| format!("Only {name} allows {}.{}", listed(&shown), refusal.unwrap_or_default()))?
+        }
+        Aspect::Scores => {
+            let scores: Vec<_> = scores(game)?.iter().map(i32::to_string).collect();
+            format!("In {name} the scores are {}.", listed(&scores))
+        }
+        Aspect::Odds => {
+            let faces: Vec<_> = game.rules().faces.iter().map(u8::to_string).collect();
+            format!("In {name} a die has the faces {}.", listed(&faces))
+        }
+        Aspect::State | Aspect::Table => {
+            let ending =
+                if let Next::Over(outcome) = game.next() { Some(Quote::of(game.rules(), outcome.rule)) } else { None };
+            let dice =
+                if let Next::Throw(_, dice @ 2..) = game.next() { format!(" {dice} dice") } else { String::new() };
+            format!("In {name} {}{dice}.{}", describe_state(game), quoted(ending))
+        }
+    })
+}
+
+pub fn figures(names: [&str; 2], games: [u64; 2], figures: &[Figure]) -> String {
+    if games.contains(&0) {
+        return "The run was stopped before there were games to compare.".into();
+    }
+    let mut rows = vec![["", names[0], names[1], "Change"].map(String::from).to_vec()];
+    for figure in
+        figures.iter().filter(|figure| figure.key != "unfinished" || figure.values.iter().any(|one| one.value > 0.0))
+    {
+        let (scale, unit) = if figure.is_share { (100.0, "%") } else { (1.0, "") };
+        let scaled = |Estimate { value, low, high }| [value, low, high].map(|number| number * scale);
+        let [first, second] =
+            figure.values.map(scaled).map(|[value, low, high]| format!("{value:.1}{unit} ({low:.1} to {high:.1})"));
+        let [value, low, high] = scaled(figure.change());
+        let is_clear = if low > 0.0 || high < 0.0 { " *" } else { "" };
+        rows.push(vec![figure.name.into(), first, second, format!("{value:+.1} ({low:+.1} to {high:+.1}){is_clear}")]);
+    }
+    let played = match games {
+        [first, second] if first == second => format!("{} of each", counted(first, "game")),
+        [first, second] => format!("{first} and {}", counted(second, "game")),
+    };
+    format!("In {played}, with 95% confidence intervals. A * marks a clear change.\n{}", table(&rows, &[]))
+}

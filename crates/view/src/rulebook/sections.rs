@@ -1,0 +1,170 @@
+//! Sorts a game's declarations into the sections of a rulebook.
+
+use std::collections::HashSet;
+
+use houserules_rules::words::{in_words, listed};
+use houserules_rules::{Entry, EntryId, EntryKind, FileId, Node, Rules, Source, Stmt};
+
+use super::{Item, Section};
+use crate::text::spoken;
+
+const EQUIPMENT: &str = "What you need";
+const SETUP: &str = "Setting up";
+const TURN: &str = "A turn";
+const MOVES: &str = "Moves";
+const RULES: &str = "Rules of play";
+const MEMORY: &str = "What to keep track of";
+const ENDINGS: &str = "How the game ends";
+const NOTES: &str = "Notes";
+
+pub(super) fn all(rules: &Rules) -> Vec<Section> {
+    let mut writer = Writer { rules, explained: HashSet::new() };
+    let mut sections = Vec::new();
+    for heading in [EQUIPMENT, SETUP, TURN, MOVES, RULES, MEMORY, ENDINGS, NOTES] {
+        let mut ids: Vec<_> = (0..rules.entries.len()).map(EntryId::new).collect();
+        ids.retain(|&id| heading_of(rules, id) == Some(heading));
+        if heading == ENDINGS {
+            ids.sort_by_key(|&id| rules.sides[0].endings.iter().position(|ending| ending.entry == id));
+        } else if heading == EQUIPMENT {
+            ids.sort_by_key(|&id| rules.entry(id).kind as u8);
+        }
+        let mut items: Vec<_> = ids.into_iter().map(|id| writer.item(id)).collect();
+        match heading {
+            EQUIPMENT => items.extend(unexplained_equipment(rules)),
+            TURN if items.is_empty() => items.push(remark("The players take turns to make one move.".into())),
+            ENDINGS if items.len() > 1 => items.push(remark("If several of these hold, the first decides.".into())),
+            _ => {}
+        }
+        sections.push(Section { heading, items, shows_setup: heading == SETUP && !rules.board.places.is_empty() });
+    }
+    sections.push(Section { heading: "Options", items: options(rules), shows_setup: false });
+    sections.push(Section { heading: "Rules that do not apply", items: dropped(rules), shows_setup: false });
+    sections.retain(|section| section.shows_setup || !section.items.is_empty());
+    sections
+}
+
+fn heading_of(rules: &Rules, id: EntryId) -> Option<&'static str> {
+    let entry = rules.entry(id);
+    let has_sentence = !entry.sentence.is_empty();
+    let is_its = &mut |node| matches!(node, Node::Stmt(Stmt::Rule(rule, _)) if *rule == id);
+    match entry.kind {
+        EntryKind::Players | EntryKind::Board | EntryKind::Area => Some(EQUIPMENT),
+        EntryKind::Piece | EntryKind::Dice | EntryKind::Show => has_sentence.then_some(EQUIPMENT),
+        EntryKind::Setup => Some(SETUP),
+        EntryKind::Rule if rules.opening.iter().any(|step| Node::Stmt(step).contains(is_its)) => Some(SETUP),
+        EntryKind::Rule => Some(RULES),
+        EntryKind::Turn => Some(TURN),
+        EntryKind::Move => Some(MOVES),
+        EntryKind::Counter | EntryKind::Mark => has_sentence.then_some(MEMORY),
+        EntryKind::Ending => Some(ENDINGS),
+        EntryKind::Note => Some(NOTES),
+        EntryKind::Option | EntryKind::Definition => None,
+    }
+}
+
+struct Writer<'a> {
+    rules: &'a Rules,
+    /// The definitions that have been given.
+    explained: HashSet<EntryId>,
+}
+
+impl Writer<'_> {
+    fn item(&mut self, id: EntryId) -> Item {
+        let (rules, entry) = (self.rules, self.rules.entry(id));
+        let is_term = matches!(
+            entry.kind,
+            EntryKind::Area
+                | EntryKind::Piece
+                | EntryKind::Show
+                | EntryKind::Counter
+                | EntryKind::Mark
+                | EntryKind::Definition
+        );
+        let text = match (entry.kind, entry.sentence.as_str()) {
+            (EntryKind::Players, sentence) => format!("{} {sentence}", players(rules)).trim_end().to_owned(),
+            (_, "") => rules.declaration(entry),
+            (_, sentence) => sentence.to_owned(),
+        };
+        let mut details = Vec::new();
+        for used in rules.definitions_in(&rules.body(entry)) {
+            if self.explained.insert(used) {
+                let mut detail = self.item(used);
+                let deeper = std::mem::take(&mut detail.details);
+                details.extend((!rules.entry(used).sentence.is_empty()).then_some(detail).into_iter().chain(deeper));
+            }
+        }
+        let flag = is_house_file(rules, entry.span.file).then_some("house rule");
+        Item { entry: Some(id), term: is_term.then(|| spoken(&entry.name)), text, flag, details }
+    }
+}
+
+fn remark(text: String) -> Item {
+    Item { entry: None, term: None, text, flag: None, details: Vec::new() }
+}
+
+fn players(rules: &Rules) -> String {
+    let names: Vec<_> = rules.players.iter().map(|player| &player.name).collect();
+    match names.len() {
+        1 => "The game is for one player.".to_owned(),
+        count => format!("The game is for {} players, in the order {}.", in_words(count), listed(&names)),
+    }
+}
+
+/// The pieces and the dice, which seldom have sentences.
+fn unexplained_equipment(rules: &Rules) -> Vec<Item> {
+    let kinds: Vec<_> = rules.kinds.iter().map(|kind| format!("{} ({})", spoken(&kind.name), kind.letter)).collect();
+    let pieces = (kinds.len() > 1).then(|| format!("The pieces are {}.", listed(&kinds)));
+    let has_dice = rules.contains(|node| matches!(node, Node::Stmt(Stmt::Roll { .. })));
+    let is_told = rules.entries.iter().any(|entry| entry.kind == EntryKind::Dice && !entry.sentence.is_empty());
+    let dice = (has_dice && !is_told).then(|| match rules.faces.as_slice() {
+        [first, .., last] if rules.faces.iter().copied().eq(*first..=*last) => {
+            format!("A die shows {first} to {last}.")
+        }
+        faces => format!("A die has the faces {}.", listed(&faces.iter().map(u8::to_string).collect::<Vec<_>>())),
+    });
+    pieces.into_iter().chain(dice).map(remark).collect()
+}
+
+fn options(rules: &Rules) -> Vec<Item> {
+    let item = |option: &houserules_rules::GameOption| {
+        let entry = rules.entry(option.entry);
+        let is_house_rule = is_house_file(rules, entry.span.file).then_some("house rule");
+        Item {
+            entry: Some(option.entry),
+            term: Some(format!("{} = {}", option.name, option.value)),
+            flag: (option.value != option.default).then_some("as set").or(is_house_rule),
+            ..remark(format!("{} It may be {}.", entry.sentence, option.range).trim_start().to_owned())
+        }
+    };
+    rules.options.iter().map(item).collect()
+}
+
+fn dropped(rules: &Rules) -> Vec<Item> {
+    let is_rule =
+        |entry: &&Entry| matches!(entry.kind, EntryKind::Setup | EntryKind::Move | EntryKind::Rule | EntryKind::Ending);
+    let by_house = |entry: &&Entry| entry.replaces.is_some_and(|removal| is_house_file(rules, removal.file));
+    let text = |entry: &Entry| if entry.sentence.is_empty() { spoken(&entry.name) } else { entry.sentence.clone() };
+    rules.removed.iter().filter(is_rule).filter(by_house).map(|entry| remark(text(entry))).collect()
+}
+
+/// The title on a file's `game` line. A part of a game has none.
+fn title(source: &Source) -> Option<&str> {
+    let line = source.text.lines().find(|line| line.get(..4).is_some_and(|word| word.eq_ignore_ascii_case("game")))?;
+    line.split(['"', '“', '”', '„', '«', '»']).nth(1)
+}
+
+pub(super) fn based_on(rules: &Rules) -> Vec<String> {
+    parent_titles(rules, FileId(0)).map(str::to_owned).collect()
+}
+
+fn parent_titles(rules: &Rules, file: FileId) -> impl Iterator<Item = &str> {
+    rules.source(file).parents.iter().filter_map(|&(_, parent)| title(rules.source(parent)))
+}
+
+/// Whether a file changes a whole game: the game's own file does so, or a file of the user's that it builds on.
+fn is_house_file(rules: &Rules, file: FileId) -> bool {
+    let changes_a_game = |file| parent_titles(rules, file).next().is_some();
+    let source = rules.source(file);
+    changes_a_game(FileId(0))
+        && (file == FileId(0) || !source.built_in && (changes_a_game(file) || title(source).is_none()))
+}
