@@ -6,6 +6,7 @@ mod files;
 mod flags;
 mod load;
 mod output;
+mod play;
 mod report;
 mod runs;
 

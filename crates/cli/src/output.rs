@@ -52,9 +52,11 @@ pub fn note_styled(text: &str) {
 
 /// Whether colour and progress bars may be used on this stream.
 pub fn is_colourful(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && std::env::var_os("TERM").is_none_or(|value| value != "dumb")
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) && !is_dumb_terminal()
+}
+
+pub fn is_dumb_terminal() -> bool {
+    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
 }
 
 /// The text with `�` in place of anything that could steer a terminal. Line ends and tabs stay.

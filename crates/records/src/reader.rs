@@ -2,14 +2,9 @@
 
 use std::io::{self, Read};
 
-use houserules_rules::limits;
-
 use crate::portable::{self, words};
 use crate::source::Source;
 use crate::{Flaw, Record, SavedGame, SavedGameError, WrittenMove};
-
-/// Room for the most rules that a game can have, and as much again for its moves.
-const SAVED_BYTES: usize = 2 * limits::FILES * limits::FILE_BYTES;
 
 /// Reads saved games, PGN or PDN in any of the usual encodings. Only the game being read is held in memory.
 pub struct Records<R> {
@@ -30,9 +25,12 @@ impl<R: Read> Records<R> {
         let (line, mut text) = (source.line, String::new());
         let flawed = |line, cause| Record { line, flaw: Some(Flaw { line, cause }), ..Record::default() };
         while !(source.ahead().is_empty() || source.ahead().starts_with(BETWEEN) && text.trim_end().ends_with(')')) {
-            if text.len() > SAVED_BYTES {
+            if text.len() > SavedGame::MOST_BYTES {
                 source.skip_to(|_| false);
-                return Some(flawed(line, format!("it is larger than the limit of {} MB", SAVED_BYTES >> 20)));
+                return Some(flawed(
+                    line,
+                    format!("it is larger than the limit of {} MB", SavedGame::MOST_BYTES >> 20),
+                ));
             }
             let ahead = source.ahead();
             let end = ahead.bytes().skip(1).position(|byte| byte == b'\n').map_or(ahead.len(), |at| at + 1);

@@ -31,7 +31,7 @@ pub struct SavedGame {
     /// The position that play began from, unless that was the setup.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start: Option<String>,
-    /// One for each turn, as `--after` takes it. The last turn may be unfinished.
+    /// As `--after` takes them. One may be a whole turn or a part of one, such as a throw.
     pub moves: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub concession: Option<Concession>,
@@ -58,7 +58,11 @@ struct SavedFile {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SavedGameError {
-    #[error("it is damaged, or no saved game: line {line}, column {column}: {cause}")]
+    #[error("it is empty")]
+    Empty,
+    #[error("it is not a saved game")]
+    Foreign,
+    #[error("it is damaged: line {line}, column {column}: {cause}")]
     Unreadable { line: usize, column: usize, cause: String },
     #[error("it was saved in format {0} by a newer houserules, and this one reads format {FORMAT}")]
     Newer(u32),
@@ -67,6 +71,9 @@ pub enum SavedGameError {
 }
 
 impl SavedGame {
+    /// Room for the most rules that a game can have, and as much again for its moves.
+    pub const MOST_BYTES: usize = 2 * limits::FILES * limits::FILE_BYTES;
+
     /// A game of these rules with no moves yet.
     pub fn new(rules: &Rules) -> Self {
         let file = |source: &Source| SavedFile {
@@ -115,10 +122,10 @@ impl SavedGame {
         {
             return Err(SavedGameError::Newer(format));
         }
-        let saved = read.map_err(|error| SavedGameError::Unreadable {
-            line: error.span.start.line,
-            column: error.span.start.col,
-            cause: error.code.to_string(),
+        let saved = read.map_err(|error| match error.span.start {
+            _ if text.trim().is_empty() => SavedGameError::Empty,
+            _ if !Self::is_one(text) => SavedGameError::Foreign,
+            at => SavedGameError::Unreadable { line: at.line, column: at.col, cause: error.code.to_string() },
         })?;
         saved.flaw().map_or(Ok(saved), |flaw| Err(SavedGameError::Unsound(flaw)))
     }
@@ -142,11 +149,11 @@ impl SavedGame {
     pub fn to_ron(&self) -> String {
         // Rule files read best as they were typed, but a control character must not reach a terminal that shows them.
         let plain = |text: &String| text.chars().all(|c| !c.is_control() || matches!(c, '\n' | '\t'));
-        let tags = self.tags.iter().flat_map(|(name, value)| [name, value]);
-        let files = self.files.iter().flat_map(|file| [&file.name, &file.text]);
-        let all_plain = tags.chain(files).chain(&self.moves).all(plain);
-        let pretty = ron::ser::PrettyConfig::new().struct_names(true).new_line("\n").escape_strings(!all_plain);
-        ron::ser::to_string_pretty(self, pretty).expect("plain data always has a RON form") + "\n"
+        let written = |escaped| {
+            let pretty = ron::ser::PrettyConfig::new().struct_names(true).new_line("\n").escape_strings(escaped);
+            ron::ser::to_string_pretty(self, pretty).expect("plain data always has a RON form") + "\n"
+        };
+        Some(written(false)).filter(plain).unwrap_or_else(|| written(true))
     }
 
     /// The rule files, for `Program::from_sources`.

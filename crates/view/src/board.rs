@@ -3,7 +3,8 @@
 mod cells;
 mod lines;
 
-use houserules_rules::{Cell, Holding, KindId, PlaceId, PlayerId};
+use houserules_engine::Piece;
+use houserules_rules::{Cell, Holding, PlaceId};
 use unicode_width::UnicodeWidthStr;
 
 use crate::canvas::Canvas;
@@ -20,39 +21,49 @@ pub enum Room {
     Within(usize, usize),
 }
 
-/// A part of a picture that stands for a place.
+/// A part of a picture that can be pointed at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Patch {
     pub x: usize,
     pub y: usize,
     pub width: usize,
     pub height: usize,
-    pub place: PlaceId,
-    pub share: Option<PlayerId>,
-    /// In the panel, each kind of piece in an area has a patch of its own.
-    pub kind: Option<KindId>,
+    /// In the panel, the pieces that it stands for and their area.
+    pub heap: Option<(PlaceId, Piece)>,
+}
+
+impl Patch {
+    pub(crate) fn at(x: usize, y: usize, width: usize, height: usize) -> Self {
+        Self { x, y, width, height, heap: None }
+    }
+
+    fn holds(&self, x: usize, y: usize) -> bool {
+        (self.x..self.x + self.width).contains(&x) && (self.y..self.y + self.height).contains(&y)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Picture {
     pub lines: Vec<Line>,
-    /// Of a board, one for each of the layout's cells and then one for each disc.
+    /// Of a board, one for each of the layout's cells.
     pub patches: Vec<Patch>,
+    discs: Vec<(usize, Patch)>,
     geometry: Geometry,
 }
 
 impl Picture {
     pub(crate) fn of(lines: Vec<Line>, patches: Vec<Patch>) -> Self {
-        Self { lines, patches, geometry: Geometry::default() }
+        Self { lines, patches, ..Self::default() }
     }
 
     pub fn width(&self) -> usize {
         self.lines.iter().map(Line::width).max().unwrap_or(0)
     }
 
-    pub fn patch_at(&self, x: usize, y: usize) -> Option<&Patch> {
-        let holds = |at: &&Patch| (at.x..at.x + at.width).contains(&x) && (at.y..at.y + at.height).contains(&y);
-        self.patches.iter().rfind(holds)
+    /// The index of the cell under a character of a board. A disc counts as its cell, wherever it lies.
+    pub fn cell_at(&self, x: usize, y: usize) -> Option<usize> {
+        let disc = self.discs.iter().rfind(|(_, patch)| patch.holds(x, y)).map(|&(cell, _)| cell);
+        disc.or_else(|| self.patches.iter().position(|patch| patch.holds(x, y)))
     }
 
     /// The point of a grid under a character, measured as by [`Scene::disc_centre`].
@@ -127,7 +138,8 @@ impl Scene<'_> {
         let mut canvas = Canvas::new(width, height);
         self.draw_margins(&mut canvas, &geometry);
         let patches = self.draw_cells(&mut canvas, &geometry);
-        Picture { lines: canvas.into_lines(), patches, geometry }
+        let discs = self.draw_discs(&mut canvas, &geometry);
+        Picture { lines: canvas.into_lines(), patches, discs, geometry }
     }
 
     /// Whether grounds are painted. That needs half blocks as well as colour.

@@ -1,6 +1,9 @@
 //! The faces of dice.
 
-use crate::{Line, Paint, Scene, palette};
+use crate::{Line, Paint, Patch, Picture, Scene, palette};
+
+/// The columns and lines of a die with pips.
+const LARGE: (usize, usize) = (7, 5);
 
 /// The pips of the faces 1 to 6, row by row.
 const PIPS: [[&str; 3]; 6] = [
@@ -13,23 +16,35 @@ const PIPS: [[&str; 3]; 6] = [
 ];
 
 impl Scene<'_> {
-    /// The columns from the start of one die to the start of the next.
-    pub const DIE_PITCH: usize = 8;
+    /// Dice with pips if `large` ones are wanted and fit, and else their numbers. Each die has a patch.
+    pub fn dice(&self, width: usize, large: bool) -> Picture {
+        let large = large && self.style.unicode && self.dice.len() * (LARGE.0 + 1) <= width + 1;
+        let (mut lines, mut patches) = (Vec::<Line>::new(), Vec::new());
+        for &face in &self.dice {
+            let rows: Vec<Line> = if large {
+                (0..LARGE.1).map(|row| self.face_row(face, row)).collect()
+            } else {
+                vec![self.small_face(face)]
+            };
+            let (die_width, height) = (rows[0].width(), rows.len());
+            if lines.last().is_none_or(|line| line.width() + die_width > width) {
+                lines.extend(vec![Line::default(); height]);
+            }
+            let y = lines.len() - height;
+            patches.push(Patch::at(lines[y].width(), y, die_width, height));
+            for (line, row) in lines[y..].iter_mut().zip(rows) {
+                *line = std::mem::take(line).then(row).with(" ", Paint::PLAIN);
+            }
+        }
+        Picture::of(lines, patches)
+    }
 
-    /// Dice with pips where they fit and Unicode is allowed, and else their numbers, which a screen reader can say.
-    pub fn dice_lines(&self, width: usize) -> Vec<Line> {
-        if self.dice.is_empty() {
-            return Vec::new();
+    fn small_face(&self, face: u8) -> Line {
+        if self.style.colour {
+            Line::new(&format!(" {face} "), Paint { bold: true, ..Paint::ink(palette::BLACK) }).on(palette::WHITE)
+        } else {
+            Line::plain(&format!("[{face}]"))
         }
-        if !self.style.unicode || self.dice.len() * Self::DIE_PITCH > width + 1 {
-            let faces: Vec<String> = self.dice.iter().map(|face| format!("[{face}]")).collect();
-            return crate::wrap(&format!("Dice: {}", faces.join(" ")), width)
-                .iter()
-                .map(|row| Line::plain(row))
-                .collect();
-        }
-        let add = |line: Line, face: Line| line.then(face).with(" ", Paint::PLAIN);
-        (0..5).map(|row| self.dice.iter().map(|&face| self.face_row(face, row)).fold(Line::default(), add)).collect()
     }
 
     fn face_row(&self, face: u8, row: usize) -> Line {

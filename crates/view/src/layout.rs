@@ -1,6 +1,6 @@
 //! Where each place is drawn, worked out from the rules alone.
 
-use houserules_rules::{Board, Cell, Figure, Form, Holding, PlaceId, Places, Rules, Shape};
+use houserules_rules::{Board, Cell, Figure, Form, Holding, PlaceId, Places, PlayerId, Rules, Shape};
 
 /// So many pieces on one place at the start make it a pile, on a board of few rows.
 pub(crate) const TALL_PILE: usize = 5;
@@ -81,6 +81,23 @@ impl Layout {
         layout
     }
 
+    /// Turned so that a player's pieces start nearest, on a grid where they start at the far side.
+    pub fn facing(rules: &Rules, player: PlayerId) -> Self {
+        let layout = Self::of(rules);
+        let own = rules.setup.iter().filter(|piece| piece.1 == player);
+        let rows: Vec<usize> = own.filter_map(|piece| Some(layout.cells[layout.cell_of(piece.0)?].row)).collect();
+        let is_far = !rows.is_empty() && rows.iter().all(|row| 2 * row < layout.rows);
+        if is_far
+            && layout.chequered | (layout.look == Look::Discs)
+            && layout.look != Look::Track
+            && layout.look != Look::Piles
+        {
+            layout.turned()
+        } else {
+            layout
+        }
+    }
+
     /// The same board as the player opposite sees it.
     pub fn turned(mut self) -> Self {
         for cell in &mut self.cells {
@@ -101,11 +118,11 @@ impl Layout {
         self.turned
     }
 
-    pub(crate) fn drawn(&self) -> Places {
+    pub fn drawn(&self) -> Places {
         self.cells.iter().map(|cell| cell.place).collect()
     }
 
-    pub(crate) fn cell_of(&self, place: PlaceId) -> Option<usize> {
+    pub fn cell_of(&self, place: PlaceId) -> Option<usize> {
         self.cells.iter().position(|cell| cell.place == place)
     }
 

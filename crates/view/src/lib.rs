@@ -12,6 +12,7 @@ mod palette;
 mod panel;
 mod rulebook;
 mod scene;
+mod sheet;
 mod symbols;
 mod text;
 
@@ -19,6 +20,7 @@ pub use board::{Patch, Picture, Room};
 pub use layout::Layout;
 pub use rulebook::Rulebook;
 pub use scene::{Accent, Scene};
+pub use sheet::{Scored, Sheet};
 pub use text::{Line, Paint, Span, printable, wrap};
 
 use houserules_engine::Position;

@@ -99,10 +99,15 @@ impl Scene<'_> {
     fn add_heap(&self, flow: &mut Flow, place: PlaceId, piece: Piece) {
         let count = self.position.pieces[place.index()].iter().filter(|&&other| other == piece).count();
         let times = if count > 1 { format!("{}{count}", self.pick("*", "×")) } else { String::new() };
-        let item = self.chip(self.symbol(piece)).with(&times, Paint::PLAIN);
+        let item = match (self.held == Some((place, piece.kind)) && piece.owner == self.decider, self.style.colour) {
+            (true, true) => self.chip(self.symbol(piece)).on(palette::CURSOR),
+            (true, false) => Line::plain("[").then(self.symbol(piece)).with("]", Paint::PLAIN),
+            (false, _) => self.chip(self.symbol(piece)),
+        };
+        let item = item.with(&times, Paint::PLAIN);
         let width = item.width();
         let (x, y) = flow.add(" ", item);
-        flow.patches.push(Patch { x, y, width, height: 1, place, share: Some(piece.owner), kind: Some(piece.kind) });
+        flow.patches.push(Patch { heap: Some((place, piece)), ..Patch::at(x, y, width, 1) });
     }
 
     /// The score, and any other counter that matters to the position and is neither 0 nor still at a fixed start.
@@ -139,8 +144,13 @@ impl Scene<'_> {
         }
     }
 
-    /// What the symbols on the board stand for, and where links lead.
-    pub fn legend(&self, width: usize) -> Vec<Line> {
+    /// What the symbols on the board stand for.
+    pub fn keys(&self, width: usize) -> Vec<Line> {
+        self.legend(width, false)
+    }
+
+    /// The same, and if `in_full` where links lead.
+    pub(crate) fn legend(&self, width: usize, in_full: bool) -> Vec<Line> {
         let mut flow = Flow::new(width);
         for (index, drawing) in self.rules.board.drawings.iter().enumerate() {
             let jumps: Vec<_> = self.layout.jumps.iter().filter(|jump| jump.drawing == index).collect();
@@ -154,6 +164,7 @@ impl Scene<'_> {
                 key = key.on(palette::ZONES[index % palette::ZONES.len()]);
             }
             flow.start(Line::plain("  ").then(key));
+            let jumps = if in_full || symbol.is_none() { jumps } else { Vec::new() };
             flow.add_words(&(symbols::name_of_drawing(self.rules, drawing) + if jumps.is_empty() { "" } else { ":" }));
             for jump in jumps {
                 let [from, to] = [jump.from, jump.to].map(|place| self.rules.board.name(place));

@@ -2,7 +2,7 @@
 
 use houserules_engine::Position;
 use houserules_engine::physics::SHIFTS_PER_SQUARE;
-use houserules_rules::{Counter, Num, PlaceId, Rules, Slot};
+use houserules_rules::{Counter, KindId, Num, PlaceId, PlayerId, Rules, Slot};
 
 use crate::{Layout, Line, Room, Style};
 
@@ -31,21 +31,54 @@ pub struct Scene<'a> {
     pub dice: Vec<u8>,
     /// Points on the line of a flick that is being aimed, measured as discs are.
     pub aim: Vec<(f64, f64)>,
+    /// Whose share of an area takes the accents. At first the player to move.
+    pub decider: PlayerId,
+    /// The decider's pieces in the panel that stand out.
+    pub held: Option<(PlaceId, KindId)>,
+    /// If there are any, a track shows these in place of its own names.
+    pub labels: Vec<(PlaceId, String)>,
 }
 
 impl<'a> Scene<'a> {
     pub fn new(rules: &'a Rules, layout: &'a Layout, position: &'a Position, style: Style) -> Self {
         let counters = counter_values(rules, position);
         let dice = position.progress.as_ref().map(|progress| progress.dice.clone()).unwrap_or_default();
-        Self { rules, layout, position, style, counters, accents: Vec::new(), cursor: None, dice, aim: Vec::new() }
+        Self {
+            rules,
+            layout,
+            position,
+            style,
+            counters,
+            accents: Vec::new(),
+            cursor: None,
+            dice,
+            aim: Vec::new(),
+            decider: position.mover,
+            held: None,
+            labels: Vec::new(),
+        }
     }
 
     /// The board, and under it the dice, the players and the legend.
     pub fn to_text(&self) -> String {
         let board = self.board(Room::Least).lines;
-        let beside = [self.dice_lines(TEXT_WIDTH), self.panel(TEXT_WIDTH).lines, self.legend(TEXT_WIDTH)].concat();
+        let beside = [self.dice_line(), self.panel(TEXT_WIDTH).lines, self.legend(TEXT_WIDTH, true)].concat();
         let gap = (!board.is_empty() && !beside.is_empty()).then(Line::default);
         board.iter().chain(&gap).chain(&beside).map(|line| line.to_text(self.style.colour) + "\n").collect()
+    }
+
+    /// The same without the board, for those who listen.
+    pub fn to_words(&self) -> String {
+        [self.dice_line(), self.panel(TEXT_WIDTH).lines]
+            .concat()
+            .iter()
+            .map(|line| line.to_text(false) + "\n")
+            .collect()
+    }
+
+    fn dice_line(&self) -> Vec<Line> {
+        let faces = self.dice(TEXT_WIDTH - 8, false).lines.into_iter();
+        faces.map(|faces| Line::plain("  Dice: ").then(faces)).collect()
     }
 
     /// The centre of the disc that belongs to a place, in squares right of and above the middle of a1.

@@ -61,9 +61,28 @@ impl Line {
         self.0.iter().map(|span| span.text.width()).sum()
     }
 
-    pub(crate) fn padded(self, width: usize) -> Self {
+    pub fn padded(self, width: usize) -> Self {
         let gap = " ".repeat(width.saturating_sub(self.width()));
         self.with(&gap, Paint::PLAIN)
+    }
+
+    /// What is left when so many columns are cut off its start.
+    pub fn without_first(&self, columns: usize) -> Self {
+        let (mut rest, mut passed) = (Self::default(), 0);
+        for Span { text, paint } in &self.0 {
+            let mut kept = String::new();
+            for c in text.chars() {
+                let start = passed;
+                passed += c.width().unwrap_or(0);
+                if start >= columns {
+                    kept.push(c);
+                } else if passed > columns {
+                    kept.push(' ');
+                }
+            }
+            rest = rest.with(&kept, *paint);
+        }
+        rest
     }
 
     pub(crate) fn on(mut self, ground: u8) -> Self {

@@ -8,6 +8,7 @@ mod man;
 mod moves;
 mod new;
 mod perft;
+mod play;
 mod replay;
 mod rules;
 mod simulate;
@@ -22,11 +23,12 @@ use crate::failure::Result;
 #[command(name = "houserules", version, after_help = "Example:\n  houserules play chess")]
 pub struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Args),
     List(list::Args),
     New(new::Args),
     Check(check::Args),
@@ -43,7 +45,8 @@ enum Command {
 
 impl Cli {
     pub fn run(self) -> Result {
-        match self.command {
+        match self.command.unwrap_or_else(|| Command::Play(play::Args::default())) {
+            Command::Play(args) => play::run(&args),
             Command::List(args) => list::run(&args),
             Command::New(args) => new::run(&args),
             Command::Check(args) => check::run(&args),

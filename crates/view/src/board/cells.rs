@@ -35,10 +35,7 @@ impl Scene<'_> {
                 _ => self.draw_square(canvas, geometry, index, junctions[index]),
             }
             let ((x, y), Geometry { width, height, .. }) = (geometry.corner(cell.column, cell.row), *geometry);
-            patches.push(Patch { x, y, width, height, place: cell.place, share: cell.share, kind: None });
-        }
-        if look == Look::Discs {
-            self.draw_discs(canvas, geometry, &mut patches);
+            patches.push(Patch::at(x, y, width, height));
         }
         patches
     }
@@ -77,7 +74,7 @@ impl Scene<'_> {
         let shows = |accent: &Accent| match (cell.share, accent) {
             (None, _) => true,
             (Some(_), Accent::LastMove) => false,
-            (Some(share), _) => share == self.position.mover,
+            (Some(share), _) => share == self.decider,
         };
         self.accent(cell.place).filter(shows)
     }
@@ -205,7 +202,8 @@ impl Scene<'_> {
         }
     }
 
-    fn draw_discs(&self, canvas: &mut Canvas, geometry: &Geometry, patches: &mut Vec<Patch>) {
+    pub(super) fn draw_discs(&self, canvas: &mut Canvas, geometry: &Geometry) -> Vec<(usize, Patch)> {
+        let mut patches = Vec::new();
         for (x, y) in self.aim.iter().filter_map(|&(x, y)| geometry.character_at(x, y)) {
             canvas.write(x, y, &Line::new(self.pick("*", "•"), Paint::ink(palette::URGENT)));
         }
@@ -219,7 +217,8 @@ impl Scene<'_> {
                 line = line.on(ground);
             }
             let x = centre(canvas, (x, y), &line);
-            patches.push(Patch { x, y, width: line.width(), height: 1, place, share: None, kind: None });
+            patches.push((index, Patch::at(x, y, line.width(), 1)));
         }
+        patches
     }
 }

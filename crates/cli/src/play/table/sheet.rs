@@ -1,0 +1,31 @@
+//! The score sheet: what each player scored, round by round.
+
+use houserules_analysis::scores;
+use houserules_view::{Scored, Sheet};
+
+use super::Table;
+
+impl Table {
+    /// A new round begins when somebody has a second turn. `None` in a game that keeps no score.
+    pub fn sheet(&self) -> Option<Sheet> {
+        let totals = scores(self.game.as_ref())?;
+        let mut rounds: Vec<Vec<Option<Scored>>> = Vec::new();
+        let mut have_moved = Vec::new();
+        for turn in self.turns() {
+            let Some((mover, number)) = turn[0].turn else { continue };
+            if rounds.is_empty() || have_moved.contains(&mover) {
+                rounds.push(vec![None; totals.len()]);
+                have_moved.clear();
+            }
+            have_moved.push(mover);
+            let is_over = number < self.game.turns();
+            for (seat, cell) in rounds.last_mut()?.iter_mut().enumerate() {
+                let gain: i32 = turn.iter().map(|entry| entry.gains[seat]).sum();
+                if gain != 0 || is_over && seat == mover.index() {
+                    cell.get_or_insert_default().points += gain;
+                }
+            }
+        }
+        Some(Sheet { names: self.rules.players.iter().map(|player| player.name.clone()).collect(), rounds, totals })
+    }
+}
