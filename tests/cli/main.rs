@@ -1,5 +1,16 @@
 //! Tests of what a user sees: each runs the binary. One file a feature.
 
+mod check_by_play;
+mod compare;
 #[cfg(unix)]
 mod docs;
+mod help;
+mod list;
+mod new;
+mod perft;
+mod rules;
 mod sandbox;
+mod simulate;
+mod why;
+#[cfg(unix)]
+mod wishes;

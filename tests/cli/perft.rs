@@ -1,0 +1,45 @@
+use crate::sandbox::Sandbox;
+
+fn count(words: &[&str]) -> u64 {
+    Sandbox::new().run(&[&["perft"], words].concat()).ok().lines().last().unwrap().parse().unwrap()
+}
+
+#[test]
+fn published_counts_hold_on_any_number_of_threads() {
+    // Chess and English draughts as the Chess Programming Wiki has them. Tic-tac-toe has 127,872 games of nine moves.
+    for (game, depth, nodes) in
+        [("chess", "3", 8902), ("english-draughts-official", "6", 36_768), ("tic-tac-toe", "9", 127_872)]
+    {
+        for (engine, threads) in [("auto", "1"), ("auto", "3"), ("interpreter", "2")] {
+            assert_eq!(count(&[game, depth, "--engine", engine, "--threads", threads]), nodes, "{game} {engine}");
+        }
+    }
+    assert_eq!(count(&["chess", "0"]), 1);
+}
+
+#[test]
+fn divide_gives_each_first_turn_and_then_the_total() {
+    let text = Sandbox::new().run(&["perft", "chess", "3", "--divide"]).ok();
+    let lines: Vec<_> = text.lines().collect();
+    assert_eq!((lines.len(), lines[20]), (21, "8902"));
+    assert!(lines.iter().any(|line| line.starts_with("e2") && line.ends_with("e4: 600")), "{text}");
+}
+
+#[test]
+fn distinct_counts_turns_with_the_same_result_once() {
+    let both_ways_round = ["russian-draughts", "1", "--position", "turn=white; white man: c1; black man: b2 b4 d2 d4"];
+    assert_eq!(count(&both_ways_round), 2);
+    assert_eq!(count(&[&both_ways_round[..], &["--distinct"]].concat()), 1);
+}
+
+#[test]
+fn adjudications_are_ignored_and_endings_are_not() {
+    assert_eq!(count(&["chess", "1", "--position", "7k/8/8/8/8/8/8/K7 w - - 0 1"]), 3);
+    assert_eq!(count(&["chess", "1", "--after", "f3; e5; g4; Qh4"]), 0);
+}
+
+#[test]
+fn a_turn_with_no_end_is_refused() {
+    let refusal = Sandbox::new().run(&["perft", "pig", "1", "--set", "roll_off=no"]).fails(1);
+    assert!(refusal.contains("cannot be counted"), "{refusal}");
+}

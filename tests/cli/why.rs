@@ -1,0 +1,78 @@
+use crate::sandbox::Sandbox;
+
+/// The move is refused with these particulars, by this rule.
+#[track_caller]
+fn refused(words: &[&str], particulars: &str, rule: &str) {
+    let run = Sandbox::new().run(&[&["why"], words].concat());
+    let (reason, quotes) = run.stdout.split_once('\n').unwrap_or_default();
+    assert!(run.status == 1 && reason.contains(particulars) && quotes.contains(&format!("({rule}, ")), "{run:#?}");
+}
+
+#[test]
+fn a_legal_move_is_said_to_be_so() {
+    let text = Sandbox::new().run(&["why", "chess", "Nf3"]).ok();
+    assert!(text.starts_with("`Nf3` is legal\n") && text.contains("knight_leap"), "{text}");
+}
+
+#[test]
+fn the_rule_is_quoted_with_its_file_and_line() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "mine.game",
+        "game \"Mine\" extends chess\n\nrule shy \"Knights stay at home.\": forbid move where piece == knight\n",
+    );
+    let run = sandbox.run(&["why", "mine.game", "Nf3"]);
+    assert!(run.status == 1 && run.stdout.ends_with("\n  \"Knights stay at home.\" (shy, mine.game:3)\n"), "{run:#?}");
+    let answer: serde_json::Value =
+        serde_json::from_str(&sandbox.run(&["why", "mine.game", "Nf3", "--json"]).stdout).unwrap();
+    assert_eq!((&answer["legal"], &answer["rules"][0]["line"]), (&false.into(), &3.into()));
+}
+
+#[test]
+fn chess() {
+    refused(
+        &["chess", "d2d3", "--after", "e4; e6; Nf3; Bb4"],
+        "the bishop on b4 would attack your king",
+        "king_safety",
+    );
+    refused(&["chess", "a1a3"], "the way is blocked, as a2 holds your pawn", "rook_slide");
+    refused(&["chess", "g1e2"], "e2 holds your pawn", "knight_leap");
+    refused(&["chess", "g1g3"], "no move takes a knight from g1 to g3", "knight_leap");
+    refused(&["chess", "e7e5"], "e7 holds black's pawn, and white is to move", "players");
+    refused(
+        &["chess", "O-O", "--position", "4kr2/8/8/8/8/8/8/R3K2R w KQ - 0 1"],
+        "the rook on f8 would attack f1",
+        "may_castle",
+    );
+    refused(
+        &["chess", "a7a8k", "--position", "8/P6k/8/8/8/8/8/7K w - - 0 1"],
+        "queen, rook, bishop or knight",
+        "promotion",
+    );
+    refused(&["chess", "a3", "--after", "f3; e5; g4; Qh4"], "black has won", "checkmate");
+}
+
+#[test]
+fn draughts() {
+    let position = "turn=white; white man: c3 h2; black man: d4 f6 g3";
+    refused(&["russian-draughts", "h2:f4", "--position", position], "`c3:e5:g7` takes two", "take_most");
+    refused(&["russian-draughts", "c3-b4", "--position", position], "`c3:e5:g7` takes two", "must_capture");
+}
+
+#[test]
+fn placing_and_removing() {
+    refused(&["tic-tac-toe", "b2", "--after", "b2"], "b2 holds white's man", "place_man");
+    refused(&["mill", "a1-a4", "--after", "a1; d6"], "", "place_first");
+    let position = "turn=white; white man: hand*2 a1 d1; black man: hand b6 d6 f6 c3";
+    refused(&["nine-mens-morris", "g1xb6", "--position", position], "`g1xc3`", "mills_protect");
+}
+
+#[test]
+fn dice() {
+    let start = ["backgammon", "--set", "roll_off=no"];
+    refused(&[&start[..], &["24/19", "--after", "roll 5 3"]].concat(), "19 holds five of black's", "held_point");
+    refused(&[&start[..], &["24/20", "--after", "roll 5 3"]].concat(), "the dice show 5 and 3", "run");
+    refused(&[&start[..], &["24/18"]].concat(), "thrown first", "turn");
+    refused(&["ludo", "base-1", "--set", "roll_off=no", "--after", "roll 5"], "the die shows 5", "enter");
+    refused(&["pig", "stop", "--set", "roll_off=no"], "", "turn");
+}
