@@ -45,7 +45,7 @@ fn extent(tokens: &[Token]) -> (usize, bool) {
     (tokens.len(), depth > 0)
 }
 
-fn is_declaration_word(token: &Token) -> bool {
+pub(crate) fn is_declaration_word(token: &Token) -> bool {
     declaration_words().any(|word| token.is(word))
 }
 

@@ -5,6 +5,7 @@
 
 pub mod ast;
 mod build;
+mod format;
 mod layout;
 mod mistakes;
 mod parse;
@@ -17,6 +18,8 @@ mod words;
 
 use houserules_rules::limits;
 
+pub use format::format;
+pub use mistakes::{FORMS, Form};
 pub use parse::parse;
 pub use size::DECLARATION_TOKENS;
 pub use token::{Token, TokenKind, tokens};

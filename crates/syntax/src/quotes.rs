@@ -11,12 +11,14 @@ pub(crate) fn opens(sign: char) -> bool {
 pub(crate) fn length(rest: &str, indent: u16) -> Option<usize> {
     let mut signs = rest.char_indices();
     let (_, outer) = signs.next()?;
-    let (mut inner, mut before) = (0_usize, outer);
+    let (mut inner, mut before, mut is_long) = (0_usize, outer, false);
     // Where a straight quote's text ends, if its line has no second straight quote.
     let mut curly_end = None;
     for (at, sign) in signs {
         let end = at + sign.len_utf8();
         match sign {
+            // On a later line, a quote that stands like an opening one is one.
+            '"' if is_long && (is_blank(before) || before == '[') && rest[end..].starts_with(is_content) => break,
             '"' => return Some(end),
             '«' | '„' => inner += 1,
             '“' if is_blank(before) && !rest[end..].starts_with([' ', ':']) || before == '(' => inner += 1,
@@ -25,11 +27,15 @@ pub(crate) fn length(rest: &str, indent: u16) -> Option<usize> {
             '“' | '”' => curly_end = curly_end.or(Some(end)),
             '\r' if rest[end..].starts_with('\n') => {}
             _ if is_line_end(sign) && (curly_end.is_some() || !goes_on(&rest[end..], indent)) => break,
-            _ => {}
+            _ => is_long |= is_line_end(sign),
         }
         before = sign;
     }
     curly_end
+}
+
+fn is_content(sign: char) -> bool {
+    !sign.is_whitespace() && !matches!(sign, ':' | ',' | ';' | ']' | '}')
 }
 
 fn goes_on(line: &str, indent: u16) -> bool {

@@ -1,6 +1,6 @@
 //! Refuses what is too large to be read safely.
 
-use houserules_rules::{Code, Diagnostic, limits};
+use houserules_rules::{Code, Diagnostic, Span, limits};
 
 use crate::token::Token;
 
@@ -31,4 +31,10 @@ pub(crate) fn check(tokens: &[Token]) -> Result<(), Diagnostic> {
         }
     }
     Ok(())
+}
+
+pub(crate) fn too_many_declarations(span: Span) -> Diagnostic {
+    let message = format!("this file has more than {} declarations", limits::DECLARATIONS);
+    Diagnostic::new(Code::TooLarge, span, message, "say what is alike once, with a list or a `for`")
+        .labelled("one too many")
 }

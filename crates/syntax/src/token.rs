@@ -57,10 +57,11 @@ impl Token<'_> {
         self.kind == TokenKind::Sign && matches!(&*self.text, ")" | "]" | "}")
     }
 
-    /// Another word or sign in this one's place.
-    pub(crate) fn respelt(&self, text: &'static str) -> Self {
-        let kind = if text.starts_with(char::is_alphabetic) { word_kind(text) } else { TokenKind::Sign };
-        Self { kind, text: text.into(), ..*self }
+    /// Another word, sign or empty text, in this one's place or else just after it.
+    pub(crate) fn respelt(&self, text: &'static str, in_place: bool) -> Self {
+        let (kind, ..) = read(text, text.chars().next().unwrap_or('?'), 0, false);
+        let kind = if text == "?" { TokenKind::Sign } else { kind };
+        Self { kind, text: text.into(), starts_line: in_place && self.starts_line, ..*self }
     }
 }
 

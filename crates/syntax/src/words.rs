@@ -72,11 +72,19 @@ pub fn fold_name(word: &str) -> String {
 
 /// The candidate that `typed` is most likely a slip for, if any is close enough.
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    near_misses(typed, candidates).first().copied()
+}
+
+/// The candidates that `typed` could be a slip for, the closest first.
+pub(crate) fn near_misses<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let length = typed.chars().count();
     let allowed = (length / 3).clamp(1, 4);
-    let near = candidates
+    let mut near: Vec<_> = candidates
         .into_iter()
         .filter(|candidate| length <= 100 && candidate.chars().count().abs_diff(length) <= allowed)
-        .map(|candidate| (strsim::osa_distance(typed, candidate), candidate));
-    near.filter(|&(slips, _)| (1..=allowed).contains(&slips)).min_by_key(|&(slips, _)| slips).map(|(_, word)| word)
+        .map(|candidate| (strsim::osa_distance(typed, candidate), candidate))
+        .filter(|(slips, _)| (1..=allowed).contains(slips))
+        .collect();
+    near.sort_by_key(|&(slips, _)| slips);
+    near.into_iter().map(|(_, word)| word).collect()
 }

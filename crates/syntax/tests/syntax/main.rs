@@ -1,16 +1,18 @@
+mod format;
+mod mistakes;
+mod spellings;
+mod trees;
+
 use houserules_rules::FileId;
 use houserules_syntax::parse;
 
-#[test]
-fn every_built_in_file_is_read() {
-    let mut bad = 0;
-    let t = std::time::Instant::now();
-    for file in houserules_games::files() {
-        for m in parse(FileId(0), file.text).1 {
-            bad += 1;
-            println!("{} {:?} {}", file.id, &file.text[m.at.span.range().start..].lines().next(), m.help);
-        }
-    }
-    println!("{:?}", t.elapsed());
-    assert_eq!(bad, 0);
+/// The tree of a text that has no mistake, written out without its spans.
+#[track_caller]
+fn shape(text: &str) -> String {
+    let (file, mistakes) = parse(FileId(0), text);
+    assert!(mistakes.is_empty(), "{text}\n{mistakes:#?}");
+    let written = format!("{:?}", file.declarations);
+    let mut parts = written.split("Span { file");
+    let first = parts.next().unwrap().to_owned();
+    parts.fold(first, |shape, part| shape + part.split_once('}').unwrap().1)
 }
