@@ -1,33 +1,145 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use houserules_engine::{Action, Game, Rng};
-use houserules_rules::Rules;
+use houserules_engine::{Action, Game, Next, Position, Rng};
+use houserules_rules::{PlayerId, Rules};
 
-use crate::budget::Budget;
-use crate::{Player, playouts};
+use crate::Player;
+use crate::budget::{Budget, Prices};
+use crate::judge::Judge;
+use crate::recall::Recall;
+use crate::search::{self, AlphaBeta, Memory};
 
 pub const LEVELS: RangeInclusive<u8> = 1..=5;
 pub const DEFAULT_LEVEL: u8 = 3;
 
+/// The positions that a bot imagines when it cannot see the real one.
+const IMAGINED: u64 = 6;
+
+#[derive(Clone, Copy)]
+struct Level {
+    /// For one decision.
+    work: u64,
+    /// The most by which it misjudges a position, in hundredths of the least piece.
+    blur: i32,
+    /// In a game of chance, how many deeper and deeper searches must agree for it to look no further.
+    agreement: usize,
+    /// The chance in percent that it recalls a piece that it was shown.
+    recall: usize,
+}
+
+const LADDER: [Level; 5] = [
+    Level { work: 600_000, blur: 150, agreement: 1, recall: 15 },
+    Level { work: 5_000_000, blur: 45, agreement: 2, recall: 35 },
+    Level { work: 40_000_000, blur: 15, agreement: 3, recall: 55 },
+    Level { work: 160_000_000, blur: 6, agreement: 5, recall: 75 },
+    Level { work: 800_000_000, blur: 1, agreement: 7, recall: 95 },
+];
+
 /// A computer player for one seat of one game. A level outside [`LEVELS`] counts as the nearest one.
 pub fn bot(rules: &Arc<Rules>, level: u8) -> Box<dyn Player> {
-    let level = level.clamp(*LEVELS.start(), *LEVELS.end());
-    Box::new(Bot { nodes: 50 * 8u64.pow(level.into()), blind: rules.has_secrets() })
+    let level = LADDER[usize::from(level.clamp(*LEVELS.start(), *LEVELS.end()) - LEVELS.start())];
+    Box::new(Bot { level, recall: rules.has_secrets().then(Recall::default), studied: None })
 }
 
 struct Bot {
-    nodes: u64,
-    blind: bool,
+    level: Level,
+    /// Only in a game with secrets.
+    recall: Option<Recall>,
+    /// Worked out at the first real choice, which many games never offer.
+    studied: Option<(Judge, Prices)>,
 }
 
 impl Player for Bot {
     fn choose(&mut self, game: &mut dyn Game, rng: &mut Rng) -> Option<Action> {
+        let Next::Choose(me) = game.next() else { return game.random_action(rng) };
         let mut actions = Vec::new();
         game.actions(&mut actions);
-        if actions.len() < 2 || self.blind {
-            return game.random_action(rng);
+        if actions.len() < 2 {
+            return actions.pop();
         }
-        playouts::best(game, actions, &mut Budget::new(self.nodes), rng)
+        // Of actions that seem alike the first is taken, and the engine's own order should not decide that.
+        actions.sort_unstable();
+        (1..actions.len()).rev().for_each(|last| actions.swap(last, rng.below(last + 1)));
+        let (judge, prices) = self.studied.get_or_insert_with(|| (Judge::new(game.rules()), Prices::of(game)));
+        let mut mind = Mind { level: self.level, judge, prices: *prices, me, rng };
+        Some(match &mut self.recall {
+            Some(recall) => mind.blind(game, recall, &actions),
+            None if mind.judge.traits.is_duel => mind.duel(game, actions),
+            None => mind.gamble(game, actions),
+        })
+    }
+
+    fn glimpse(&mut self, board: &Position, rng: &mut Rng) {
+        if let Some(recall) = &mut self.recall {
+            *recall = Recall::new(board, self.level.recall, rng);
+        }
+    }
+}
+
+/// All that goes into one decision among two or more actions.
+struct Mind<'a> {
+    level: Level,
+    judge: &'a mut Judge,
+    prices: Prices,
+    me: PlayerId,
+    rng: &'a mut Rng,
+}
+
+impl Mind<'_> {
+    fn duel(&mut self, game: &mut dyn Game, mut actions: Vec<Action>) -> Action {
+        let mut budget = Budget::new(game, self.prices, self.level.work);
+        if self.judge.traits.fills_board
+            && let Some(action) = budget.share(50, |budget| search::best_trap(budget, self.me, &actions))
+        {
+            return action;
+        }
+        // With nothing to judge by, games played out put the actions in order, and the search only vetoes that.
+        if !self.judge.is_guided() {
+            budget.share(75, |budget| {
+                search::rank_by_playouts(budget, &mut actions, self.judge.traits.fills_board, self.rng)
+            });
+        }
+        let mut memory = Memory::new(self.level.work / 100);
+        let blur = if self.judge.is_guided() { self.level.blur } else { 0 };
+        let mut search = AlphaBeta::new(&mut budget, self.judge, &mut memory).blurred(blur, self.rng.next_u64());
+        search.deepen(actions, u32::MAX, &mut |_, _| {})[0]
+    }
+
+    fn gamble(&mut self, game: &mut dyn Game, mut actions: Vec<Action>) -> Action {
+        let mut budget = Budget::new(game, self.prices, self.level.work);
+        let (judge, agreement) = (&mut *self.judge, self.level.agreement);
+        let share = if judge.is_guided() { 90 } else { 25 };
+        let values = budget.share(share, |budget| search::rank_by_expectation(budget, judge, &mut actions, agreement));
+        if !judge.is_guided() && values.iter().all(|&value| value == values[0]) {
+            search::rank_by_playouts(&mut budget, &mut actions, judge.traits.fills_board, self.rng);
+        }
+        actions[0]
+    }
+
+    /// Looks at the real game only through the player's view, and picks what does best in the positions imagined.
+    fn blind(&mut self, game: &mut dyn Game, recall: &mut Recall, actions: &[Action]) -> Action {
+        let view = game.view(self.me);
+        recall.rewind(game.turns(), game.turn_begun());
+        let (mut imagined, mut totals, mut legal) = (game.fork(), vec![0.0; actions.len()], Vec::new());
+        for _ in 0..IMAGINED {
+            let position = recall.imagine(game.rules(), &view, self.rng);
+            if imagined.load(&position).is_err() || imagined.next() != Next::Choose(self.me) {
+                continue;
+            }
+            imagined.actions(&mut legal);
+            legal.sort_unstable();
+            let mut budget =
+                Budget::new(imagined.as_mut(), self.prices, self.level.work.max(LADDER[1].work) / IMAGINED);
+            for (total, action) in totals.iter_mut().zip(actions) {
+                if legal.binary_search(action).is_ok() && !budget.is_spent() {
+                    *total += search::glance(&mut budget, self.judge, *action)[self.me.index()];
+                }
+            }
+        }
+        let best = (0..actions.len()).rev().max_by(|&one, &other| totals[one].total_cmp(&totals[other]));
+        let action = actions[best.unwrap_or(0)];
+        recall.note(game.turns(), action);
+        action
     }
 }

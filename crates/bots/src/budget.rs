@@ -1,19 +1,115 @@
 //! Thinking is limited by work and never by time, so that a seed repeats a game.
+//!
+//! Each node is weighed by what the rules suggest that it costs. A unit of work is meant to be about a nanosecond.
 
-pub(crate) struct Budget {
-    left: u64,
+use houserules_engine::{Action, Game, Rng};
+use houserules_rules::{Cond, LimitKind, Node, Num, Set, Stmt};
+
+/// What each call to a game costs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Prices {
+    /// To apply an action and take it back.
+    apply: u64,
+    /// To list the actions, and for each one listed.
+    list: u64,
+    listed: u64,
 }
 
-impl Budget {
-    pub fn new(nodes: u64) -> Self {
-        Self { left: nodes }
+impl Prices {
+    pub fn of(game: &dyn Game) -> Self {
+        let side = &game.rules().sides[0];
+        let block = |block: &[Stmt]| block.iter().map(|stmt| weight(Node::Stmt(stmt))).sum::<u64>();
+        let endings: u64 = side.endings.iter().map(|ending| weight(Node::Cond(&ending.condition))).sum();
+        let effects = side.moves.iter().map(|rule| block(&rule.effects)).max().unwrap_or(0);
+        let steps = [&side.before_move, &side.after_move, &side.turn, &side.after_turn].map(|steps| block(steps));
+        let apply = 60 + 4 * (effects + steps.iter().sum::<u64>() + endings * game.rules().players.len() as u64);
+        let listed = side.limits.iter().map(|limit| match &limit.kind {
+            LimitKind::Forbid(cond) | LimitKind::Prefer { condition: cond, .. } => 2 * weight(Node::Cond(cond)),
+            LimitKind::Most { among: Cond::Const(true), .. } | LimitKind::ForbidTurn(_) => apply,
+            LimitKind::Most { .. } => 20,
+        });
+        let (list, listed) = (60 + 40 * side.moves.len() as u64, 10 + listed.sum::<u64>());
+        if game.engine() == "interpreter" {
+            Self { apply, list, listed }
+        } else {
+            Self { apply: 40 + apply / 10, list: 40 + list / 10, listed: 3 + listed / 30 }
+        }
+    }
+}
+
+/// The number of parts of an expression, with more for those that loop.
+fn weight(node: Node) -> u64 {
+    let mut children = 0u64;
+    node.each_child(&mut |child| children += weight(child));
+    let weight = match node {
+        Node::Stmt(Stmt::Flick(_)) => 1000,
+        Node::Cond(Cond::Can(_)) => 40 + children,
+        Node::Cond(Cond::Attacked(..) | Cond::Afterwards(_)) | Node::Num(Num::Longest(..)) => 15 + children,
+        Node::Set(Set::Reach(..) | Set::Filter(..) | Set::Gather(..)) | Node::Num(Num::TotalOver(..)) => 4 * children,
+        Node::Stmt(Stmt::ForPlaces(..) | Stmt::Repeat(..)) => 4 * children,
+        // Branches are often not taken.
+        Node::Stmt(Stmt::If(..)) | Node::Cond(Cond::And(_) | Cond::Or(_)) => 1 + children * 2 / 3,
+        _ => 1 + children,
+    };
+    weight.min(1 << 24)
+}
+
+/// A game, and the work that may still be spent on it.
+pub(crate) struct Budget<'g> {
+    pub game: &'g mut dyn Game,
+    prices: Prices,
+    spent: u64,
+    limit: u64,
+    /// How many actions were last listed, which is what picking one at random has to go through.
+    breadth: u64,
+    pub nodes: u64,
+}
+
+impl<'g> Budget<'g> {
+    pub fn new(game: &'g mut dyn Game, prices: Prices, work: u64) -> Self {
+        Self { game, prices, spent: 0, limit: work, breadth: 0, nodes: 0 }
     }
 
-    pub fn spend(&mut self, nodes: u64) {
-        self.left = self.left.saturating_sub(nodes);
+    pub fn spend(&mut self, work: u64) {
+        self.spent += work;
+    }
+
+    pub fn left(&self) -> u64 {
+        self.limit.saturating_sub(self.spent)
     }
 
     pub fn is_spent(&self) -> bool {
-        self.left == 0
+        self.spent >= self.limit
+    }
+
+    /// Lets some work use no more than a share of what is left.
+    pub fn share<T>(&mut self, percent: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let limit = self.limit;
+        self.limit = self.spent + self.left() / 100 * percent;
+        let result = work(self);
+        self.limit = limit;
+        result
+    }
+
+    pub fn list(&mut self, actions: &mut Vec<Action>) {
+        self.game.actions(actions);
+        let is_moves = matches!(actions.first(), Some(Action::Move(_)));
+        self.breadth = if is_moves { actions.len() as u64 } else { 0 };
+        self.spend(self.prices.list + self.prices.listed * self.breadth + 5 * actions.len() as u64);
+    }
+
+    pub fn apply(&mut self, action: Action) {
+        self.game.apply(action);
+        self.nodes += 1;
+        self.spend(self.prices.apply);
+    }
+
+    pub fn undo(&mut self, actions: usize) {
+        (0..actions).for_each(|_| _ = self.game.undo());
+    }
+
+    pub fn random_action(&mut self, rng: &mut Rng) -> Option<Action> {
+        self.spend(self.prices.list + self.prices.listed * self.breadth.min(16) / 2);
+        self.game.random_action(rng)
     }
 }

@@ -2,8 +2,17 @@
 
 mod bot;
 mod budget;
+mod hashed;
+mod judge;
 mod player;
-mod playouts;
+mod recall;
+mod search;
+mod solve;
+mod study;
+mod thinker;
 
 pub use bot::{DEFAULT_LEVEL, LEVELS, bot};
 pub use player::{Player, random_player};
+pub use search::{Iteration, Score};
+pub use solve::{Progress, Solution, Unsolvable, Value, solve};
+pub use thinker::{Limits, Thinker};

@@ -1,0 +1,203 @@
+//! What each player's pieces are worth, and where.
+
+use houserules_engine::Piece;
+use houserules_rules::{PlaceId, Places, Rules};
+
+use crate::study::{self, Aim, Movement, Promotion, Traits, UNIT, Wish, distances_to, has_bit};
+
+/// What a piece gains by going the whole way of a race.
+const WHOLE_WAY: i32 = 240;
+/// What it gains by standing next to a zone that one piece need only enter.
+const THRESHOLD: i32 = 120;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Material {
+    Good,
+    Bad,
+    /// Pieces are never lost, or losing them is beside the point.
+    Idle,
+}
+
+pub(super) struct Army {
+    /// For each player, each kind.
+    pub troops: Vec<Troop>,
+    kinds: usize,
+    pub material: Material,
+    pub has_captures: bool,
+    /// Whether the endings ask anything of the pieces.
+    pub has_aim: bool,
+}
+
+/// One player's pieces of one kind.
+pub(super) struct Troop {
+    pub piece: Piece,
+    pub worth: i32,
+    pub movement: Movement,
+    /// The value of one such piece on each place.
+    pub table: Vec<i32>,
+    /// The value of each place that it can go to.
+    pub freedom: i32,
+    pub is_royal: bool,
+    /// In a race, how far it has to go from each place.
+    pub to_go: Option<Vec<i32>>,
+}
+
+impl Army {
+    pub fn new(rules: &Rules, traits: &Traits, wishes: &[Wish]) -> Self {
+        let movements = |player| study::pieces_of(rules, player).map(|piece| Movement::of(rules, piece)).collect();
+        let movements: Vec<Vec<Movement>> = rules.player_ids().map(movements).collect();
+        let worths = study::worths(rules, &movements).into_iter().flatten();
+        let pieces = rules.player_ids().flat_map(|player| study::pieces_of(rules, player));
+        let table = vec![0; rules.board.places.len()];
+        let new = |((piece, worth), movement)| Troop {
+            piece,
+            worth,
+            movement,
+            table: table.clone(),
+            freedom: 0,
+            is_royal: false,
+            to_go: None,
+        };
+        let mut troops: Vec<Troop> = pieces.zip(worths).zip(movements.into_iter().flatten()).map(new).collect();
+
+        let mut has_goal = false;
+        for troop in &mut troops {
+            let owner = troop.piece.owner;
+            for wish in wishes.iter().filter(|wish| wish.player == owner) {
+                has_goal |= troop.pursue(rules, wish);
+            }
+        }
+        let mut reaches = troops.iter().flat_map(|troop| &troop.movement.from);
+        let has_captures = traits.has_removals || reaches.any(|reach| reach.can_capture());
+        let is_race = troops.iter().any(|troop| troop.to_go.is_some());
+        let can_lose_pieces = has_captures || traits.has_side_effects;
+        let material = if can_lose_pieces && !is_race { material(wishes, has_goal) } else { Material::Idle };
+        let wants_freedom = wishes.iter().any(|wish| wish.aim == Aim::Freedom && wish.wanted);
+        let promotions: Vec<_> = rules.player_ids().map(|player| study::promotions(rules, player)).collect();
+        let worths: Vec<i32> = troops.iter().map(|troop| troop.worth).collect();
+        for troop in &mut troops {
+            let (owner, kind) = (troop.piece.owner, troop.piece.kind.index());
+            let breadth = troop.movement.from.iter().map(|reach| reach.breadth()).fold(1.0, f32::max);
+            let freedom = ((32.0 / breadth) as i32).clamp(1, 5);
+            match material {
+                Material::Good => {
+                    let keeps = |wish: &Wish| matches!(wish.aim, Aim::Survival(kinds) if has_bit(kinds, kind));
+                    troop.is_royal = wishes.iter().any(|wish| wish.player == owner && wish.wanted && keeps(wish));
+                    troop.freedom = if troop.is_royal { 0 } else { freedom };
+                    troop.prize(rules, &promotions[owner.index()], &worths[owner.index() * rules.kinds.len()..]);
+                }
+                // With more moves to choose from, one is less easily made to capture.
+                Material::Bad => troop.freedom = 2,
+                Material::Idle if wants_freedom && troop.to_go.is_none() => troop.freedom = 4 * freedom,
+                Material::Idle => {}
+            }
+            if material == Material::Bad {
+                troop.table.iter_mut().for_each(|value| *value -= UNIT);
+            }
+        }
+        let has_aim = has_goal || wants_freedom || material != Material::Idle;
+        Self { troops, kinds: rules.kinds.len(), material, has_captures, has_aim }
+    }
+
+    pub fn troop(&self, piece: Piece) -> &Troop {
+        &self.troops[piece.owner.index() * self.kinds + piece.kind.index()]
+    }
+}
+
+/// Pieces are of use to any other aim, unless the endings reward losing them.
+fn material(wishes: &[Wish], has_goal: bool) -> Material {
+    let votes = |test: fn(&Aim) -> bool| -> i32 {
+        wishes.iter().filter(|wish| test(&wish.aim)).map(|wish| if wish.wanted { 1 } else { -1 }).sum()
+    };
+    let for_numbers = votes(|aim| matches!(aim, Aim::Freedom | Aim::Material));
+    let for_survival = votes(|aim| matches!(aim, Aim::Survival(_)));
+    match if for_numbers == 0 { for_survival } else { for_numbers } {
+        ..0 => Material::Bad,
+        0 if !has_goal && votes(|aim| matches!(aim, Aim::Line { .. })) <= 0 => Material::Idle,
+        _ => Material::Good,
+    }
+}
+
+impl Troop {
+    /// Makes the places that serve a wish worth more. False if the wish says nothing about where this piece should go.
+    fn pursue(&mut self, rules: &Rules, wish: &Wish) -> bool {
+        let (kind, sign) = (self.piece.kind.index(), if wish.wanted { 1 } else { -1 });
+        match &wish.aim {
+            Aim::Enter { kinds, zone } if has_bit(*kinds, kind) && wish.wanted => {
+                let Some(distances) = self.way_into(*zone) else { return false };
+                self.add(|place| distances[place.index()].map_or(0, |distance| 2 * THRESHOLD / (distance + 1)));
+            }
+            Aim::Gather { kinds, zone } if has_bit(*kinds, kind) && self.to_go.is_none() => {
+                let Some(distances) = self.way_into(*zone) else { return false };
+                self.race(rules, *zone, &distances, sign);
+            }
+            Aim::Climb { kinds, table } if has_bit(*kinds, kind) => {
+                self.add(|place| sign * table[place.index()].clamp(-UNIT, UNIT) * UNIT / 10);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn way_into(&self, zone: Places) -> Option<Vec<Option<i32>>> {
+        Some(distances_to(zone, &self.movement)).filter(|all| all.iter().any(|distance| *distance > Some(0)))
+    }
+
+    fn race(&mut self, rules: &Rules, zone: Places, distances: &[Option<i32>], sign: i32) {
+        let longest = distances.iter().flatten().copied().max().unwrap_or(1).min(1000);
+        let to_go: Vec<i32> = distances.iter().map(|distance| distance.unwrap_or(longest).min(longest)).collect();
+        // The far end of a zone on the board is filled first, or the pieces at its edge would block the rest.
+        let behind = distances_to(study::starts(rules, self.piece) & rules.board.on_board, &self.movement);
+        let edge = zone.iter().filter_map(|place| behind[place.index()]).min().unwrap_or(0);
+        let arrived = |place: PlaceId| UNIT / 2 + behind[place.index()].map_or(0, |behind| (behind - edge) * UNIT / 5);
+        // A step counts for more the further back it is made, so that no straggler is left.
+        let on_the_way = |left: i32| WHOLE_WAY - WHOLE_WAY * left * (left + 2 * longest) / (3 * longest * longest);
+        self.add(|place| match to_go[place.index()] {
+            0 => sign * (WHOLE_WAY + arrived(place)),
+            left => sign * on_the_way(left),
+        });
+        self.to_go = Some(to_go);
+    }
+
+    /// Adds the piece's own worth, with more for commanding much and for nearing promotion.
+    fn prize(&mut self, rules: &Rules, promotions: &[Promotion], worths: &[i32]) {
+        let breadths: Vec<f32> = self.movement.from.iter().map(|reach| reach.breadth()).collect();
+        let (widest, worth) = (breadths.iter().copied().fold(0.1, f32::max), self.worth);
+        let mut nearness = vec![0; breadths.len()];
+        for promotion in promotions.iter().filter(|promotion| has_bit(promotion.kinds, self.piece.kind.index())) {
+            let into = (0..rules.kinds.len()).filter(|&kind| has_bit(promotion.into, kind));
+            let gain = into.map(|kind| worths[kind] - worth).max().unwrap_or(0);
+            for (best, distance) in nearness.iter_mut().zip(distances_to(promotion.zone, &self.movement)) {
+                if let Some(distance @ 1..) = distance.filter(|_| gain > 0) {
+                    *best = (*best).max(gain / 2 / (distance + 1).pow(2) + (8 - distance).max(0) * 2);
+                }
+            }
+        }
+        let (is_royal, centre) = (self.is_royal, super::battle::centrality(rules));
+        // Wide-ranging pieces lose little by the place that they stand on.
+        let placing = if worth > 4 * UNIT {
+            8.0
+        } else if worth > 2 * UNIT {
+            30.0
+        } else {
+            10.0
+        };
+        self.add(|place| {
+            let index = place.index();
+            let command = (placing * breadths[index] / widest) as i32 + centre[index] * placing as i32 / 40;
+            match (rules.board.on_board.contains(place), is_royal) {
+                (true, false) => worth + command + nearness[index],
+                (true, true) => worth,
+                (false, _) => worth + placing as i32 / 2,
+            }
+        });
+        for area in rules.board.areas.iter().filter(|area| self.movement.from[area.index()].steps.is_empty()) {
+            // What cannot come back to the board is as good as lost.
+            self.table[area.index()] = 0;
+        }
+    }
+
+    fn add(&mut self, value: impl Fn(PlaceId) -> i32) {
+        self.table.iter_mut().enumerate().for_each(|(index, sum)| *sum += value(PlaceId::new(index)));
+    }
+}

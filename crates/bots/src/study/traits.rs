@@ -1,0 +1,38 @@
+//! The broad facts about a game that decide how it is searched.
+
+use houserules_rules::{Form, LimitKind, Node, Rules, Stmt};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Traits {
+    /// Two players, and nothing left to chance.
+    pub is_duel: bool,
+    /// Pieces are put down and never move, so the game ends soon whatever is played.
+    pub fills_board: bool,
+    /// A rule may rule out some moves because others exist, as a compulsory capture does.
+    pub compels: bool,
+    /// Rules take pieces off, or turn them over, besides what a move captures.
+    pub has_side_effects: bool,
+    /// Some move takes a piece without moving.
+    pub has_removals: bool,
+}
+
+impl Traits {
+    pub fn of(rules: &Rules) -> Self {
+        let has_form =
+            |test: fn(&Form) -> bool| rules.sides.iter().flat_map(|side| &side.moves).any(|rule| test(&rule.form));
+        let mut limits = rules.sides.iter().flat_map(|side| &side.limits);
+        let mut removes =
+            |node| matches!(node, Node::Stmt(Stmt::Remove(_) | Stmt::Flick(_) | Stmt::Become { owner: Some(_), .. }));
+        let mut effects = rules.sides.iter().flat_map(|side| {
+            side.moves.iter().flat_map(|rule| &rule.effects).chain(&side.after_move).chain(&side.after_turn)
+        });
+        Self {
+            is_duel: rules.players.len() == 2 && !rules.has_chance(),
+            fills_board: has_form(|form| matches!(form, Form::Put { .. }))
+                && !has_form(|form| matches!(form, Form::Go { .. } | Form::Take(_))),
+            compels: limits.any(|limit| matches!(limit.kind, LimitKind::Prefer { .. } | LimitKind::Most { .. })),
+            has_side_effects: effects.any(|stmt| Node::Stmt(stmt).contains(&mut removes)),
+            has_removals: has_form(|form| matches!(form, Form::Take(_))),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The search at full strength, for a caller that has a clock.
+
+use houserules_engine::{Action, Game, Next};
+use houserules_rules::Rules;
+
+use crate::Iteration;
+use crate::budget::{Budget, Prices};
+use crate::judge::Judge;
+use crate::search::{AlphaBeta, Memory};
+
+/// The work for each decision of a turn that the search itself left open.
+const AFTERTHOUGHT: u64 = 300_000;
+
+/// Searches the positions of one game for two without chance or secrets, and remembers what it found.
+pub struct Thinker {
+    judge: Judge,
+    memory: Memory,
+}
+
+/// When a search ends, if it does not first find a forced win.
+pub struct Limits<'a> {
+    /// In decisions.
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    /// The first decisions to choose from. All of them, if it is empty.
+    pub only: &'a [Action],
+    /// Asked every few dozen nodes.
+    pub is_over: &'a dyn Fn() -> bool,
+}
+
+impl Thinker {
+    /// `None` unless the game is for two, with no chance and no secrets.
+    pub fn new(rules: &Rules, table_bytes: u64) -> Option<Self> {
+        let judge = Judge::new(rules);
+        (judge.traits.is_duel && !rules.has_secrets()).then(|| Self { judge, memory: Memory::new(table_bytes) })
+    }
+
+    /// The best way found to finish the turn, as far as the same player decides. It is empty only if the game is over
+    /// or broken. The game is left as it was.
+    pub fn think(
+        &mut self,
+        game: &mut dyn Game,
+        limits: &Limits,
+        report: &mut dyn FnMut(&mut dyn Game, &Iteration),
+    ) -> Vec<Action> {
+        let (chooser, turn, prices) = (game.next(), game.turns(), Prices::of(game));
+        let (mut played, mut planned) = (Vec::new(), Vec::new());
+        while matches!(chooser, Next::Choose(_)) && game.next() == chooser && game.turns() == turn {
+            let mut actions = Vec::new();
+            game.actions(&mut actions);
+            if actions.is_empty() {
+                break;
+            }
+            if played.is_empty() {
+                if actions.iter().any(|action| limits.only.contains(action)) {
+                    actions.retain(|action| limits.only.contains(action));
+                }
+                let mut budget = Budget::new(game, prices, u64::MAX);
+                let is_over = |nodes| limits.nodes.is_some_and(|most| nodes >= most) || (limits.is_over)();
+                let mut search = AlphaBeta::new(&mut budget, &mut self.judge, &mut self.memory).until(&is_over);
+                planned = search.deepen(actions, limits.depth.unwrap_or(u32::MAX), report);
+            } else if planned.len() == played.len() {
+                let mut budget = Budget::new(game, prices, AFTERTHOUGHT);
+                let mut search = AlphaBeta::new(&mut budget, &mut self.judge, &mut self.memory);
+                planned.extend(search.deepen(actions, u32::MAX, &mut |_, _| {}));
+            }
+            let action = planned[played.len()];
+            game.apply(action);
+            played.push(action);
+        }
+        played.iter().for_each(|_| _ = game.undo());
+        played
+    }
+}
