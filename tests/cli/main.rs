@@ -11,6 +11,8 @@ mod perft;
 mod rules;
 mod sandbox;
 mod simulate;
+mod solve;
+mod uci;
 mod why;
 #[cfg(unix)]
 mod wishes;

@@ -47,7 +47,7 @@ fn key(value: &str) -> String {
 }
 
 /// Like `checks=3, huffing=yes`.
-pub(crate) fn read_settings(text: &str) -> Vec<(String, String)> {
+pub fn read_settings(text: &str) -> Vec<(String, String)> {
     let pairs =
         text.split(',').filter(|pair| !pair.trim().is_empty()).map(|pair| pair.split_once('=').unwrap_or((pair, "")));
     pairs.map(|(name, value)| (name.trim().to_owned(), value.trim().to_owned())).collect()

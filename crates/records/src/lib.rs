@@ -10,7 +10,7 @@ mod saved;
 mod source;
 pub mod uci;
 
-pub use alias::{Alias, changed_options};
+pub use alias::{Alias, changed_options, read_settings};
 pub use decode::decode_text;
 pub use portable::{Format, Writer, wrap};
 pub use reader::Records;

@@ -52,7 +52,7 @@ impl Command {
                 let fen = (start != ["startpos"]).then(|| start.strip_prefix(&["fen"]).unwrap_or(start).join(" "));
                 Self::Position(Setup { fen, moves: moves.iter().map(ToString::to_string).collect() })
             }
-            "go" if rest.contains(&"perft") => Self::Perft(number(rest, "perft")?.try_into().ok()?),
+            "go" if rest.contains(&"perft") => Self::Perft(number(rest, "perft").filter(|&depth| depth <= 100)? as u32),
             "go" => Self::Go(Go::parse(rest)),
             _ => return None,
         })
@@ -66,7 +66,7 @@ fn split_at<'a>(words: &'a [&'a str], divider: &str) -> (&'a [&'a str], &'a [&'a
 /// The number after a word. A clock that has run out may be below zero, and counts as zero.
 fn number(words: &[&str], name: &str) -> Option<u64> {
     let value: i64 = split_at(words, name).1.first()?.parse().ok()?;
-    Some(value.max(0).unsigned_abs())
+    Some(value.clamp(0, 1 << 48).unsigned_abs())
 }
 
 /// What `position` asks for.
@@ -102,7 +102,7 @@ impl Setup {
 }
 
 /// The limits of a search. Clocks are White's and then Black's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Go {
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
@@ -110,6 +110,8 @@ pub struct Go {
     pub clocks: [Option<Duration>; 2],
     pub increments: [Option<Duration>; 2],
     pub moves_to_go: Option<u64>,
+    /// The moves to choose from. All of them, if it is empty.
+    pub search_moves: Vec<String>,
     /// The answer must wait for `stop`.
     pub infinite: bool,
     /// The answer must wait for `stop` or `ponderhit`, and the clock starts only then.
@@ -117,9 +119,13 @@ pub struct Go {
 }
 
 impl Go {
+    const WORDS: [&str; 11] =
+        ["wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "infinite", "ponder"];
+
     fn parse(words: &[&str]) -> Self {
         let time = |name| number(words, name).map(Duration::from_millis);
         let depth = number(words, "depth").or_else(|| Some(number(words, "mate")?.saturating_mul(2)));
+        let search_moves = split_at(words, "searchmoves").1.iter().take_while(|word| !Self::WORDS.contains(word));
         Self {
             depth: depth.map(|depth| depth.try_into().unwrap_or(u32::MAX).max(1)),
             nodes: number(words, "nodes"),
@@ -127,6 +133,7 @@ impl Go {
             clocks: ["wtime", "btime"].map(time),
             increments: ["winc", "binc"].map(time),
             moves_to_go: number(words, "movestogo"),
+            search_moves: search_moves.map(ToString::to_string).collect(),
             infinite: words.contains(&"infinite"),
             ponder: words.contains(&"ponder"),
         }
@@ -137,9 +144,10 @@ impl Go {
         const MOVES_PLANNED: u64 = 30;
         let share = self.clocks[side].map(|clock| {
             let moves = self.moves_to_go.unwrap_or(MOVES_PLANNED).clamp(1, MOVES_PLANNED) as u32;
-            (clock / moves + self.increments[side].unwrap_or_default() * 3 / 4).min(clock / 2)
+            let spare = (clock + self.increments[side].unwrap_or_default() * (moves - 1) * 3 / 4)
+                .saturating_sub(overhead * moves);
+            (spare / moves).min(clock.saturating_sub(overhead) / 2)
         });
-        let budget = share.into_iter().chain(self.move_time).min().filter(|_| !self.infinite)?;
-        Some(budget.saturating_sub(overhead))
+        share.into_iter().chain(self.move_time).min().filter(|_| !self.infinite)
     }
 }

@@ -91,7 +91,8 @@ pub fn solve(game: &dyn Game, bytes: usize, watch: &mut dyn FnMut(Progress)) -> 
         players => return Err(Unsolvable::Players(players)),
     }
     let spare = bytes / 16;
-    let mut solver = Solver { game, bytes: bytes - spare, spare, watch, progress: Progress::default(), no_win_within: [Some(0); 2] };
+    let mut solver =
+        Solver { game, bytes: bytes - spare, spare, watch, progress: Progress::default(), no_win_within: [Some(0); 2] };
     let (value, line) = match solver.run() {
         Ok(found) => found,
         Err(Halt::Fault(fault)) => return Err(Unsolvable::Fault(fault)),
@@ -199,7 +200,8 @@ impl Solver<'_> {
         real: &mut Walker,
         winner: PlayerId,
     ) -> Result<bool, Halt> {
-        let mut check = Check { oracle, plain: Walker::new(self.game, plain), real, winner, seen: Store::new(), room: self.spare };
+        let mut check =
+            Check { oracle, plain: Walker::new(self.game, plain), real, winner, seen: Store::new(), room: self.spare };
         check.holds()
     }
 

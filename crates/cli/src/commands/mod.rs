@@ -12,6 +12,8 @@ mod play;
 mod replay;
 mod rules;
 mod simulate;
+mod solve;
+mod uci;
 mod why;
 
 use clap::{Parser, Subcommand};
@@ -38,7 +40,9 @@ enum Command {
     Perft(perft::Args),
     Simulate(simulate::Args),
     Compare(compare::Args),
+    Solve(solve::Args),
     Replay(replay::Args),
+    Uci(uci::Args),
     Completions(completions::Args),
     Man(man::Args),
 }
@@ -56,7 +60,9 @@ impl Cli {
             Command::Perft(args) => perft::run(&args),
             Command::Simulate(args) => simulate::run(&args),
             Command::Compare(args) => compare::run(&args),
+            Command::Solve(args) => solve::run(&args),
             Command::Replay(args) => replay::run(&args),
+            Command::Uci(args) => uci::run(&args),
             Command::Completions(args) => completions::run(&args),
             Command::Man(args) => man::run(&args),
         }
