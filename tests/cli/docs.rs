@@ -161,7 +161,7 @@ fn line_fits(expected: &str, found: &str) -> bool {
 #[test]
 fn an_example_that_shows_other_output_fails() {
     let sandbox = Sandbox::new();
-    assert_eq!(run_command(&sandbox, "houserules --help\n…\nUsage: house… <COMMAND>\n…\n"), Ok(()));
+    assert_eq!(run_command(&sandbox, "houserules --help\n…\nUsage: house… [COMMAND]\n…\n"), Ok(()));
     for wrong in ["houserules --help\n", "houserules --help\n…\nUsage: chess…\n…\n", "houserules juggle\n…\n"] {
         assert!(run_command(&sandbox, wrong).is_err(), "{wrong}");
     }

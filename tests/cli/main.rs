@@ -16,3 +16,10 @@ mod uci;
 mod why;
 #[cfg(unix)]
 mod wishes;
+mod play;
+#[cfg(unix)]
+mod play_screen;
+mod sandbox;
+mod saves;
+#[cfg(unix)]
+mod terminal;

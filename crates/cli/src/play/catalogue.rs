@@ -81,7 +81,8 @@ pub fn ask(offers: &[Offer]) -> Result<Option<Pick>> {
         let rows: Vec<_> = listed.iter().zip(1..).map(row).collect();
         output::say(if rows.is_empty() { "No game has those words.".into() } else { output::table(&rows, &[0]) })?;
         let ids = || offers.iter().map(|offer| offer.id.clone()).collect();
-        let line = prompt.read("Type a game's name or number, or words to search for> ", ids)?;
+        output::say("Type a game's name or number, or words to search for.")?;
+        let line = prompt.read("game> ", ids)?;
         let Some(line) = line.map(|line| line.trim().to_lowercase()).filter(|line| line != "quit") else {
             return Ok(None);
         };

@@ -79,7 +79,7 @@ impl Plain<'_> {
                 Ok(true)
             }
             Wait::Look => self.look(),
-            Wait::Person(_) => self.ask(),
+            Wait::Person(player) => self.ask(self.session.table.name(player).to_owned()),
             Wait::Nobody => self.finish().map(|()| false),
         }
     }
@@ -102,12 +102,15 @@ impl Plain<'_> {
         Ok(())
     }
 
-    fn ask(&mut self) -> Result<bool> {
+    fn ask(&mut self, name: String) -> Result<bool> {
         if self.pending.is_empty() {
             if self.shown.replace(self.session.table.revision()) != Some(self.session.table.revision()) {
                 self.show()?;
+                if self.voice != Voice::Json {
+                    output::say(self.question())?;
+                }
             }
-            let question = self.question();
+            let question = output::clean(&format!("{}> ", if self.session.is_asking() { "answer" } else { &name }));
             let Some(line) = self.prompt.read(&question, || self.session.completions())? else { return Ok(false) };
             self.pending.extend(Session::split(&line));
             // Time may have been called while the player was thinking.
@@ -146,9 +149,6 @@ impl Plain<'_> {
     }
 
     fn question(&mut self) -> String {
-        if self.session.is_asking() {
-            return "yes or no> ".into();
-        }
         let table = &mut self.session.table;
         let decisions = table.decisions();
         let words = [(Action::Roll, "roll"), (Action::Stop, "stop"), (Action::Pass, "pass")];
@@ -170,7 +170,7 @@ impl Plain<'_> {
             let news = entry.news.iter().map(|phrase| format!("; {phrase}")).collect::<String>();
             format!(" after {}{news}", entry.text)
         });
-        output::clean(&format!("{}{}{aid}> ", table.status(), so_far.unwrap_or_default()))
+        format!("{}{}{aid}.", table.status(), so_far.unwrap_or_default())
     }
 
     fn show(&mut self) -> Result {
