@@ -19,7 +19,6 @@ mod wishes;
 mod play;
 #[cfg(unix)]
 mod play_screen;
-mod sandbox;
 mod saves;
 #[cfg(unix)]
 mod terminal;

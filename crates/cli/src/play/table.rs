@@ -1,5 +1,6 @@
 //! A game with people and computers seated at it. It touches no file, terminal or clock.
 
+mod causes;
 mod computer;
 mod flick;
 mod log;
@@ -13,7 +14,6 @@ use std::sync::Arc;
 
 use houserules_analysis::{Quote, winners};
 use houserules_engine::{Action, Game, Move, Next, Position, Rng};
-use houserules_notation::{Algebraic, Family};
 use houserules_records::Concession;
 use houserules_rules::{Node, Num, PlaceId, PlayerId, Rules};
 
@@ -23,6 +23,7 @@ pub use log::Entry;
 
 use crate::flags::Seat;
 use computer::Computers;
+use log::Scribe;
 
 /// What the players have agreed on, besides the rules.
 #[derive(Clone, Debug)]
@@ -54,7 +55,7 @@ pub struct Table {
     game: Box<dyn Game>,
     terms: Terms,
     computers: Computers,
-    algebraic: Option<Algebraic>,
+    scribe: Scribe,
     start: Option<Position>,
     tags: Vec<(String, String)>,
     log: Vec<Entry>,
@@ -76,7 +77,7 @@ impl Table {
         let rules = Arc::clone(game.rules());
         let mut table = Self {
             computers: Computers::new(&rules, &terms.seats),
-            algebraic: (Family::of(&rules) == Some(Family::Chess)).then(|| Algebraic::new(&rules)),
+            scribe: Scribe::new(&rules),
             secret: rules.has_secrets(),
             timed: rules.contains(|node| matches!(node, Node::Num(Num::Clock))),
             rules,
@@ -229,7 +230,7 @@ impl Table {
             (first, actions) = (open.first, open.actions);
         }
         actions.push(action);
-        self.log.push(Entry::play(self.game.as_mut(), first, actions, self.algebraic.as_mut()));
+        self.log.push(self.scribe.play(self.game.as_mut(), first, actions));
         self.touched = None;
         self.revision += 1;
         if was_opening {

@@ -2,10 +2,10 @@
 
 use houserules_analysis::scores;
 use houserules_engine::{Action, Dice, Game, Move, Next};
-use houserules_notation::{Algebraic, write_actions};
-use houserules_rules::{Places, PlayerId, Rules};
+use houserules_notation::{Algebraic, Family, write_actions};
+use houserules_rules::{EntryId, Places, PlayerId, Rules};
 
-use super::news;
+use super::{causes, news};
 
 /// One player's actions up to a throw, the end of the turn or another player's decision.
 pub struct Entry {
@@ -19,6 +19,8 @@ pub struct Entry {
     pub short: String,
     /// What came of it, in phrases.
     pub news: Vec<String>,
+    /// The rules that made a throw score or move a piece, where that is not plain.
+    pub reasons: Vec<String>,
     /// The places to draw the eye to.
     pub places: Places,
     /// What each player's score changed by.
@@ -33,14 +35,29 @@ pub struct Entry {
     pub unseen: bool,
 }
 
-impl Entry {
+/// Writes the entries of one game.
+pub(super) struct Scribe {
+    algebraic: Option<Algebraic>,
+    noteworthy: Vec<EntryId>,
+}
+
+impl Scribe {
+    pub fn new(rules: &Rules) -> Self {
+        let algebraic = (Family::of(rules) == Some(Family::Chess)).then(|| Algebraic::new(rules));
+        Self { algebraic, noteworthy: causes::noteworthy(rules) }
+    }
+
+    /// The names of the noteworthy rules behind the actions that were applied last.
+    fn reasons(&self, game: &mut dyn Game, actions: &[Action]) -> Vec<String> {
+        if self.noteworthy.is_empty() {
+            return Vec::new();
+        }
+        let at_work = causes::behind(game, actions).into_iter().filter(|id| self.noteworthy.contains(id));
+        at_work.map(|id| game.rules().entry(id).name.replace('_', " ")).collect()
+    }
+
     /// Applies the actions, and notes what they did.
-    pub(super) fn play(
-        game: &mut dyn Game,
-        first: usize,
-        actions: Vec<Action>,
-        algebraic: Option<&mut Algebraic>,
-    ) -> Self {
+    pub fn play(&mut self, game: &mut dyn Game, first: usize, actions: Vec<Action>) -> Entry {
         let (asked, mover, turns, opening) = (game.next(), game.mover(), game.turns(), game.in_opening());
         let player = match asked {
             Next::Choose(player) | Next::Throw(player, _) | Next::Draw(player) => player,
@@ -48,11 +65,13 @@ impl Entry {
         };
         let text = write_actions(game, &actions);
         let moves: Vec<Move> = actions.iter().filter_map(as_move).collect();
-        let algebraic = algebraic.filter(|_| !moves.is_empty()).map(|algebraic| algebraic.write(game, &actions));
+        let algebraic = self.algebraic.as_mut().filter(|_| !moves.is_empty()).map(|algebraic| algebraic.write(game, &actions));
         let (before, old_scores) = (game.position(), scores(game).unwrap_or_default());
         actions.iter().for_each(|&action| game.apply(action));
         let (after, new_scores) = (game.position(), scores(game).unwrap_or_default());
 
+        let is_eventful = moves.is_empty() && (old_scores != new_scores || before.pieces != after.pieces);
+        let reasons = if is_eventful { self.reasons(game, &actions) } else { Vec::new() };
         let (rules, drawn) = (game.rules(), matches!(asked, Next::Draw(_)));
         let closed = match actions.last() {
             Some(Action::Roll | Action::Keep(_)) => !matches!(game.next(), Next::Throw(..)),
@@ -69,7 +88,8 @@ impl Entry {
         }
         // Where a turn has a throw or is unfinished, algebraic notation has no word for it.
         let short = algebraic.filter(|_| closed && !rules.has_chance()).unwrap_or_else(|| text.clone());
-        Self {
+        Entry {
+            reasons,
             player,
             first,
             text,
@@ -85,7 +105,9 @@ impl Entry {
             actions,
         }
     }
+}
 
+impl Entry {
     /// The dice that lie on the table after it, if it is a throw.
     pub fn dice(&self) -> Option<Vec<u8>> {
         match self.actions[..] {
@@ -109,11 +131,12 @@ impl Entry {
             [Action::Move(_)] if self.by_chance => format!("Chance plays {} for {name}", self.text),
             _ => format!("{name} plays {}", self.text),
         };
-        if self.news.is_empty() { deed + "." } else { format!("{deed}: {}.", self.news.join("; ")) }
+        let reasons = if self.reasons.is_empty() { String::new() } else { format!(" ({})", self.reasons.join(", ")) };
+        if self.news.is_empty() { deed + "." } else { format!("{deed}: {}{reasons}.", self.news.join("; ")) }
     }
 }
 
-fn as_move(action: &Action) -> Option<Move> {
+pub(super) fn as_move(action: &Action) -> Option<Move> {
     if let Action::Move(made) = action { Some(*made) } else { None }
 }
 

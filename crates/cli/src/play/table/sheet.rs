@@ -22,7 +22,11 @@ impl Table {
             for (seat, cell) in rounds.last_mut()?.iter_mut().enumerate() {
                 let gain: i32 = turn.iter().map(|entry| entry.gains[seat]).sum();
                 if gain != 0 || is_over && seat == mover.index() {
-                    cell.get_or_insert_default().points += gain;
+                    let scored = cell.get_or_insert_default();
+                    scored.points += gain;
+                    if seat == mover.index() {
+                        scored.reason = turn.iter().flat_map(|entry| entry.reasons.clone()).collect::<Vec<_>>().join(", ");
+                    }
                 }
             }
         }

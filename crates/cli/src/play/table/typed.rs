@@ -5,7 +5,8 @@ use houserules_engine::{Action, Next, Sketch, Wish};
 use houserules_notation::{Illegal, MoveError, list_moves, play_text, quotable, write_actions};
 use houserules_rules::PlaceId;
 
-use super::{Refused, Table, Wait};
+use super::log::as_move;
+use super::{Refused, Table, Wait, causes};
 
 impl Table {
     /// The legal moves as text, with their actions.
@@ -117,29 +118,23 @@ impl Table {
     }
 
     /// The rules behind the ending, or else behind the latest move.
-    pub fn why_latest(&self) -> Option<String> {
+    pub fn why_latest(&mut self) -> Option<String> {
         if let Some(ending) = self.ending() {
             return Some(ending.to_string());
         }
         let latest = self.log.last().filter(|entry| !entry.unseen)?;
-        Some(self.allowed_by(latest.story(&self.rules), &latest.actions))
+        let at_work = if self.secret { Vec::new() } else { causes::behind(self.game.as_mut(), &latest.actions) };
+        let rules = at_work.into_iter().map(|id| Quote::of(&self.rules, id)).collect();
+        Some(Explanation { reason: latest.story(&self.rules), rules }.to_string())
     }
 
     fn allowed_by(&self, reason: String, actions: &[Action]) -> String {
         let mut rules = Vec::new();
-        for action in actions {
-            let entry = match action {
-                Action::Move(made) => Some(self.rules.moves[made.rule.index()].entry),
-                _ => self.turn_entry(),
-            };
-            rules.extend(entry.map(|entry| Quote::of(&self.rules, entry)).filter(|quote| !rules.contains(quote)));
+        for made in actions.iter().filter_map(as_move) {
+            let quote = Quote::of(&self.rules, self.rules.moves[made.rule.index()].entry);
+            rules.extend((!rules.contains(&quote)).then_some(quote));
         }
         Explanation { reason, rules }.to_string()
-    }
-
-    fn turn_entry(&self) -> Option<houserules_rules::EntryId> {
-        let index = self.rules.entries.iter().position(|entry| entry.kind == houserules_rules::EntryKind::Turn);
-        index.map(houserules_rules::EntryId::new)
     }
 
     /// Why no move fits what a player pointed at.
