@@ -19,6 +19,12 @@ mod wishes;
 mod play;
 #[cfg(unix)]
 mod play_screen;
+mod rules;
+mod sandbox;
 mod saves;
+mod simulate;
 #[cfg(unix)]
 mod terminal;
+mod why;
+#[cfg(unix)]
+mod wishes;

@@ -47,9 +47,15 @@ fn every_game_is_drawn_and_played_between_computers() {
 #[test]
 fn an_illegal_move_gets_its_rule_and_an_ambiguous_one_its_candidates() {
     let output = play(&["russian-draughts", "--after", "c3-d4; f6-e5"], "a3-b4|why|d4:f6");
-    assert_in_order(&output, &["`a3-b4` is not a legal move", "must_capture", "white> why", "must_capture", "takes man on e5"]);
+    assert_in_order(
+        &output,
+        &["`a3-b4` is not a legal move", "must_capture", "white> why", "must_capture", "takes man on e5"],
+    );
     let output = play(&["chess", "--position", "4k3/8/8/8/8/8/4K3/R6R w - - 0 1"], "Rd1|hepl|zzz|a1");
-    assert_in_order(&output, &["could mean `a1-d1` or `h1-d1`", "Did you mean `help`?", "A move looks like", "13 moves:"]);
+    assert_in_order(
+        &output,
+        &["could mean `a1-d1` or `h1-d1`", "Did you mean `help`?", "A move looks like", "13 moves:"],
+    );
 }
 
 #[test]
@@ -70,7 +76,9 @@ fn undo_brings_no_better_dice() {
 
 #[test]
 fn a_seed_repeats_a_game_on_either_engine() {
-    let game = |seed, engine| Sandbox::new().run(&["play", "pig", "--players", "bot:1,random", "--seed", seed, "--engine", engine]).ok();
+    let game = |seed, engine| {
+        Sandbox::new().run(&["play", "pig", "--players", "bot:1,random", "--seed", seed, "--engine", engine]).ok()
+    };
     assert_eq!(game("7", "auto"), game("7", "interpreter"));
     assert_ne!(game("7", "auto"), game("8", "auto"));
 }
@@ -87,7 +95,16 @@ fn a_player_chooses_neither_the_dice_nor_the_time_nor_the_bots_move() {
 fn real_dice_are_asked_for_every_player() {
     let words = ["pig", "--real-dice", "--players", "human,bot:1", "--set", "target=10"];
     let output = play(&words, "5|2|7|6|roll|4|stop|1");
-    let told = ["p1 starts", "not", "p1 throws 6", "p1 to throw 1 die", "p1 throws 4", "scores 10, now 10", "p2 throws 1", "p1 wins"];
+    let told = [
+        "p1 starts",
+        "not",
+        "p1 throws 6",
+        "p1 to throw 1 die",
+        "p1 throws 4",
+        "scores 10, now 10",
+        "p2 throws 1",
+        "p1 wins",
+    ];
     assert_in_order(&output, &told);
 }
 
@@ -104,7 +121,10 @@ fn touch_move_holds_a_player_to_a_piece_that_can_move() {
     let input = "a1-a5|e2-e5|d2-d4|undo|moves|e2-e4|g8|e7-e5|Nf6";
     let output = play(&["chess", "--touch-move"], input);
     let held = "Touch-move: you chose the piece on e2";
-    assert_in_order(&output, &[held, held, held, "2 moves:\n  e2-e3; e2-e4", "plays e2-e4", "piece on g8", "plays g8-f6"]);
+    assert_in_order(
+        &output,
+        &[held, held, held, "2 moves:\n  e2-e3; e2-e4", "plays e2-e4", "piece on g8", "plays g8-f6"],
+    );
     assert!(!output.contains("piece on a1") && !output.contains("plays d2-d4"));
     assert!(play(&["chess"], input).contains("plays d2-d4"));
 }
@@ -113,7 +133,8 @@ fn touch_move_holds_a_player_to_a_piece_that_can_move() {
 fn a_game_is_resigned_or_drawn_by_agreement() {
     assert_in_order(&play(&["chess"], "e4|resign"), &["white wins (resignation)", "black resigned"]);
     assert_in_order(&play(&["chess"], "draw|no|draw|e4|draw|yes"), &["declined", "plays e2-e4", "a draw (agreement)"]);
-    let against_bot = |position| play(&["russian-draughts", "--players", "human,bot:1", "--position", position], "draw");
+    let against_bot =
+        |position| play(&["russian-draughts", "--players", "human,bot:1", "--position", position], "draw");
     assert!(against_bot("W:WKa1,Kc1,Ke1,Kg1,a3,c3:Bh8").contains("a draw (agreement)"));
     assert!(against_bot("W:Wa1:BKb8,Kd8,Kf8,Kh8,h6").contains("black declines the draw"));
 }
@@ -141,7 +162,15 @@ fn nothing_that_is_typed_tells_where_hidden_pieces_stand() {
 #[test]
 fn calls_after_a_miss_are_dropped_but_the_miss_stands() {
     let output = play(&["sniper", "--position", "turn=white; white pawn: c3; black pawn: a1 b2"], "a1 d4 b2|undo");
-    assert_in_order(&output, &["1 hit, then a miss; scores 1", "`b2` and what follows it were not played", "black> undo", "Nothing can be taken back"]);
+    assert_in_order(
+        &output,
+        &[
+            "1 hit, then a miss; scores 1",
+            "`b2` and what follows it were not played",
+            "black> undo",
+            "Nothing can be taken back",
+        ],
+    );
 }
 
 #[test]
@@ -166,7 +195,10 @@ fn the_sheet_shows_each_round() {
     let words = ["yacht", "--set", "roll_off=no", "--set", "rounds=2", "--real-dice"];
     let output = play(&words, "6 6 6 5 5|stop|1 2 3 4 5|stop|2 2 2 2 2|stop|1 1 3 4 6|stop");
     let sheet = output.rsplit_once("round ").unwrap().1.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert_in_order(&sheet, &["p1 p2", "1 40 full house 25 low straight", "2 50 five alike 2 pair", "total 90 27", "p1 wins"]);
+    assert_in_order(
+        &sheet,
+        &["p1 p2", "1 40 full house 25 low straight", "2 50 five alike 2 pair", "total 90 27", "p1 wins"],
+    );
 }
 
 #[test]
@@ -181,7 +213,10 @@ fn with_no_game_the_list_is_searched() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.game", "game \"My own\" extends tic-tac-toe\n");
     let output = sandbox.run_with_input(&[], "xyzzy\nwol\n1\n").ok();
-    assert_in_order(&output, &["mine.game", "backgammon", "No game has those words", "1  sheep-and-wolves", "white to move"]);
+    assert_in_order(
+        &output,
+        &["mine.game", "backgammon", "No game has those words", "1  sheep-and-wolves", "white to move"],
+    );
     assert!(sandbox.run_with_input(&["play"], "my own\n").ok().contains("My own: white is human"));
 }
 
@@ -189,7 +224,10 @@ fn with_no_game_the_list_is_searched() {
 fn a_move_may_have_the_name_of_a_command() {
     let sandbox = Sandbox::new();
     let rules = "game \"Lots\"\nplayers 2\ncounter score per player\nmove draw: choose lot in 1..2 { score += lot }\nrule goal: win when score >= 9\n";
-    let output = sandbox.write("lots.game", rules).run_with_input(&["play", "lots.game", "--players", "human"], "draw 2\n/draw\nyes\n").ok();
+    let output = sandbox
+        .write("lots.game", rules)
+        .run_with_input(&["play", "lots.game", "--players", "human"], "draw 2\n/draw\nyes\n")
+        .ok();
     assert_in_order(&output, &["p1 plays draw 2: scores 2", "a draw (agreement)"]);
 }
 
@@ -203,7 +241,10 @@ fn a_screen_reader_gets_no_drawings() {
 fn odd_input_and_odd_rules_stay_text() {
     let sandbox = Sandbox::new();
     sandbox.write("loud.game", "game \"A\u{202e}B\u{9b}31m\" extends tic-tac-toe\n");
-    let input = format!("\u{feff}b2\r\n\x1b[31m\n{}\n\0\nwhy \x07\nmoves \x1b\nrules \x1b\nsave no/\x1b\na1", "x".repeat(200_000));
+    let input = format!(
+        "\u{feff}b2\r\n\x1b[31m\n{}\n\0\nwhy \x07\nmoves \x1b\nrules \x1b\nsave no/\x1b\na1",
+        "x".repeat(200_000)
+    );
     let run = sandbox.run_with_input(&["play", "loud.game", "--players", "human"], &input);
     let output = run.stdout + &run.stderr;
     assert!(!output.contains(['\x1b', '\x07', '\0', '\u{202e}', '\u{9b}']) && output.len() < 5000, "{output}");
@@ -214,6 +255,7 @@ fn odd_input_and_odd_rules_stay_text() {
 fn rules_that_break_down_are_reported_and_the_game_is_kept() {
     let sandbox = Sandbox::new();
     sandbox.write("stuck.game", "game \"Stuck\" extends tic-tac-toe\nremove full\n");
-    let error = sandbox.run_with_input(&["play", "stuck.game", "--players", "human"], "b2;a1;a3;c1;b1;b3;a2;c2;c3\n").fails(1);
+    let error =
+        sandbox.run_with_input(&["play", "stuck.game", "--players", "human"], "b2;a1;a3;c1;b1;b3;a2;c2;c3\n").fails(1);
     assert_in_order(&error, &["E041", "The game is kept"]);
 }

@@ -86,9 +86,15 @@ fn a_flick_is_aimed_and_then_slides() {
     let sandbox = Sandbox::new();
     let mut terminal = start(&sandbox, &["chapaev"]);
     terminal.click_square("d1").see("aiming d1 90 6");
-    terminal.press(&[LEFT, UP, UP, "."].concat()).see("aiming d1 94 8").press(&[RIGHT, ","].concat()).see("aiming d1 90 8");
+    terminal
+        .press(&[LEFT, UP, UP, "."].concat())
+        .see("aiming d1 94 8")
+        .press(&[RIGHT, ","].concat())
+        .see("aiming d1 90 8");
     let empty = terminal.cell(terminal.square("d4")).bgcolor();
-    let is_passing = |terminal: &Terminal| ["d3", "d4", "d5"].iter().any(|square| ground(terminal, square) == vt100::Color::Idx(231));
+    let is_passing = |terminal: &Terminal| {
+        ["d3", "d4", "d5"].iter().any(|square| ground(terminal, square) == vt100::Color::Idx(231))
+    };
     assert!(empty != vt100::Color::Idx(231) && !is_passing(&terminal));
     terminal.press("\r").until("the disc on its way", is_passing).see("white plays d1 90 8: takes 1 piece");
 }
@@ -134,7 +140,9 @@ fn any_size_of_terminal_is_survived() {
             let before = terminal.bytes.len();
             terminal.resize(columns, lines).until("a new frame", |terminal| terminal.bytes.len() > before);
         }
-        terminal.until("the whole title bar", |terminal| terminal.text().lines().next().is_some_and(|bar| bar.find("? help") == Some(73)));
+        terminal.until("the whole title bar", |terminal| {
+            terminal.text().lines().next().is_some_and(|bar| bar.find("? help") == Some(73))
+        });
         assert!(terminal.press("\x03").ends().success());
     }
 }
@@ -175,7 +183,9 @@ fn every_game_fits_the_smallest_screen() {
         let has_roll_off = game["options"].as_array().unwrap().iter().any(|option| option["name"] == "roll_off");
         let words = [&[id][..], if has_roll_off { &["--set", "roll_off=no"] } else { &[] }].concat();
         let mut terminal = start(&sandbox, &words);
-        terminal.until("whose turn it is", |terminal| [" to move", " to throw", "look at"].iter().any(|words| terminal.text().contains(words)));
+        terminal.until("whose turn it is", |terminal| {
+            [" to move", " to throw", "look at"].iter().any(|words| terminal.text().contains(words))
+        });
         assert!(!terminal.text().contains("scroll"), "{id}:\n{}", terminal.text());
         assert!(terminal.press("\x03").ends().success(), "{id}");
     }

@@ -39,7 +39,11 @@ fn a_save_opens_after_its_rules_are_gone() {
 
 #[test]
 fn a_resumed_game_goes_on_as_if_it_had_not_stopped() {
-    for (game, before, after) in [("yacht", "roll\n", "stop\nroll\nroll\n"), ("sniper", "a1\nb2\nc3\n", "d4\ne5\n"), ("ladders", "\n\n", "\n\nundo\nundo\nundo\n\n")] {
+    for (game, before, after) in [
+        ("yacht", "roll\n", "stop\nroll\nroll\n"),
+        ("sniper", "a1\nb2\nc3\n", "d4\ne5\n"),
+        ("ladders", "\n\n", "\n\nundo\nundo\nundo\n\n"),
+    ] {
         let sandbox = Sandbox::new();
         let begin = |file| ["play", game, "--players", "human,bot:1", "--seed", "5", "--save", file];
         sandbox.run_with_input(&begin("whole.ron"), &format!("{before}{after}")).ok();
@@ -54,7 +58,8 @@ fn a_resumed_game_goes_on_as_if_it_had_not_stopped() {
 fn after_kill_9_every_move_that_was_told_is_there() {
     for told in 1..=12 {
         let sandbox = Sandbox::new();
-        let words = ["play", "backgammon", "--players", "random", "--json", "--seed", &told.to_string(), "--save", "game.ron"];
+        let words =
+            ["play", "backgammon", "--players", "random", "--json", "--seed", &told.to_string(), "--save", "game.ron"];
         let mut child = sandbox.command().args(words).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
         let mut output: Vec<String> = lines.by_ref().take(1 + 3 * told).collect();
@@ -100,17 +105,25 @@ fn another_game_is_never_overwritten_silently() {
     assert_eq!(history(&sandbox, Some("one.ron")), ["e2-e4"]);
     chess(&sandbox, &[], "c4\nsave one.ron\nyes\nc5\n").ok();
     assert_eq!(history(&sandbox, Some("one.ron")), ["c2-c4", "c7-c5"]);
-    assert!(chess(&sandbox, &[], "save\n").ok().contains("`chess.ron`") && chess(&sandbox, &[], "save\n").ok().contains("`chess-2.ron`"));
+    assert!(
+        chess(&sandbox, &[], "save\n").ok().contains("`chess.ron`")
+            && chess(&sandbox, &[], "save\n").ok().contains("`chess-2.ron`")
+    );
 }
 
 #[test]
 fn a_file_that_another_sitting_has_changed_is_left_to_it() {
     let sandbox = Sandbox::new();
-    let mut child = sandbox.command().args(["play", "chess", "--players", "human", "--save", "one.ron"]).spawn().unwrap();
+    let mut child =
+        sandbox.command().args(["play", "chess", "--players", "human", "--save", "one.ron"]).spawn().unwrap();
     exchange(&mut child, "e4", "plays e2-e4");
     sandbox.run_with_input(&["play", "--resume", "one.ron"], "c5\n").ok();
     child.stdin.take().unwrap().write_all(b"e5\n").unwrap();
-    assert!(String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap().contains("something else has been written"));
+    assert!(
+        String::from_utf8(child.wait_with_output().unwrap().stderr)
+            .unwrap()
+            .contains("something else has been written")
+    );
     assert_eq!(history(&sandbox, Some("one.ron")), ["e2-e4", "c7-c5"]);
     assert_eq!(history(&sandbox, None), ["e2-e4", "e7-e5"]);
 }
@@ -183,8 +196,12 @@ fn a_damaged_or_newer_file_gets_a_clear_error_and_is_left_alone() {
 fn a_save_of_the_first_format_still_opens() {
     let (sandbox, text) = (Sandbox::new(), fs::read_to_string(root().join("tests/fixtures/format-1.ron")).unwrap());
     for text in [format!("\u{feff}{}", text.replace('\n', "\r\n")), text] {
-        let output = sandbox.write("old.ron", text).run_with_input(&["play", "--resume", "old.ron"], "position\n6/1\n").ok();
+        let output =
+            sandbox.write("old.ron", text).run_with_input(&["play", "--resume", "old.ron"], "position\n6/1\n").ok();
         assert!(output.contains("Quick backgammon: white is human, black is human."), "{output}");
-        assert!(output.contains("white plays 6/4 6/1*: takes checker on 1.") && output.contains("type what came up"), "{output}");
+        assert!(
+            output.contains("white plays 6/4 6/1*: takes checker on 1.") && output.contains("type what came up"),
+            "{output}"
+        );
     }
 }

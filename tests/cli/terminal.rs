@@ -27,6 +27,10 @@ pub struct Terminal {
     pub bytes: Vec<u8>,
 }
 
+fn nonzero(length: u16) -> std::num::NonZeroU16 {
+    length.try_into().unwrap()
+}
+
 fn size(cols: u16, rows: u16) -> PtySize {
     PtySize { rows, cols, ..PtySize::default() }
 }
@@ -51,7 +55,7 @@ impl Terminal {
                 _ = sender.send(bytes[..length].to_vec());
             }
         });
-        let (keyboard, parser) = (pair.master.take_writer().unwrap(), vt100::Parser::new(24, 80, 0));
+        let (keyboard, parser) = (pair.master.take_writer().unwrap(), vt100::Parser::new(nonzero(24), nonzero(80), 0));
         Self { master: pair.master, child, keyboard, output, parser, first_modes, bytes: Vec::new() }
     }
 
@@ -60,7 +64,7 @@ impl Terminal {
     }
 
     pub fn text(&self) -> String {
-        self.screen().rows(0, self.screen().size().1).collect::<Vec<_>>().join("\n")
+        self.screen().rows(0, self.screen().size().1.get()).collect::<Vec<_>>().join("\n")
     }
 
     fn receive(&mut self, patience: Duration) -> bool {
@@ -75,7 +79,7 @@ impl Terminal {
     pub fn until(&mut self, what: &str, test: impl Fn(&Self) -> bool) -> &mut Self {
         let deadline = Instant::now() + PATIENCE;
         let is_whole = |screen: &vt100::Screen| {
-            !screen.alternate_screen() || screen.hide_cursor() || screen.cursor_position().0 + 1 == screen.size().0
+            !screen.alternate_screen() || screen.hide_cursor() || screen.cursor_position().0 + 1 == screen.size().0.get()
         };
         while !(is_whole(self.screen()) && test(self)) {
             let left = deadline.saturating_duration_since(Instant::now());
@@ -97,7 +101,11 @@ impl Terminal {
     /// The column and the line at which a text first stands.
     #[track_caller]
     pub fn find(&self, text: &str) -> (u16, u16) {
-        let found = self.text().lines().zip(0..).find_map(|(line, y)| Some((line[..line.find(text)?].chars().count() as u16, y)));
+        let found = self
+            .text()
+            .lines()
+            .zip(0..)
+            .find_map(|(line, y)| Some((line[..line.find(text)?].chars().count() as u16, y)));
         found.unwrap_or_else(|| panic!("no `{text}` in:\n{}", self.text()))
     }
 
@@ -105,7 +113,9 @@ impl Terminal {
     #[track_caller]
     pub fn square(&self, name: &str) -> (u16, u16) {
         let ((file, rank), text) = (name.split_at(1), self.text());
-        let is_files = |line: &&str| matches!(line.split_whitespace().collect::<Vec<_>>()[..], ["a", "b", "c", ..] | ["h", "g", "f", ..]);
+        let is_files = |line: &&str| {
+            matches!(line.split_whitespace().collect::<Vec<_>>()[..], ["a", "b", "c", ..] | ["h", "g", "f", ..])
+        };
         let x = text.lines().find(is_files).and_then(|files| files.find(file));
         let y = text.lines().position(|line| line.split_whitespace().next() == Some(rank));
         x.zip(y).map(|(x, y)| (x as u16, y as u16)).unwrap_or_else(|| panic!("no square {name} in:\n{text}"))
@@ -135,7 +145,7 @@ impl Terminal {
     }
 
     pub fn resize(&mut self, columns: u16, lines: u16) -> &mut Self {
-        self.parser.screen_mut().set_size(lines, columns);
+        self.parser.screen_mut().set_size(nonzero(lines), nonzero(columns));
         self.master.resize(size(columns, lines)).unwrap();
         self
     }

@@ -1,7 +1,10 @@
 //! The board as text: how large its cells are, where they lie, and what is round them.
 
 mod cells;
+mod discs;
 mod lines;
+mod piles;
+mod track;
 
 use houserules_engine::Piece;
 use houserules_rules::{Cell, Holding, PlaceId};
@@ -107,6 +110,14 @@ impl Geometry {
         (self.columns * self.width + (self.rows - 1) * self.slant, self.rows * self.height + self.half)
     }
 
+    /// Where a point of a grid is drawn, in columns and half lines. A character's own middle is half a column on.
+    fn pixel_at(&self, x: f64, y: f64) -> (f64, f64) {
+        let (right, top) = (self.columns as f64 - 1.0, self.rows as f64 - 1.0);
+        let (column, row) = if self.turned { (right - x, y) } else { (x, top - y) };
+        let down = (2 * self.top + self.half) as f64 + (row + 0.5) * (2 * self.height) as f64;
+        (self.left as f64 + (column + 0.5) * self.width as f64, down)
+    }
+
     /// The inverse of [`Picture::point_at`].
     fn character_at(&self, x: f64, y: f64) -> Option<(usize, usize)> {
         let (right, top) = (self.columns as f64 - 1.0, self.rows as f64 - 1.0);
@@ -125,7 +136,9 @@ impl Scene<'_> {
         if self.layout.cells.is_empty() {
             return Picture::default();
         }
-        let (sizes, usual) = self.cell_sizes();
+        let (mut sizes, usual) = self.cell_sizes();
+        // A ground that starts in the middle of a line needs half blocks.
+        sizes.retain(|&size| self.style.unicode || !self.painted() || self.geometry(size).half == 0);
         let fits = |size: &&(usize, usize)| match room {
             Room::Least => **size == usual,
             Room::Within(columns, lines) => {
@@ -142,9 +155,9 @@ impl Scene<'_> {
         Picture { lines: canvas.into_lines(), patches, discs, geometry }
     }
 
-    /// Whether grounds are painted. That needs half blocks as well as colour.
+    /// Whether grounds are painted.
     fn painted(&self) -> bool {
-        self.style.colour && self.style.unicode
+        self.style.colour
     }
 
     /// The width of the longest name on the board, with room for a zone's symbol.
@@ -177,7 +190,7 @@ impl Scene<'_> {
                 (vec![(least + 4, 4), (least, 2), (least, 1), (inner + 1, 1)], 1)
             }
             Look::Discs => (vec![(7, 3), (5, 2), (4, 2), (3, 1)], 2),
-            Look::Piles => (vec![(5, TALL_PILE + 2), (4, TALL_PILE + 2), (3, TALL_PILE + 2)], 1),
+            Look::Piles => (vec![(7, 13), (5, 11), (5, 9), (4, 9), (4, TALL_PILE + 2), (3, TALL_PILE + 2)], 4),
             Look::Track if self.counts_only() => (vec![(7, 3), (inner + 4, 2), (inner + 3, 2)], 1),
             Look::Track => {
                 let label = self.label_width();

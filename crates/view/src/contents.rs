@@ -17,7 +17,7 @@ impl Scene<'_> {
 
     pub(crate) fn symbol(&self, piece: Piece) -> Line {
         let paint = Paint { bold: true, ..Paint::ink(palette::of_player(self.rules, piece.owner)) };
-        let symbol = symbols::of_piece(self.rules, piece, self.style.unicode);
+        let symbol = symbols::of_piece(self.rules, piece, self.style);
         Line::new(&if self.style.colour { symbols::filled(&symbol) } else { symbol }, paint)
     }
 

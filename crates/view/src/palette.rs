@@ -4,8 +4,13 @@ use houserules_rules::{PlayerId, Rules};
 
 pub const WOOD: [u8; 2] = [137, 180];
 pub const FELT: [u8; 2] = [65, 71];
+/// The cloth of a tables board, and its two kinds of point.
+pub const CLOTH: u8 = 65;
+pub const POINTS: [u8; 2] = [131, 179];
 pub const AREA: u8 = 102;
 pub const ZONES: [u8; 6] = [72, 174, 110, 140, 143, 109];
+/// A darker ink for each of the zones.
+pub const TRAILS: [u8; 6] = [22, 124, 25, 55, 58, 23];
 pub const LINE: u8 = 58;
 pub const BAND: u8 = 25;
 pub const LABEL: u8 = 238;
@@ -14,6 +19,7 @@ pub const LAST: u8 = 143;
 pub const CHOSEN: u8 = 71;
 pub const TARGET: u8 = 108;
 pub const URGENT: u8 = 167;
+pub const AIM: u8 = 160;
 pub const CURSOR: u8 = 74;
 pub const WHITE: u8 = 231;
 pub const BLACK: u8 = 16;

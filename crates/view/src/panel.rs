@@ -155,7 +155,7 @@ impl Scene<'_> {
         for (index, drawing) in self.rules.board.drawings.iter().enumerate() {
             let jumps: Vec<_> = self.layout.jumps.iter().filter(|jump| jump.drawing == index).collect();
             let symbol = symbols::of_drawing(drawing, self.style.unicode);
-            let tinted = matches!(drawing.figure, Figure::Zone(_)) && self.style.colour && self.style.unicode;
+            let tinted = matches!(drawing.figure, Figure::Zone(_)) && self.style.colour;
             if symbol.is_none() && jumps.is_empty() && !tinted {
                 continue;
             }

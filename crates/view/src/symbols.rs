@@ -3,19 +3,20 @@
 use houserules_engine::Piece;
 use houserules_rules::{Drawing, PlayerId, Rules};
 
+use crate::Style;
 use crate::text::{clip, printable, spoken};
 
 const WIDEST: usize = 3;
 const TOKENS: [&str; 8] = ["●", "▲", "■", "◆", "★", "♥", "♣", "♠"];
 
 /// The file's symbol if it can be shown, or else one made from the piece's letter and its owner.
-pub fn of_piece(rules: &Rules, piece: Piece, unicode: bool) -> String {
+pub fn of_piece(rules: &Rules, piece: Piece, Style { unicode, colour }: Style) -> String {
     let kind = &rules.kinds[piece.kind.index()];
     let (seat, seats) = (piece.owner.index(), rules.players.len());
     let showable = kind.symbols.iter().all(|symbol| unicode || symbol.is_ascii());
     let given = kind.symbols.iter().cycle().nth(seat).filter(|_| showable);
     match given.map(|symbol| clip(&printable(symbol), WIDEST)).filter(|symbol| !symbol.is_empty()) {
-        Some(symbol) if kind.symbols.len() >= seats => symbol,
+        Some(symbol) if kind.symbols.len() >= seats || colour => symbol,
         Some(symbol) => format!("{}{symbol}", initial(rules, piece.owner).to_ascii_lowercase()),
         None if rules.kinds.len() == 1 && unicode => match rules.players[seat].name.as_str() {
             "white" => "○".into(),
@@ -23,6 +24,7 @@ pub fn of_piece(rules: &Rules, piece: Piece, unicode: bool) -> String {
             _ => TOKENS[seat % TOKENS.len()].into(),
         },
         None if rules.kinds.len() == 1 => initial(rules, piece.owner).into(),
+        None if colour => kind.letter.into(),
         None if seats > 2 => format!("{}{}", initial(rules, piece.owner).to_ascii_lowercase(), kind.letter),
         None if seat == 0 => kind.letter.into(),
         None if kind.letter.is_uppercase() => kind.letter.to_lowercase().collect(),
@@ -36,7 +38,9 @@ pub fn filled(symbol: &str) -> String {
     symbol
         .chars()
         .map(|c| hollow.chars().zip(solid.chars()).find(|pair| pair.0 == c).map_or(c, |pair| pair.1))
-        .collect()
+        .collect::<String>()
+        // Some terminals would draw this one as an emoji, which takes no ink.
+        .replace('♟', "♟\u{fe0e}")
 }
 
 /// What a `show` is called in a legend.

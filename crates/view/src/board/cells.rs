@@ -4,15 +4,15 @@ use houserules_rules::Cell;
 
 use super::{Geometry, Patch};
 use crate::canvas::Canvas;
-use crate::layout::{Look, TALL_PILE, is_numbered};
+use crate::layout::{Look, is_numbered};
 use crate::{Accent, Line, Paint, Scene, palette};
 
-fn faint(text: &str) -> Line {
+pub(super) fn faint(text: &str) -> Line {
     Line::new(text, Paint::ink(palette::LABEL))
 }
 
 /// Writes a line round a middle, and gives the column at which it starts.
-fn centre(canvas: &mut Canvas, (x, y): (usize, usize), line: &Line) -> usize {
+pub(super) fn centre(canvas: &mut Canvas, (x, y): (usize, usize), line: &Line) -> usize {
     let start = x.saturating_sub(line.width() / 2);
     canvas.write(start, y, line);
     start
@@ -21,7 +21,9 @@ fn centre(canvas: &mut Canvas, (x, y): (usize, usize), line: &Line) -> usize {
 impl Scene<'_> {
     pub(super) fn draw_cells(&self, canvas: &mut Canvas, geometry: &Geometry) -> Vec<Patch> {
         let look = self.layout.look;
-        if self.painted() {
+        if self.painted() && look == Look::Piles {
+            self.paint_points(canvas, geometry);
+        } else if self.painted() {
             self.paint_grounds(canvas, geometry);
         }
         let junctions = self.draw_lines(canvas, geometry);
@@ -36,6 +38,9 @@ impl Scene<'_> {
             }
             let ((x, y), Geometry { width, height, .. }) = (geometry.corner(cell.column, cell.row), *geometry);
             patches.push(Patch::at(x, y, width, height));
+        }
+        if look == Look::Track && geometry.height > 1 {
+            self.draw_jumps(canvas, geometry);
         }
         patches
     }
@@ -69,7 +74,7 @@ impl Scene<'_> {
     }
 
     /// An accent on an area shows only on the share of the player to move.
-    fn cell_accent(&self, index: usize) -> Option<Accent> {
+    pub(super) fn cell_accent(&self, index: usize) -> Option<Accent> {
         let cell = &self.layout.cells[index];
         let shows = |accent: &Accent| match (cell.share, accent) {
             (None, _) => true,
@@ -79,7 +84,7 @@ impl Scene<'_> {
         self.accent(cell.place).filter(shows)
     }
 
-    fn accent_ground(&self, index: usize) -> Option<u8> {
+    pub(super) fn accent_ground(&self, index: usize) -> Option<u8> {
         let ground = |accent| match accent {
             Accent::LastMove => palette::LAST,
             Accent::Compulsory => palette::URGENT,
@@ -90,7 +95,7 @@ impl Scene<'_> {
     }
 
     /// What stands on either side of a cell's contents, so that accents show without colour.
-    fn brackets(&self, index: usize) -> Option<[&'static str; 2]> {
+    pub(super) fn brackets(&self, index: usize) -> Option<[&'static str; 2]> {
         match self.cell_accent(index) {
             _ if self.cursor == Some(index) => Some(["[", "]"]),
             _ if self.painted() => None,
@@ -102,7 +107,7 @@ impl Scene<'_> {
         }
     }
 
-    fn bracketed(&self, canvas: &mut Canvas, middle: (usize, usize), line: &Line, index: usize) {
+    pub(super) fn bracketed(&self, canvas: &mut Canvas, middle: (usize, usize), line: &Line, index: usize) {
         let start = centre(canvas, middle, line);
         if let Some([left, right]) = self.brackets(index) {
             let paint = Paint { bold: true, ..Paint::ink(palette::BLACK) };
@@ -141,84 +146,4 @@ impl Scene<'_> {
             || layout.cells.len() == all / 2 && layout.cells.iter().all(|other| dark(other) == dark(cell))
     }
 
-    fn draw_track_cell(&self, canvas: &mut Canvas, geometry: &Geometry, index: usize) {
-        let cell = &self.layout.cells[index];
-        let (x, y) = geometry.corner(cell.column, cell.row);
-        let (wall, inner) = if self.painted() { (0, geometry.width) } else { (1, geometry.width - 1) };
-        let contents = self.contents(cell, inner);
-        let symbol = self.zone_symbol(cell.place).unwrap_or_default();
-        let spare = if geometry.height == 1 { inner.saturating_sub(contents.width()) } else { inner };
-        let label = faint(&self.label(cell.place, spare.max(3))).then(faint(&symbol));
-        if label.width() <= spare {
-            canvas.write(x + wall, y, &label);
-        }
-        let jump = self.layout.jumps.iter().find(|jump| jump.from == cell.place && contents.width() == 0);
-        let lower = match jump {
-            Some(jump) if geometry.height > 1 => {
-                faint(self.pick(">", "→")).then(faint(&self.label(jump.to, inner - 1)))
-            }
-            _ => contents,
-        };
-        match geometry.height {
-            1 => canvas.write((x + geometry.width).saturating_sub(lower.width()).max(x + wall), y, &lower),
-            _ => _ = centre(canvas, (x + wall + inner / 2, y + 1), &lower),
-        }
-        let walls = self.brackets(index).filter(|_| !self.painted());
-        for line in (y..y + geometry.height).filter(|_| !self.painted()) {
-            let plain = self.pick("|", "│");
-            canvas.write_on_blank(x, line, &faint(plain));
-            canvas.write_on_blank(x + geometry.width, line, &faint(plain));
-            if let Some([left, right]) = walls {
-                canvas.write(x, line, &faint(left));
-                canvas.write(x + geometry.width, line, &faint(right));
-            }
-        }
-    }
-
-    fn draw_pile(&self, canvas: &mut Canvas, geometry: &Geometry, index: usize) {
-        let cell = &self.layout.cells[index];
-        let (x, top) = (geometry.middle(cell).0, geometry.corner(cell.column, cell.row).1);
-        let hangs = cell.row == 0 && self.layout.rows > 1;
-        let at = |level: usize| (x, if hangs { top + level } else { top + geometry.height - 1 - level });
-        centre(canvas, at(0), &faint(&self.label(cell.place, geometry.width.min(4))));
-        let pieces = self.pieces(cell);
-        let in_area = self.rules.board.areas.contains(cell.place);
-        for level in 0..TALL_PILE {
-            let line = match pieces.get(level) {
-                Some(last) if level + 1 == TALL_PILE && pieces.len() > TALL_PILE => {
-                    let ink = palette::of_player(self.rules, last.owner);
-                    Line::new(&pieces.len().to_string(), Paint { bold: true, ..Paint::ink(ink) })
-                }
-                Some(&piece) => self.symbol(piece),
-                None if in_area => faint(" "),
-                None if hangs => faint(self.pick(".", "▿")),
-                None => faint(self.pick(".", "▵")),
-            };
-            if level == 0 {
-                self.bracketed(canvas, at(1), &line, index);
-            } else {
-                centre(canvas, at(level + 1), &line);
-            }
-        }
-    }
-
-    pub(super) fn draw_discs(&self, canvas: &mut Canvas, geometry: &Geometry) -> Vec<(usize, Patch)> {
-        let mut patches = Vec::new();
-        for (x, y) in self.aim.iter().filter_map(|&(x, y)| geometry.character_at(x, y)) {
-            canvas.write(x, y, &Line::new(self.pick("*", "•"), Paint::ink(palette::URGENT)));
-        }
-        for (index, &Cell { place, .. }) in self.layout.cells.iter().enumerate() {
-            let middle = self.disc_centre(place).and_then(|(x, y)| geometry.character_at(x, y));
-            let (Some(piece), Some((x, y))) = (self.position.top(place), middle) else { continue };
-            let rim = Paint::ink(palette::of_player(self.rules, piece.owner));
-            let [left, right] = self.brackets(index).unwrap_or(["(", ")"]);
-            let mut line = Line::new(left, rim).then(self.symbol(piece)).with(right, rim);
-            if let Some(ground) = self.accent_ground(index).filter(|_| self.painted()) {
-                line = line.on(ground);
-            }
-            let x = centre(canvas, (x, y), &line);
-            patches.push((index, Patch::at(x, y, line.width(), 1)));
-        }
-        patches
-    }
 }

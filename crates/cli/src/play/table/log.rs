@@ -65,7 +65,8 @@ impl Scribe {
         };
         let text = write_actions(game, &actions);
         let moves: Vec<Move> = actions.iter().filter_map(as_move).collect();
-        let algebraic = self.algebraic.as_mut().filter(|_| !moves.is_empty()).map(|algebraic| algebraic.write(game, &actions));
+        let algebraic =
+            self.algebraic.as_mut().filter(|_| !moves.is_empty()).map(|algebraic| algebraic.write(game, &actions));
         let (before, old_scores) = (game.position(), scores(game).unwrap_or_default());
         actions.iter().for_each(|&action| game.apply(action));
         let (after, new_scores) = (game.position(), scores(game).unwrap_or_default());

@@ -25,7 +25,8 @@ impl Table {
                     let scored = cell.get_or_insert_default();
                     scored.points += gain;
                     if seat == mover.index() {
-                        scored.reason = turn.iter().flat_map(|entry| entry.reasons.clone()).collect::<Vec<_>>().join(", ");
+                        scored.reason =
+                            turn.iter().flat_map(|entry| entry.reasons.clone()).collect::<Vec<_>>().join(", ");
                     }
                 }
             }
