@@ -8,23 +8,23 @@ mod help;
 mod list;
 mod new;
 mod perft;
-mod rules;
-mod sandbox;
-mod simulate;
-mod solve;
-mod uci;
-mod why;
-#[cfg(unix)]
-mod wishes;
 mod play;
 #[cfg(unix)]
 mod play_screen;
 mod rules;
+mod rules;
+mod sandbox;
 mod sandbox;
 mod saves;
 mod simulate;
+mod simulate;
+mod solve;
 #[cfg(unix)]
 mod terminal;
+mod uci;
 mod why;
+mod why;
+#[cfg(unix)]
+mod wishes;
 #[cfg(unix)]
 mod wishes;

@@ -79,7 +79,9 @@ impl Terminal {
     pub fn until(&mut self, what: &str, test: impl Fn(&Self) -> bool) -> &mut Self {
         let deadline = Instant::now() + PATIENCE;
         let is_whole = |screen: &vt100::Screen| {
-            !screen.alternate_screen() || screen.hide_cursor() || screen.cursor_position().0 + 1 == screen.size().0.get()
+            !screen.alternate_screen()
+                || screen.hide_cursor()
+                || screen.cursor_position().0 + 1 == screen.size().0.get()
         };
         while !(is_whole(self.screen()) && test(self)) {
             let left = deadline.saturating_duration_since(Instant::now());

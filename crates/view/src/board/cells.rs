@@ -145,5 +145,4 @@ impl Scene<'_> {
         layout.cells.len() == all
             || layout.cells.len() == all / 2 && layout.cells.iter().all(|other| dark(other) == dark(cell))
     }
-
 }

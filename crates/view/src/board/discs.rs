@@ -20,10 +20,18 @@ impl Scene<'_> {
         }
         let (radius, mut patches) = (self.radius(), Vec::new());
         for (index, cell) in self.layout.cells.iter().enumerate() {
-            let (Some(piece), Some(at)) = (self.position.top(cell.place), self.disc_centre(cell.place)) else { continue };
+            let (Some(piece), Some(at)) = (self.position.top(cell.place), self.disc_centre(cell.place)) else {
+                continue;
+            };
             let patch = if self.painted() && self.style.unicode && geometry.height > 1 {
                 let picked = self.accent_ground(index).filter(|&ground| ground != palette::LAST);
-                Some(paint_disc(canvas, geometry, at, radius, picked.unwrap_or(palette::of_player(self.rules, piece.owner))))
+                Some(paint_disc(
+                    canvas,
+                    geometry,
+                    at,
+                    radius,
+                    picked.unwrap_or(palette::of_player(self.rules, piece.owner)),
+                ))
             } else {
                 geometry.character_at(at.0, at.1).map(|middle| self.write_disc(canvas, middle, index, piece))
             };
@@ -68,7 +76,9 @@ fn paint_disc(canvas: &mut Canvas, geometry: &Geometry, (x, y): (f64, f64), radi
     let size = |cell: usize| (2.0 * radius * cell as f64).ceil();
     let ((x, y), width, height) = (geometry.pixel_at(x, y), size(geometry.width), size(2 * geometry.height));
     let (left, top) = ((x - width / 2.0).round(), (y - height / 2.0).round());
-    for (column, row) in (0..width as usize).flat_map(|column| (0..height as usize).map(move |row| (column as f64, row as f64))) {
+    for (column, row) in
+        (0..width as usize).flat_map(|column| (0..height as usize).map(move |row| (column as f64, row as f64)))
+    {
         let off_middle = ((2.0 * column + 1.0) / width - 1.0).hypot((2.0 * row + 1.0) / height - 1.0);
         if off_middle <= 1.0 && left + column >= 0.0 && top + row >= 0.0 {
             let half_line = (top + row) as usize;

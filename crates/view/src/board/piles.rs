@@ -39,7 +39,12 @@ impl Scene<'_> {
                 if level <= levels {
                     let reach = (full + 1) * (levels - level) / levels;
                     let reach = if level == 1 { full } else { reach.min(full) };
-                    fill(level, middle - reach, 2 * reach + 1, accent.unwrap_or(palette::POINTS[cell.place.index() % 2]));
+                    fill(
+                        level,
+                        middle - reach,
+                        2 * reach + 1,
+                        accent.unwrap_or(palette::POINTS[cell.place.index() % 2]),
+                    );
                 }
             }
             accent.into_iter().for_each(|accent| fill(0, middle - full, 2 * full + 1, accent));

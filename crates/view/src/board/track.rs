@@ -29,7 +29,9 @@ impl Scene<'_> {
         }
         let jump = self.layout.jumps.iter().find(|jump| jump.from == cell.place && contents.width() == 0);
         let lower = match jump {
-            Some(jump) if geometry.height > 1 => faint(self.pick(">", "→")).then(faint(&self.label(jump.to, inner - 1))),
+            Some(jump) if geometry.height > 1 => {
+                faint(self.pick(">", "→")).then(faint(&self.label(jump.to, inner - 1)))
+            }
             _ => contents,
         };
         match geometry.height {
