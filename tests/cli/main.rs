@@ -12,19 +12,13 @@ mod play;
 #[cfg(unix)]
 mod play_screen;
 mod rules;
-mod rules;
-mod sandbox;
 mod sandbox;
 mod saves;
-mod simulate;
 mod simulate;
 mod solve;
 #[cfg(unix)]
 mod terminal;
 mod uci;
 mod why;
-mod why;
-#[cfg(unix)]
-mod wishes;
 #[cfg(unix)]
 mod wishes;

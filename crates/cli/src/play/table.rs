@@ -2,6 +2,7 @@
 
 mod causes;
 mod computer;
+mod draws;
 mod flick;
 mod log;
 mod news;

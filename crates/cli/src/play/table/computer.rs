@@ -1,11 +1,11 @@
-//! What the computer does at the table: throwing, playing a seat, giving hints and weighing a draw.
+//! What the computer does at the table: throwing, playing a seat and giving hints.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use houserules_analysis::Strategy;
 use houserules_bots::{DEFAULT_LEVEL, Player, bot, random_player};
-use houserules_engine::{Action, Game, Next, Rng};
-use houserules_rules::{PlayerId, Rules};
+use houserules_engine::{Action, Next};
+use houserules_rules::Rules;
 
 use super::{Refused, Stream, Table, Wait};
 use crate::flags::Seat;
@@ -19,9 +19,6 @@ type Shared = Arc<Mutex<Box<dyn Player>>>;
 pub(super) struct Computers(Vec<Option<Shared>>);
 
 const LONGEST_HINT: usize = 32;
-/// A draw is weighed by so many random games, each of so many actions at most.
-const TRIALS: usize = 100;
-const TRIAL_LENGTH: usize = 400;
 
 impl Computers {
     pub fn new(rules: &Arc<Rules>, seats: &[Seat]) -> Self {
@@ -101,32 +98,4 @@ impl Table {
         let text = houserules_notation::write_actions(self.game.as_mut(), line);
         if self.secret { format!("Hint: {text}, which is a blind guess.") } else { format!("Hint: {text}") }
     }
-
-    /// The first computer that would rather play on. One agrees to a draw only when it clearly stands worse than
-    /// some rival, or when hardly anybody can win.
-    pub fn refuser_of_draw(&self) -> Option<PlayerId> {
-        let mut computers = self.rules.player_ids().filter(|&player| !self.is_person(player)).peekable();
-        // An answer that depended on the position would give away what is hidden.
-        if self.secret || computers.peek().is_none() {
-            return computers.next();
-        }
-        let (mut wins, mut draws) = (vec![0; self.rules.players.len()], 0);
-        let mut rng = self.generator(Stream::Advice);
-        for _ in 0..TRIALS {
-            if let Next::Over(outcome) = play_on(self.game.fork(), &mut rng) {
-                self.rules.player_ids().for_each(|player| wins[player.index()] += usize::from(outcome.won_by(player)));
-                draws += usize::from(outcome.winners == 0);
-            }
-        }
-        let most = wins.iter().copied().max().unwrap_or(0);
-        computers.find(|player| draws < TRIALS * 98 / 100 && most < 3 * wins[player.index()] + TRIALS / 10)
-    }
-}
-
-fn play_on(mut game: Box<dyn Game>, rng: &mut Rng) -> Next {
-    for _ in 0..TRIAL_LENGTH {
-        let Some(action) = game.random_action(rng) else { break };
-        game.apply(action);
-    }
-    game.next()
 }
