@@ -17,6 +17,12 @@ pub enum Action {
     Time(u16),
 }
 
+impl Action {
+    pub fn as_move(&self) -> Option<Move> {
+        if let Self::Move(made) = self { Some(*made) } else { None }
+    }
+}
+
 /// Every engine fills these in alike, so that equal moves compare equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move {

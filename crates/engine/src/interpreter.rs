@@ -1,25 +1,169 @@
+//! The machine behind the [`Game`] interface.
+
 use std::sync::Arc;
 
-use houserules_rules::Rules;
+use houserules_rules::{PlaceId, Places, PlayerId, Rules, Slot};
 
-use crate::{Action, Game, Refusal, Wish};
+use crate::bits::Bits;
+use crate::machine::layout::Layout;
+use crate::machine::{Code, State, weight};
+use crate::{Action, Fault, Game, Next, Piece, Position, Rng};
 
-pub fn interpreter(_rules: Arc<Rules>) -> Box<dyn Game> {
-    unimplemented!()
+/// Evaluates an expression with `$bits` as the narrowest [`Bits`] that holds every place of the rules.
+macro_rules! with_width {
+    ($rules:expr, $bits:ident => $body:expr) => {
+        match $rules.board.places.len() {
+            ..=64 => {
+                type $bits = u64;
+                $body
+            }
+            ..=128 => {
+                type $bits = u128;
+                $body
+            }
+            _ => {
+                type $bits = $crate::bits::Wide;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_width;
+
+/// Starts a game on the interpreter.
+pub fn interpreter(rules: Arc<Rules>) -> Box<dyn Game> {
+    with_width!(rules, B => start(Code::<B>::new(rules)))
 }
 
-pub fn refusal(_game: &dyn Game, _wish: Wish) -> Option<Refusal> {
-    unimplemented!()
+/// Starts a game on a machine, which counts as compiled if it has an accelerator.
+pub fn start<B: Bits>(code: Code<B>) -> Box<dyn Game> {
+    let mut state = State::new(&code.layout, code.rules.locals);
+    code.restart(&mut state);
+    Box::new(Machine { code: Arc::new(code), state })
 }
 
-pub struct Tally;
+struct Machine<B> {
+    code: Arc<Code<B>>,
+    state: Box<State<B>>,
+}
 
-impl Tally {
-    pub fn new(_game: &dyn Game) -> Self {
-        unimplemented!()
+impl<B: Bits> Game for Machine<B> {
+    fn rules(&self) -> &Arc<Rules> {
+        &self.code.rules
     }
 
-    pub fn count(&mut self, _actions: &[Action]) -> &[u32] {
-        unimplemented!()
+    fn engine(&self) -> &'static str {
+        if self.code.accelerator.is_some() { "compiled" } else { "interpreter" }
+    }
+
+    fn next(&self) -> Next {
+        self.state.head.status
+    }
+
+    fn actions(&mut self, out: &mut Vec<Action>) {
+        self.code.list_actions(&mut self.state, out);
+    }
+
+    fn weight(&self, action: &Action) -> u64 {
+        if let Action::Throw(thrown) = action { weight(&self.code.rules.faces, thrown) } else { 1 }
+    }
+
+    fn random_action(&mut self, rng: &mut Rng) -> Option<Action> {
+        self.code.random_action(&mut self.state, rng)
+    }
+
+    fn apply(&mut self, action: Action) {
+        self.state.save();
+        self.code.apply(&mut self.state, action);
+    }
+
+    fn undo(&mut self) -> bool {
+        let undone = self.state.restore();
+        if undone && self.state.head.status != Next::Broken {
+            self.state.fault = None;
+        }
+        undone
+    }
+
+    fn restart(&mut self) {
+        self.code.restart(&mut self.state);
+    }
+
+    fn load(&mut self, position: &Position) -> Result<(), Fault> {
+        self.code.load(&mut self.state, position).inspect_err(|_| self.restart())
+    }
+
+    fn position(&self) -> Position {
+        self.code.position(&self.state)
+    }
+
+    fn hash(&self) -> u64 {
+        self.code.hash(&self.state)
+    }
+
+    fn turns(&self) -> u32 {
+        self.state.head.turns
+    }
+
+    fn turn_begun(&self) -> bool {
+        self.state.head.begun
+    }
+
+    fn in_opening(&self) -> bool {
+        self.code.in_opening(&self.state)
+    }
+
+    fn mover(&self) -> PlayerId {
+        self.state.head.mover
+    }
+
+    fn top(&self, place: PlaceId) -> Option<Piece> {
+        self.state.top(&self.code.layout, place)
+    }
+
+    fn places_of(&self, piece: Piece) -> Places {
+        self.state.set(self.code.layout.piece(piece)).to_places()
+    }
+
+    fn count(&self, place: PlaceId, piece: Piece) -> usize {
+        self.state.count(&self.code.layout, place, piece)
+    }
+
+    fn counter(&self, slot: Slot) -> i32 {
+        self.state.cell(Layout::<B>::counter(slot))
+    }
+
+    fn mark(&self, slot: Slot) -> Places {
+        self.state.set(self.code.layout.mark(slot)).to_places()
+    }
+
+    fn dice(&self) -> Vec<u8> {
+        self.state.dice()
+    }
+
+    fn view(&mut self, player: PlayerId) -> Position {
+        self.code.view(&mut self.state, player)
+    }
+
+    fn set_adjudication(&mut self, on: bool) {
+        if std::mem::replace(&mut self.state.adjudicates, on) != on {
+            self.state.work = 0;
+            self.code.judge_again(&mut self.state);
+        }
+    }
+
+    fn fault(&self) -> Option<Fault> {
+        self.state.fault
+    }
+
+    fn fork(&self) -> Box<dyn Game> {
+        Box::new(Self { code: self.code.clone(), state: self.state.clone() })
+    }
+
+    fn count_turns(&mut self, depth: u32) -> Option<u64> {
+        let fast = self.code.accelerator.as_ref().filter(|_| !self.state.adjudicates && self.state.fault.is_none())?;
+        let count = fast.count_turns(&self.code, &mut self.state, depth);
+        // The caller finds any fault again, with the line that leads to it.
+        count.filter(|_| self.state.fault.take().is_none())
     }
 }

@@ -1,16 +1,21 @@
 //! The interface to a game in play, and the interpreter behind it.
 
 mod action;
+pub mod bits;
+mod explain;
 mod game;
 mod interpreter;
+pub mod machine;
 pub mod physics;
+pub mod plan;
 mod position;
 mod refusal;
 mod rng;
 
 pub use action::{Action, Dice, Move};
+pub use explain::{Tally, refusal};
 pub use game::{Fault, FaultKind, Game, Next, Outcome};
-pub use interpreter::{Tally, interpreter, refusal};
+pub use interpreter::{interpreter, start};
 pub use position::{Piece, Position, Progress};
 pub use refusal::{Attack, Refusal, Sketch, Wish};
 pub use rng::Rng;

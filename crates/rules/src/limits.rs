@@ -29,3 +29,7 @@ pub const TURN_STEPS: usize = 10_000;
 pub const ACTIONS: usize = 200_000;
 /// Rounds of loops and moves tried, to list one position's moves or to make one.
 pub const WORK: usize = 5_000_000;
+/// Marks, counting one that is kept per player once for each player.
+pub const MARK_SLOTS: usize = 240;
+/// `most` and `fewest` rules.
+pub const MOST_RULES: usize = 8;

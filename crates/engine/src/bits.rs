@@ -1,0 +1,280 @@
+//! Sets of places as machine words. A game is played with the narrowest that holds its board.
+
+use std::fmt::Debug;
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+
+use houserules_rules::{PlaceId, Places, limits};
+
+use crate::Move;
+
+pub trait Bits:
+    Copy
+    + Debug
+    + Eq
+    + Send
+    + Sync
+    + 'static
+    + Not<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + BitAndAssign
+    + BitOrAssign
+    + BitXorAssign
+{
+    const NONE: Self;
+    const ALL: Self;
+    const WIDTH: usize;
+
+    /// Empty for a place beyond the width, such as [`Move::NO_PLACE`].
+    fn one(place: PlaceId) -> Self;
+    fn count(self) -> u32;
+    /// The lowest place, or [`Move::NO_PLACE`].
+    fn first(self) -> PlaceId;
+    /// The highest place of a set that is not empty.
+    fn last(self) -> PlaceId;
+    fn without_first(self) -> Self;
+    /// Adds to the number of every place, modulo the width.
+    fn rotate(self, by: u32) -> Self;
+    fn word(self, index: usize) -> u64;
+    /// Drops the places beyond the width.
+    fn from_words(word: impl Fn(usize) -> u64) -> Self;
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self != Self::NONE
+    }
+
+    #[inline(always)]
+    fn has(self, place: PlaceId) -> bool {
+        (self & Self::one(place)).any()
+    }
+
+    #[inline(always)]
+    fn places(self) -> Each<Self> {
+        Each(self)
+    }
+
+    /// The place with so many lower ones.
+    #[inline]
+    fn nth(self, mut lower: u32) -> PlaceId {
+        for index in 0..Self::WIDTH / 64 {
+            let word = self.word(index);
+            if index + 1 == Self::WIDTH / 64 || lower < word.count_ones() {
+                return PlaceId::new(index * 64 + nth_bit(word, lower));
+            }
+            lower -= word.count_ones();
+        }
+        Move::NO_PLACE
+    }
+
+    fn of(places: &Places) -> Self {
+        Self::from_words(|index| places.0[index])
+    }
+
+    fn to_places(self) -> Places {
+        Places(std::array::from_fn(|index| self.word(index)))
+    }
+
+    /// The same places in another width.
+    #[inline(always)]
+    fn resize<Other: Bits>(self) -> Other {
+        Other::from_words(|index| self.word(index))
+    }
+}
+
+/// Finds the byte from running totals, without a branch that depends on the word.
+#[inline]
+fn nth_bit(word: u64, lower: u32) -> usize {
+    const BYTES: u64 = 0x0101_0101_0101_0101;
+    const TOPS: u64 = BYTES << 7;
+    let totals_up_to = |counts: u64, bound: u64| ((((bound * BYTES) | TOPS) - counts) & TOPS) >> 7;
+    let pairs = word - (word >> 1 & 0x5555_5555_5555_5555);
+    let nibbles = (pairs & 0x3333_3333_3333_3333) + (pairs >> 2 & 0x3333_3333_3333_3333);
+    let totals = ((nibbles + (nibbles >> 4)) & 0x0f0f_0f0f_0f0f_0f0f).wrapping_mul(BYTES);
+    let shift = (totals_up_to(totals, lower.into()).wrapping_mul(BYTES) >> 56) * 8 % 64;
+    let rest = u64::from(lower) - (totals << 8 >> shift & 0xff);
+    let one_bit_a_byte = ((word >> shift & 0xff) * BYTES) & 0x8040_2010_0804_0201;
+    let spread = ((one_bit_a_byte + !TOPS) & TOPS) >> 7;
+    (shift + (totals_up_to(spread.wrapping_mul(BYTES), rest).wrapping_mul(BYTES) >> 56)) as usize
+}
+
+/// The places of a set, in rising order.
+pub struct Each<B>(B);
+
+impl<B: Bits> Iterator for Each<B> {
+    type Item = PlaceId;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<PlaceId> {
+        let rest = self.0;
+        self.0 = rest.without_first();
+        rest.any().then(|| rest.first())
+    }
+}
+
+macro_rules! integer_bits {
+    ($($word:ty),*) => {$(
+        impl Bits for $word {
+            const NONE: Self = 0;
+            const ALL: Self = !0;
+            const WIDTH: usize = Self::BITS as usize;
+
+            #[inline(always)]
+            fn one(place: PlaceId) -> Self {
+                Self::from(place.index() < Self::WIDTH) << (place.index() % Self::WIDTH)
+            }
+
+            #[inline(always)]
+            fn count(self) -> u32 {
+                self.count_ones()
+            }
+
+            #[inline(always)]
+            fn first(self) -> PlaceId {
+                if self == 0 { Move::NO_PLACE } else { PlaceId(self.trailing_zeros() as u16) }
+            }
+
+            #[inline(always)]
+            fn last(self) -> PlaceId {
+                PlaceId((self | 1).ilog2() as u16)
+            }
+
+            #[inline(always)]
+            fn without_first(self) -> Self {
+                self & self.wrapping_sub(1)
+            }
+
+            #[inline(always)]
+            fn rotate(self, by: u32) -> Self {
+                self.rotate_left(by)
+            }
+
+            #[inline(always)]
+            fn word(self, index: usize) -> u64 {
+                self.checked_shr(index as u32 * 64).unwrap_or(0) as u64
+            }
+
+            #[inline(always)]
+            fn from_words(word: impl Fn(usize) -> u64) -> Self {
+                (0..Self::WIDTH / 64).fold(0, |set, index| set | Self::from(word(index)) << (index * 64))
+            }
+        }
+    )*};
+}
+
+integer_bits!(u64, u128);
+
+const WORDS: usize = limits::PLACES / 64;
+
+/// Holds the largest board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wide([u64; WORDS]);
+
+macro_rules! wide_operators {
+    ($($operator:ident $method:ident $assigning:ident $assign:ident,)*) => {$(
+        impl $operator for Wide {
+            type Output = Self;
+            fn $method(self, other: Self) -> Self {
+                Self::from_words(|index| self.0[index].$method(other.0[index]))
+            }
+        }
+
+        impl $assigning for Wide {
+            fn $assign(&mut self, other: Self) {
+                *self = self.$method(other);
+            }
+        }
+    )*};
+}
+
+wide_operators! {
+    BitAnd bitand BitAndAssign bitand_assign,
+    BitOr bitor BitOrAssign bitor_assign,
+    BitXor bitxor BitXorAssign bitxor_assign,
+}
+
+impl Not for Wide {
+    type Output = Self;
+    fn not(self) -> Self {
+        Self(self.0.map(Not::not))
+    }
+}
+
+impl Bits for Wide {
+    const NONE: Self = Self([0; WORDS]);
+    const ALL: Self = Self([!0; WORDS]);
+    const WIDTH: usize = limits::PLACES;
+
+    fn one(place: PlaceId) -> Self {
+        Self::from_words(|index| u64::from(place.index() / 64 == index) << (place.index() % 64))
+    }
+
+    fn has(self, place: PlaceId) -> bool {
+        Places(self.0).contains(place)
+    }
+
+    fn count(self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    fn first(self) -> PlaceId {
+        let index = self.0.iter().position(|&word| word != 0);
+        index.map_or(Move::NO_PLACE, |index| PlaceId::new(index * 64 + self.0[index].first().index()))
+    }
+
+    fn last(self) -> PlaceId {
+        let index = self.0.iter().rposition(|&word| word != 0).unwrap_or(0);
+        PlaceId::new(index * 64 + self.0[index].last().index())
+    }
+
+    fn without_first(mut self) -> Self {
+        if let Some(word) = self.0.iter_mut().find(|word| **word != 0) {
+            *word = word.without_first();
+        }
+        self
+    }
+
+    fn rotate(self, by: u32) -> Self {
+        let (words, bits) = (by as usize / 64 % WORDS, by % 64);
+        let below = |index: usize, further: usize| self.0[(index + 2 * WORDS - words - further) % WORDS];
+        Self::from_words(|index| below(index, 0) << bits | below(index, 1) >> 1 >> (63 - bits))
+    }
+
+    fn word(self, index: usize) -> u64 {
+        self.0[index]
+    }
+
+    fn from_words(word: impl Fn(usize) -> u64) -> Self {
+        Self(std::array::from_fn(word))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rng;
+
+    fn agrees_with_a_list<B: Bits>() {
+        let mut rng = Rng::new(1);
+        for _ in 0..300 {
+            let sparseness = 1 + rng.below(12);
+            let list: Vec<_> = (0..B::WIDTH).filter(|_| rng.below(sparseness) == 0).map(PlaceId::new).collect();
+            let set = B::of(&list.iter().copied().collect());
+            assert_eq!(set.places().collect::<Vec<_>>(), list);
+            assert_eq!((0..set.count()).map(|lower| set.nth(lower)).collect::<Vec<_>>(), list);
+            assert_eq!(set.any().then(|| set.last()), list.last().copied());
+            let by = rng.below(B::WIDTH);
+            let rotated = list.iter().map(|place| PlaceId::new((place.index() + by) % B::WIDTH));
+            assert_eq!(set.rotate(by as u32).to_places(), rotated.collect());
+        }
+        assert_eq!((B::one(Move::NO_PLACE), B::NONE.first()), (B::NONE, Move::NO_PLACE));
+    }
+
+    #[test]
+    fn every_width_agrees_with_a_list_of_places() {
+        agrees_with_a_list::<u64>();
+        agrees_with_a_list::<u128>();
+        agrees_with_a_list::<Wide>();
+    }
+}

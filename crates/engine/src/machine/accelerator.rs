@@ -1,0 +1,23 @@
+use houserules_rules::PlayerId;
+
+use super::{Code, MoveStep, OfferCode, State};
+use crate::{Action, Rng};
+
+/// Quicker answers to the machine's costliest questions. Each method may decline, and the machine then works the answer
+/// out itself.
+pub trait Accelerator<B>: Send + Sync {
+    /// As [`Code::list_moves`]. False if it declines.
+    fn list_moves(&self, code: &Code<B>, state: &mut State<B>, offer: &OfferCode<B>, out: &mut Vec<Action>) -> bool;
+
+    /// As [`Code::can_move`].
+    fn can_move(&self, code: &Code<B>, state: &mut State<B>, offer: &OfferCode<B>) -> Option<bool>;
+
+    /// As [`Code::attacked`].
+    fn attacked(&self, code: &Code<B>, state: &mut State<B>, player: PlayerId, places: B) -> Option<bool>;
+
+    /// One of the actions of [`Code::list_step`], picked evenly.
+    fn random_action(&self, code: &Code<B>, state: &mut State<B>, step: &MoveStep<B>, rng: &mut Rng) -> Option<Action>;
+
+    /// As [`Game::count_turns`](crate::Game::count_turns). It leaves the state as it was, and adjudications are off.
+    fn count_turns(&self, code: &Code<B>, state: &mut State<B>, depth: u32) -> Option<u64>;
+}

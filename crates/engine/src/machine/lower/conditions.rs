@@ -1,0 +1,148 @@
+use houserules_rules::{Comparison, Cond, Num};
+
+use super::sets::Window;
+use super::{Function, Lowering};
+use crate::bits::Bits;
+use crate::machine::layout::Cell;
+use crate::machine::{Code, State};
+
+pub struct CondCode<B> {
+    test: Test<B>,
+    negated: bool,
+}
+
+enum Test<B> {
+    Any(Window<B>),
+    Within(Cell, Interval),
+    Call(Function<B, bool>),
+}
+
+/// The numbers from `low` on, up to `span` further, going round.
+#[derive(Clone, Copy)]
+struct Interval {
+    low: i32,
+    span: u32,
+}
+
+impl Interval {
+    /// Those that compare so with a constant, which is never an extreme of the type.
+    fn of(comparison: Comparison, constant: i32) -> Self {
+        let (low, high) = match comparison {
+            Comparison::Equal => (constant, constant),
+            Comparison::Unequal => (constant.wrapping_add(1), constant.wrapping_sub(1)),
+            Comparison::Less => (i32::MIN, constant.wrapping_sub(1)),
+            Comparison::AtMost => (i32::MIN, constant),
+            Comparison::Greater => (constant.wrapping_add(1), i32::MAX),
+            Comparison::AtLeast => (constant, i32::MAX),
+        };
+        Self { low, span: high.wrapping_sub(low) as u32 }
+    }
+
+    #[inline(always)]
+    fn contains(self, value: i32) -> bool {
+        value.wrapping_sub(self.low) as u32 <= self.span
+    }
+}
+
+impl<B: Bits> CondCode<B> {
+    #[inline(always)]
+    pub fn holds(&self, code: &Code<B>, state: &mut State<B>) -> bool {
+        self.negated
+            != match &self.test {
+                Test::Any(window) => window.get(state).any(),
+                Test::Within(cell, interval) => interval.contains(state.cell(*cell)),
+                Test::Call(call) => call(code, state),
+            }
+    }
+
+    pub fn call(call: impl Fn(&Code<B>, &mut State<B>) -> bool + Send + Sync + 'static) -> Self {
+        Self { test: Test::Call(Box::new(call)), negated: false }
+    }
+
+    fn fixed(holds: bool) -> Self {
+        Self { test: Test::Any(Window { register: 0, flip: B::NONE, mask: B::NONE }), negated: holds }
+    }
+
+    pub fn negate(self) -> Self {
+        Self { negated: !self.negated, ..self }
+    }
+
+    pub fn all(mut items: Vec<Self>) -> Self {
+        if items.len() <= 1 {
+            return items.pop().unwrap_or(Self::fixed(true));
+        }
+        match <[Self; 2]>::try_from(items) {
+            Ok([one, two]) => Self::call(move |code, state| one.holds(code, state) && two.holds(code, state)),
+            Err(items) => Self::call(move |code, state| items.iter().all(|item| item.holds(code, state))),
+        }
+    }
+
+    pub fn any(items: Vec<Self>) -> Self {
+        Self::all(items.into_iter().map(Self::negate).collect()).negate()
+    }
+}
+
+impl<B: Bits> Lowering<'_, B> {
+    pub fn cond(&mut self, cond: &Cond) -> CondCode<B> {
+        if !self.take_room(1) {
+            return CondCode::fixed(false);
+        }
+        let entry = self.entry;
+        match cond {
+            Cond::Const(holds) => CondCode::fixed(*holds),
+            Cond::Any(set) => {
+                let set = self.set(set);
+                match set.as_window() {
+                    Some(window) => CondCode { test: Test::Any(window), negated: false },
+                    None => CondCode::call(move |code, state| set.get(code, state).any()),
+                }
+            }
+            Cond::Same(left, right) => {
+                let (left, right) = (self.set(left), self.set(right));
+                CondCode::call(move |code, state| left.get(code, state) == right.get(code, state))
+            }
+            Cond::Compare(comparison, left, Num::Const(constant)) => {
+                let (left, interval) = (self.num(left), Interval::of(*comparison, *constant));
+                match left.as_cell() {
+                    Some(cell) => CondCode { test: Test::Within(cell, interval), negated: false },
+                    None => CondCode::call(move |code, state| interval.contains(left.get(code, state))),
+                }
+            }
+            Cond::Compare(comparison, left, right) => {
+                // Numbers are small enough for their difference to fit.
+                let (left, right, interval) = (self.num(left), self.num(right), Interval::of(*comparison, 0));
+                CondCode::call(move |code, state| {
+                    interval.contains(left.get(code, state).wrapping_sub(right.get(code, state)))
+                })
+            }
+            Cond::Not(inner) => self.cond(inner).negate(),
+            Cond::And(items) => CondCode::all(items.iter().map(|item| self.cond(item)).collect()),
+            Cond::Or(items) => CondCode::any(items.iter().map(|item| self.cond(item)).collect()),
+            &Cond::IsMove(id) => CondCode::call(move |_, state| state.head.now.rule == id),
+            &Cond::Playing(player) => CondCode::call(move |_, state| state.head.is_playing(player)),
+            Cond::RoundOver => CondCode::call(|_, state| state.head.round_over),
+            Cond::Attacked(player, places) => {
+                let (player, places) = (*player, self.set(places));
+                CondCode::call(move |code, state| {
+                    let places = places.get(code, state);
+                    places.any() && state.question(entry, |state| code.attacked(state, player, places))
+                })
+            }
+            Cond::Can(offer) => {
+                let offer = self.offer(offer);
+                CondCode::call(move |code, state| state.question(entry, |state| code.can_move(state, &offer)))
+            }
+            Cond::Afterwards(inner) => {
+                let (plan, inner) = (self.plan, self.within(None, None, |lowering| lowering.cond(inner)));
+                let Some(plan) = plan else { return inner };
+                CondCode::call(move |code, state| {
+                    let after = |state: &mut State<B>| {
+                        code.make(state, &code.patterns[plan], state.head.now);
+                        inner.holds(code, state)
+                    };
+                    state.question(entry, |state| state.trial(after))
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The inside of the interpreter. It is public so that the compiled engine can build on it.
+//!
+//! [`Code`] is all that is fixed, made once from the rules and shared between threads. [`State`] is all that changes.
+
+mod accelerator;
+mod dice;
+mod discs;
+pub mod layout;
+pub mod lower;
+mod moves;
+mod pieces;
+mod positions;
+mod repetitions;
+mod state;
+mod tells;
+mod turn;
+pub mod ways;
+
+use std::sync::Arc;
+
+use houserules_rules::{Num, PlayerId, Rules, Slot, limits};
+
+pub use accelerator::Accelerator;
+pub(crate) use dice::weight;
+use layout::{Cell, Layout, Register};
+use lower::{Lowering, NumCode, SelectionCode, SetCode};
+pub use moves::{Batch, LegCode, Narrowing, OfferCode, Offered, Pattern, Shape, SieveCode, TestCode};
+pub use state::{Head, NO_MOVE, State};
+pub use tells::Tells;
+pub use turn::{Entrances, Goals, MoveStep, Op, Score};
+
+use crate::Move;
+use crate::bits::Bits;
+use crate::plan::{self, Capture, Plan};
+
+const KIND_SLOTS: usize = limits::KINDS + 1;
+
+pub struct Code<B> {
+    pub rules: Arc<Rules>,
+    pub layout: Layout<B>,
+    pub plans: Vec<Plan>,
+    /// One for each plan.
+    pub patterns: Vec<Pattern<B>>,
+    pub ops: Vec<Op<B>>,
+    pub tells: Tells,
+    pub accelerator: Option<Box<dyn Accelerator<B>>>,
+    /// The patterns that may capture.
+    pub attackers: Vec<u16>,
+    /// The rules could not be made into code within the limits, so the game is broken from the start.
+    pub is_too_large: bool,
+    // These have one item for each player.
+    pub entrances: Vec<Entrances>,
+    pub goals: Vec<Goals<B>>,
+    endings: Vec<Vec<turn::EndingCode<B>>>,
+    hidden: Vec<Vec<SelectionCode<B>>>,
+
+    /// By rule, kind and player.
+    pattern_index: Vec<[[u16; limits::PLAYERS]; KIND_SLOTS]>,
+    natural_counters: Vec<(Slot, NumCode<B>)>,
+    natural_marks: Vec<(Slot, SetCode<B>)>,
+    per_turn_counters: Vec<(Cell, i32)>,
+    per_turn_marks: Vec<(Register, SetCode<B>)>,
+    tallies: bool,
+}
+
+impl<B: Bits> Code<B> {
+    /// The width must hold every place of the game.
+    pub fn new(rules: Arc<Rules>) -> Self {
+        Self::build(rules, false)
+    }
+
+    /// With `tallies`, rules note in [`State::fired`] that they came into play.
+    pub(crate) fn build(rules: Arc<Rules>, tallies: bool) -> Self {
+        let layout = Layout::new(&rules);
+        let plans = plan::plans(&rules, lower::ROOM).filter(|_| rules.mark_slots() <= limits::MARK_SLOTS);
+        let room = if plans.is_some() { lower::ROOM } else { 0 };
+        let plans = plans.unwrap_or_default();
+        let mut lowering = Lowering { tallies, room, ..Lowering::new(&rules, &layout, &plans) };
+
+        let patterns = lowering.patterns();
+        let mut pattern_index = vec![[[0; limits::PLAYERS]; KIND_SLOTS]; rules.moves.len()];
+        for (plan, index) in plans.iter().zip(0..) {
+            pattern_index[plan.id.index()][plan.kind.index() % KIND_SLOTS][plan.player.index()] = index;
+        }
+        let (mut natural_counters, mut per_turn_counters) = (Vec::new(), Vec::new());
+        for counter in &rules.counters {
+            for (index, natural) in counter.natural.iter().enumerate() {
+                natural_counters
+                    .push((counter.slot(index), lowering.within(counter.entry, None, |it| it.num(natural))));
+                if let (true, &Num::Const(start)) = (counter.per_turn, natural) {
+                    per_turn_counters.push((Layout::<B>::counter(counter.slot(index)), start));
+                }
+            }
+        }
+        let (mut natural_marks, mut per_turn_marks) = (Vec::new(), Vec::new());
+        for mark in &rules.marks {
+            for (index, natural) in mark.natural.iter().enumerate() {
+                natural_marks.push((mark.slot(index), lowering.set(natural)));
+                per_turn_marks.extend(mark.per_turn.then(|| (layout.mark(mark.slot(index)), lowering.set(natural))));
+            }
+        }
+        let (ops, entrances) = lowering.program();
+        let sides = || rules.sides.iter();
+        Self {
+            goals: sides().map(|side| lowering.goals(side)).collect(),
+            endings: lowering.endings(),
+            hidden: sides().map(|side| side.hidden.iter().map(|pieces| lowering.selection(pieces)).collect()).collect(),
+            is_too_large: lowering.room == 0,
+            attackers: patterns
+                .iter()
+                .filter(|pattern| pattern.capture != Capture::Never)
+                .map(|pattern| pattern.index)
+                .collect(),
+            tells: Tells::of(&rules),
+            accelerator: None,
+            rules,
+            layout,
+            plans,
+            patterns,
+            ops,
+            entrances,
+            pattern_index,
+            natural_counters,
+            natural_marks,
+            per_turn_counters,
+            per_turn_marks,
+            tallies,
+        }
+    }
+
+    /// For lowering more expressions, which may then run with this code.
+    pub fn lowering(&self) -> Lowering<'_, B> {
+        Lowering::new(&self.rules, &self.layout, &self.plans)
+    }
+
+    #[inline(always)]
+    pub fn pattern_of(&self, player: PlayerId, made: &Move) -> &Pattern<B> {
+        let by_player = &self.pattern_index[made.rule.index()][made.piece.index() % KIND_SLOTS];
+        &self.patterns[usize::from(by_player[player.index() % limits::PLAYERS])]
+    }
+}

@@ -1,0 +1,118 @@
+//! The moves that a step offers, and the conditions on them, as code.
+
+use houserules_rules::{Cond, LimitKind, Offer, PlayerId};
+
+use crate::Move;
+use crate::bits::Bits;
+use crate::machine::lower::{CondCode, Lowering, SetCode};
+use crate::machine::{Code, State};
+use crate::plan::{Reads, Sieve};
+
+/// Inside so many questions, the `forbid move` rules that try moves are left out. A rule like "after a move, if the
+/// other player cannot move…" would otherwise ask for ever.
+const DEEPEST_FORBID: u8 = 5;
+
+/// A [`Sieve`] as code.
+pub struct SieveCode<B> {
+    pub gates: Vec<CondCode<B>>,
+    pub from: SetCode<B>,
+    pub to: SetCode<B>,
+    pub victim: SetCode<B>,
+    pub rest: Vec<Clause<B>>,
+}
+
+pub struct Clause<B> {
+    cond: CondCode<B>,
+    /// It is of a `forbid move` rule that asks `can`.
+    asks: bool,
+    /// It is of a `forbid move` rule that tries moves.
+    tries: bool,
+}
+
+impl<B: Bits> SieveCode<B> {
+    /// Whether a move that fits the gates and the sets meets the other conditions.
+    #[inline]
+    pub fn lets_through(&self, code: &Code<B>, state: &mut State<B>, tried: Move) -> bool {
+        if self.rest.is_empty() {
+            return true;
+        }
+        let (outer, asking) = (state.head.now, state.asking);
+        state.focus(tried);
+        let passes = self.rest.iter().all(|clause| {
+            state.asking = asking || clause.asks;
+            clause.asks && asking || clause.tries && state.questions >= DEEPEST_FORBID || clause.cond.holds(code, state)
+        });
+        state.asking = asking;
+        state.focus(outer);
+        passes
+    }
+}
+
+pub struct Offered<B> {
+    pub pattern: u16,
+    /// The condition of the offer, unless it always holds.
+    pub sieve: Option<SieveCode<B>>,
+}
+
+pub struct OfferCode<B> {
+    pub player: PlayerId,
+    pub from: SetCode<B>,
+    pub moves: Vec<Offered<B>>,
+    /// The `prefer` rules that can tell these moves apart.
+    pub prefers: Vec<usize>,
+}
+
+impl<B: Bits> Lowering<'_, B> {
+    pub fn sieve(&mut self, sieve: &Sieve) -> SieveCode<B> {
+        SieveCode {
+            gates: sieve.gates.iter().map(|gate| self.cond(gate)).collect(),
+            from: self.all_of(&sieve.from),
+            to: self.all_of(&sieve.to),
+            victim: self.all_of(&sieve.victim),
+            rest: (sieve.rest.iter())
+                .map(|(entry, cond)| {
+                    let reads = if entry.is_some() { Reads::cond(cond) } else { Reads::NOTHING };
+                    Clause {
+                        cond: self.within(*entry, self.plan, |lowering| lowering.cond(cond)),
+                        asks: reads.any(Reads::CAN),
+                        tries: reads.any(Reads::CAN | Reads::AFTERWARDS),
+                    }
+                })
+                .collect(),
+        }
+    }
+
+    pub fn offer(&mut self, offer: &Offer) -> OfferCode<B> {
+        let (rules, plans, mut moves) = (self.rules, self.plans, Vec::new());
+        let parts = crate::plan::size(houserules_rules::Node::Cond(&offer.condition));
+        for (index, plan) in plans.iter().enumerate().filter(|(_, plan)| plan.player == offer.player) {
+            // `from` asks for a piece to move.
+            let fits = offer.from.is_none() || matches!(plan.rule.form, houserules_rules::Form::Go { .. });
+            if !fits || !offer.moves.contains(&plan.id) || !self.take_room(parts) {
+                continue;
+            }
+            let sieve = match plan.facts.cond(&offer.condition) {
+                Cond::Const(false) => continue,
+                Cond::Const(true) => None,
+                cond => Some(self.within(None, Some(index), |lowering| lowering.sieve(&Sieve::of(rules, plan, &cond)))),
+            };
+            moves.push(Offered { pattern: index as u16, sieve });
+        }
+        let conditions = rules.sides[offer.player.index()].limits.iter().filter_map(|limit| match &limit.kind {
+            LimitKind::Prefer { condition, .. } => Some(condition),
+            _ => None,
+        });
+        let tells_apart = |condition: &Cond| {
+            let always = |holds| {
+                moves
+                    .iter()
+                    .all(|offered| plans[usize::from(offered.pattern)].facts.cond(condition) == Cond::Const(holds))
+            };
+            !always(true) && !always(false)
+        };
+        let prefers =
+            conditions.enumerate().filter(|(_, condition)| tells_apart(condition)).map(|(index, _)| index).collect();
+        let from = offer.from.as_ref().map_or(SetCode::fixed(B::ALL), |from| self.set(from));
+        OfferCode { player: offer.player, from, moves, prefers }
+    }
+}

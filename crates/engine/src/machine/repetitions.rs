@@ -1,0 +1,133 @@
+//! Telling positions apart, and counting how often one has arisen.
+
+use houserules_rules::limits;
+
+use super::layout::{DICE_BOUND, DICE_COUNT, OCCUPIED, SHOWING, STANDINGS};
+use super::{Code, State};
+use crate::bits::Bits;
+
+const BUCKETS: usize = 4096;
+
+/// The hashes of the positions at which turns began.
+#[derive(Clone)]
+pub struct Repetitions {
+    hashes: Vec<u64>,
+    /// How many of them end in each few bits, which spares most searches.
+    buckets: Box<[u32; BUCKETS]>,
+}
+
+impl Default for Repetitions {
+    fn default() -> Self {
+        Self { hashes: Vec::new(), buckets: Box::new([0; BUCKETS]) }
+    }
+}
+
+impl Repetitions {
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.hashes.len()
+    }
+
+    #[inline]
+    pub fn push(&mut self, hash: u64) {
+        self.hashes.push(hash);
+        self.buckets[hash as usize % BUCKETS] += 1;
+    }
+
+    #[inline]
+    pub fn truncate(&mut self, len: usize) {
+        while self.hashes.len() > len {
+            if let Some(hash) = self.hashes.pop() {
+                self.buckets[hash as usize % BUCKETS] -= 1;
+            }
+        }
+    }
+
+    /// How often the latest has arisen.
+    #[inline]
+    pub fn count(&self) -> i32 {
+        match self.hashes.last() {
+            Some(&latest) if self.buckets[latest as usize % BUCKETS] > 1 => {
+                self.hashes.iter().filter(|&&hash| hash == latest).count() as i32
+            }
+            _ => 1,
+        }
+    }
+}
+
+/// Sums words that are each scrambled with their own key, so that no word waits for the one before.
+struct Hasher {
+    sum: u64,
+    key: u64,
+}
+
+impl Hasher {
+    #[inline(always)]
+    fn add(&mut self, word: u64) {
+        self.key = self.key.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let product = u128::from(word ^ self.key) * u128::from(word.rotate_left(29) ^ self.key ^ 0xd6e8_feb8_6659_fd93);
+        self.sum = self.sum.wrapping_add(product as u64 ^ (product >> 64) as u64);
+    }
+
+    #[inline(always)]
+    fn add_cells(&mut self, cells: &[i32]) {
+        for pair in cells.chunks(2) {
+            self.add(pair.iter().fold(0, |word, &cell| word << 32 | u64::from(cell as u32)));
+        }
+    }
+}
+
+impl<B: Bits> Code<B> {
+    /// The hash of the position as it would stand between turns.
+    #[inline]
+    pub fn hash_at_rest(&self, state: &State<B>) -> u64 {
+        let (layout, head) = (&self.layout, &state.head);
+        let mut hasher = Hasher { sum: 0, key: 0 };
+        let cells = |start: u32, len: usize| &state.cells[start as usize..][..len];
+        // Who holds a place follows from the registers of the pieces.
+        for set in &state.registers[usize::from(OCCUPIED) + 1 + layout.players..layout.registers] {
+            (0..B::WIDTH / 64).for_each(|index| hasher.add(set.word(index)));
+        }
+        let told = self.tells;
+        hasher.add(u64::from_le_bytes([
+            head.mover.0,
+            head.playing,
+            head.previous.0 * u8::from(told.previous),
+            head.starter.0 * u8::from(told.starter),
+            u8::from(head.round_over && told.round_over),
+            0,
+            head.clock as u8,
+            (head.clock >> 8) as u8,
+        ]));
+        layout.identifying.iter().for_each(|slots| hasher.add_cells(&state.cells[slots.clone()]));
+        if layout.players > 2 {
+            hasher.add_cells(cells(STANDINGS, limits::PLAYERS));
+        }
+        for place in (state.set(OCCUPIED) & layout.shared).places() {
+            hasher.add_cells(cells(layout.store(place), layout.players * layout.kinds));
+        }
+        for place in (state.set(OCCUPIED) & layout.stacked).places() {
+            hasher.add_cells(cells(layout.store(place), state.cell(layout.store(place)) as usize + 1));
+        }
+        hasher.sum
+    }
+
+    pub fn hash(&self, state: &State<B>) -> u64 {
+        let head = &state.head;
+        let mut hasher = Hasher { sum: self.hash_at_rest(state), key: 1 };
+        let next = head.next.map_or(0, |next| next.0 + 1);
+        hasher.add_cells(&[head.op as i32, i32::from_le_bytes([head.throwing, head.begun.into(), next, 0])]);
+        if state.cell(DICE_COUNT) > 0 {
+            for face in (0..=state.cell(DICE_BOUND)).filter(|&face| state.cell(SHOWING + face as u32) > 0) {
+                hasher.add_cells(&[face, state.cell(SHOWING + face as u32)]);
+            }
+        }
+        if self.tells.last_move && head.begun {
+            let now = &head.now;
+            let parts = [now.from.0, now.to.0, now.victim.0, now.choices[0] as u16, now.choices[1] as u16];
+            hasher.add_cells(&parts.map(i32::from));
+            hasher.add(u32::from_le_bytes([now.rule.0, now.piece.0, now.becomes.0, now.way.0]).into());
+        }
+        hasher.sum
+    }
+}

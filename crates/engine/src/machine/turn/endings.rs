@@ -1,0 +1,188 @@
+//! Judging the endings between turns.
+
+use houserules_rules::{Cond, EntryId, Node, Num, PlayerId, Selection, Set, Verdict, Ways, Which};
+
+use crate::Outcome;
+use crate::bits::Bits;
+use crate::machine::layout::{Cell, Register, STANDINGS};
+use crate::machine::lower::{CondCode, Lowering};
+use crate::machine::state::REMEMBERED;
+use crate::machine::{Code, State};
+use crate::plan::{self, Facts};
+
+/// One ending, for when a certain player is about to move.
+pub struct EndingCode<B> {
+    entry: EntryId,
+    verdict: Verdict,
+    adjudication: bool,
+    /// Leaves out the players for whom it cannot hold.
+    conditions: Vec<(PlayerId, CondCode<B>)>,
+}
+
+/// Collects the conditions that `and`, `or` and `not` join.
+fn leaves<'c>(cond: &'c Cond, out: &mut Vec<&'c Cond>) {
+    match cond {
+        Cond::And(items) | Cond::Or(items) => items.iter().for_each(|item| leaves(item, out)),
+        Cond::Not(inner) => leaves(inner, out),
+        _ => out.push(cond),
+    }
+}
+
+/// What lets endings reuse answers.
+struct Reuse<'a> {
+    /// The leaves that occur more than once, which are worked out once each time that the endings are judged.
+    shared: Vec<&'a Cond>,
+    /// The costly leaves that depend on one register, which are worked out only when that has changed.
+    remembered: &'a mut Vec<Cond>,
+}
+
+impl<B: Bits> Lowering<'_, B> {
+    /// One list for each player who may be about to move.
+    pub(in crate::machine) fn endings(&mut self) -> Vec<Vec<EndingCode<B>>> {
+        let mut remembered = Vec::new();
+        self.rules.player_ids().map(|mover| self.endings_for(mover, &mut remembered)).collect()
+    }
+
+    fn endings_for(&mut self, mover: PlayerId, remembered: &mut Vec<Cond>) -> Vec<EndingCode<B>> {
+        let (rules, facts) = (self.rules, Facts { mover: Some(mover), ..Facts::default() });
+        let for_each_player = |index: usize| {
+            let conditions = rules
+                .player_ids()
+                .zip(&rules.sides)
+                .map(|(player, side)| (player, facts.cond(&side.endings[index].condition)));
+            conditions.filter(|(_, cond)| *cond != Cond::Const(false)).collect::<Vec<_>>()
+        };
+        let folded: Vec<_> = (0..rules.sides[0].endings.len()).map(for_each_player).collect();
+        let mut all = Vec::new();
+        folded.iter().flatten().for_each(|(_, cond)| leaves(cond, &mut all));
+        all.retain(|leaf| matches!(leaf, Cond::Can(_) | Cond::Attacked(..)) || plan::size(Node::Cond(leaf)) > 4);
+        all.truncate(256);
+        let is_second =
+            |&(index, leaf): &(usize, &&Cond)| all[..index].iter().filter(|other| *other == leaf).count() == 1;
+        let shared = all.iter().enumerate().filter(is_second).map(|(_, leaf)| *leaf).take(64).collect();
+        let mut reuse = Reuse { shared, remembered };
+        let endings = rules.sides[0].endings.iter().zip(&folded).map(|(ending, conditions)| {
+            let mut lower = |cond| self.within(Some(ending.entry), None, |lowering| lowering.ending(cond, &mut reuse));
+            let conditions = conditions.iter().map(|(player, cond)| (*player, lower(cond))).collect();
+            EndingCode { entry: ending.entry, verdict: ending.verdict, adjudication: ending.adjudication, conditions }
+        });
+        endings.collect()
+    }
+
+    fn ending(&mut self, cond: &Cond, reuse: &mut Reuse) -> CondCode<B> {
+        match cond {
+            Cond::And(items) => return CondCode::all(items.iter().map(|item| self.ending(item, reuse)).collect()),
+            Cond::Or(items) => return CondCode::any(items.iter().map(|item| self.ending(item, reuse)).collect()),
+            Cond::Not(inner) => return self.ending(inner, reuse).negate(),
+            _ => {}
+        }
+        let leaf = self.cond(cond);
+        if let Some(register) = self.only_input(cond) {
+            let known = reuse.remembered.iter().position(|other| other == cond);
+            let index = known.unwrap_or(reuse.remembered.len());
+            if index < REMEMBERED {
+                reuse.remembered.extend(known.is_none().then(|| cond.clone()));
+                return CondCode::call(move |code, state| match state.remembered[index] {
+                    Some((input, answer)) if input == state.set(register) => answer,
+                    _ => {
+                        let answer = leaf.holds(code, state);
+                        state.remembered[index] = Some((state.set(register), answer)).filter(|_| state.fault.is_none());
+                        answer
+                    }
+                });
+            }
+        }
+        let Some(index) = reuse.shared.iter().position(|other| *other == cond) else { return leaf };
+        CondCode::call(move |code, state| {
+            if state.answers.0 >> index & 1 == 0 {
+                let answer = leaf.holds(code, state);
+                state.answers = (state.answers.0 | 1 << index, state.answers.1 | u64::from(answer) << index);
+            }
+            state.answers.1 >> index & 1 == 1
+        })
+    }
+
+    /// The one register that a search along lines or through groups depends on, if that is what the condition is.
+    fn only_input(&self, cond: &Cond) -> Option<Register> {
+        let (mut registers, mut searches) = (Vec::new(), false);
+        let mut input = |pieces: &Selection| match (&pieces.owners, &pieces.kinds) {
+            (&Which::Among(owners), &Which::Among(kinds)) => {
+                registers.extend(self.layout.registers_of(owners, kinds));
+                true
+            }
+            _ => false,
+        };
+        let needs_more = Node::Cond(cond).contains(&mut |node| {
+            searches |= matches!(node, Node::Set(Set::Reach(..)) | Node::Num(Num::Longest(..)));
+            !match node {
+                Node::Set(Set::Pieces(pieces)) => input(pieces),
+                Node::Set(Set::Ahead(_, ways, _) | Set::Ray(_, ways)) | Node::Num(Num::Longest(_, ways)) => {
+                    matches!(ways, Ways::Fixed(_))
+                }
+                Node::Set(Set::Const(_) | Set::Local(_) | Set::Union(_) | Set::Intersection(_) | Set::Except(..))
+                | Node::Set(Set::Reach(..) | Set::Filter(..) | Set::Numbered(_))
+                | Node::Num(Num::Const(_) | Num::Lookup(..) | Num::CountPlaces(_))
+                | Node::Cond(Cond::Any(_) | Cond::Same(..) | Cond::Compare(..) | Cond::Not(_)) => true,
+                _ => false,
+            }
+        });
+        registers.dedup();
+        if let [register] = registers[..] { (searches && !needs_more).then_some(register) } else { None }
+    }
+}
+
+impl<B: Bits> Code<B> {
+    /// Takes out the players who leave, unless that ends the game. It gives up once the mover has left.
+    #[inline]
+    pub(super) fn judge(&self, state: &mut State<B>) -> Option<Outcome> {
+        'afresh: loop {
+            state.answers = (0, 0);
+            for ending in &self.endings[state.head.mover.index()] {
+                if ending.adjudication && !state.adjudicates {
+                    continue;
+                }
+                let judged = if ending.verdict == Verdict::Win { !0 } else { state.head.playing };
+                let mut players = 0;
+                for (player, cond) in &ending.conditions {
+                    players |= u8::from(judged >> player.0 & 1 == 1 && cond.holds(self, state)) << player.0;
+                }
+                if players == 0 {
+                    continue;
+                }
+                let winners = match ending.verdict {
+                    Verdict::Win => Some(players),
+                    Verdict::Draw => Some(0),
+                    Verdict::Lose | Verdict::Finish => self.leave(state, players, ending.verdict == Verdict::Finish),
+                };
+                if self.tallies {
+                    state.fired.push(ending.entry);
+                }
+                match winners {
+                    None if state.head.is_playing(state.head.mover) => continue 'afresh,
+                    _ => return winners.map(|winners| Outcome { winners, rule: ending.entry }),
+                }
+            }
+            return None;
+        }
+    }
+
+    /// Gives the winners if fewer than two would be left. Nobody is then noted as gone, so that the last position,
+    /// when it is read back, ends by the same rule.
+    fn leave(&self, state: &mut State<B>, players: u8, finish: bool) -> Option<u8> {
+        let seats = self.layout.players;
+        let standing = |state: &State<B>, seat: usize| state.cell(STANDINGS + seat as Cell);
+        let rest = state.head.playing & !players;
+        if rest.count_ones() < 2 {
+            let first_finisher = (0..seats).find(|&seat| standing(state, seat) == 1);
+            return Some(first_finisher.map_or(if finish { players } else { rest }, |seat| 1 << seat));
+        }
+        let from_previous = (0..seats).map(|further| (state.head.previous.index() + further) % seats);
+        for seat in from_previous.filter(|seat| players >> seat & 1 == 1).collect::<Vec<_>>() {
+            let sign = if finish { 1 } else { -1 };
+            let taken = (0..seats).filter(|&other| standing(state, other).signum() == sign).count() as i32;
+            state.write(STANDINGS + seat as Cell, sign * (taken + 1));
+        }
+        state.head.playing = rest;
+        None
+    }
+}

@@ -1,0 +1,243 @@
+//! Running from one decision to the next.
+
+use houserules_rules::{Exit, ExitWord, PlayerId, limits};
+
+use super::Op;
+use crate::bits::Bits;
+use crate::machine::layout::{DICE_COUNT, LAST};
+use crate::machine::state::NO_MOVE;
+use crate::machine::{Code, State};
+use crate::{Action, FaultKind, Next};
+
+/// So many turns missed in a row will never stop.
+const MOST_MISSED_TURNS: u32 = 10_000;
+
+impl<B: Bits> Code<B> {
+    /// Runs the ops that neither wait nor end a block, and gives the first other one. `None` after a fault.
+    #[inline(always)]
+    pub fn advance(&self, state: &mut State<B>) -> Option<&Op<B>> {
+        while state.fault.is_none() {
+            let at = state.head.op;
+            state.head.op = match &self.ops[at as usize] {
+                Op::Do { steps, exit } => {
+                    if steps(self, state) {
+                        *exit
+                    } else {
+                        at + 1
+                    }
+                }
+                Op::Unless { cond, skip_to } => {
+                    if cond.holds(self, state) {
+                        at + 1
+                    } else {
+                        *skip_to
+                    }
+                }
+                Op::Jump { to, entry } => {
+                    if state.work >= limits::WORK / 2 && state.trials == 0 {
+                        state.fail(FaultKind::EndlessTurn, *entry);
+                    }
+                    state.spend(at.saturating_sub(*to) as usize, *entry);
+                    *to
+                }
+                other => return Some(other),
+            };
+        }
+        None
+    }
+
+    /// Runs on to the next decision, throw or ending.
+    pub fn run(&self, state: &mut State<B>) {
+        let mut missed = 0;
+        let status = loop {
+            let Some(op) = self.advance(state) else { break Next::Broken };
+            let (at, side) = (state.head.op, &self.entrances[state.head.mover.index()]);
+            state.head.op = match op {
+                Op::Move(step) => {
+                    let stops_alone = matches!(step.way_out, Some(Exit { word: ExitWord::Stop, .. }));
+                    if !stops_alone || self.has_move(state, step) {
+                        break if step.random {
+                            Next::Draw(step.offer.player)
+                        } else {
+                            Next::Choose(step.offer.player)
+                        };
+                    }
+                    step.exit
+                }
+                Op::Throw { player, .. } if state.head.throwing > 0 => break Next::Throw(*player, state.head.throwing),
+                Op::Throw { entry, player, dice, may_stop, .. } => {
+                    let count = dice.as_ref().map_or(state.cell(DICE_COUNT), |dice| dice.get(self, state));
+                    if count > limits::DICE_IN_A_THROW as i32 {
+                        state.fail(FaultKind::Impossible("too many dice in one throw"), *entry);
+                    } else if count < 1 {
+                        state.clear_dice();
+                    } else if *may_stop || dice.is_none() {
+                        break Next::Choose(*player);
+                    } else {
+                        state.head.throwing = count as u8;
+                        break Next::Throw(*player, count as u8);
+                    }
+                    at + 1
+                }
+                Op::ClearDice => {
+                    state.clear_dice();
+                    at + 1
+                }
+                Op::OpeningEnd => {
+                    self.tidy(state);
+                    let first = state.head.next.unwrap_or(state.head.starter);
+                    state.head.previous =
+                        PlayerId::new((first.index() + self.layout.players - 1) % self.layout.players);
+                    self.hand_over(state, first)
+                }
+                Op::TurnEnd if state.head.begun => at + 1,
+                Op::TurnEnd => {
+                    missed += 1;
+                    if missed > MOST_MISSED_TURNS {
+                        state.fail(FaultKind::NoMove(state.head.mover), None);
+                    }
+                    side.tidy
+                }
+                Op::Tidy => {
+                    if state.head.begun {
+                        state.head.turns += 1;
+                        state.head.previous = state.head.mover;
+                    }
+                    self.tidy(state);
+                    state.head.round_over = false;
+                    at + 1
+                }
+                Op::PassOn if self.ends_round(state) => at + 1,
+                Op::PassOn | Op::HandOver => self.hand_over(state, state.head.next_player()),
+                Op::Judge => match self.judge(state) {
+                    Some(outcome) => break Next::Over(outcome),
+                    None if state.head.is_playing(state.head.mover) => at + 1,
+                    None => side.pass_on,
+                },
+                Op::Do { .. } | Op::Unless { .. } | Op::Jump { .. } => at,
+            };
+        };
+        state.head.status = if state.fault.is_some() { Next::Broken } else { status };
+    }
+
+    /// Forgets what is kept per turn.
+    #[inline]
+    pub fn tidy(&self, state: &mut State<B>) {
+        state.clear_dice();
+        state.focus(NO_MOVE);
+        *state.set_mut(LAST) = B::NONE;
+        for &(cell, start) in &self.per_turn_counters {
+            if state.cell(cell) != start {
+                state.write(cell, start);
+            }
+        }
+        for (register, start) in &self.per_turn_marks {
+            *state.set_mut(*register) = start.get(self, state);
+        }
+    }
+
+    /// Whether play is about to pass the starter's seat, which it notes.
+    #[inline]
+    fn ends_round(&self, state: &mut State<B>) -> bool {
+        let head = &mut state.head;
+        let seats_on = |to: PlayerId| to.0.wrapping_sub(head.mover.0 + 1);
+        let plays_again = head.next == Some(head.mover) && head.is_playing(head.mover);
+        let ends = !plays_again && seats_on(head.starter) <= seats_on(head.next_player());
+        head.round_over |= ends;
+        ends
+    }
+
+    /// Gives the op at which the next turn begins.
+    #[inline]
+    pub fn hand_over(&self, state: &mut State<B>, to: PlayerId) -> u32 {
+        let head = &mut state.head;
+        (head.mover, head.next, head.begun, head.steps) = (to, None, false, 0);
+        if self.tells.repetitions && (state.adjudicates || self.tells.repetitions_in_play) {
+            state.repetitions.push(self.hash_at_rest(state));
+        }
+        self.entrances[to.index()].judge
+    }
+
+    /// Applies one of the listed actions and runs on. The caller saves the state first.
+    #[inline]
+    pub fn apply(&self, state: &mut State<B>, action: Action) {
+        state.work = 0;
+        if let Action::Time(minutes) = action {
+            state.head.clock = minutes;
+            return self.judge_again(state);
+        }
+        if matches!(state.head.status, Next::Over(_) | Next::Broken) {
+            return;
+        }
+        self.decide(state, action);
+        self.run(state);
+    }
+
+    /// Applies an action, and leaves the state at the op that follows it.
+    #[inline(always)]
+    pub fn decide(&self, state: &mut State<B>, action: Action) {
+        let at = state.head.op;
+        state.head.begun = true;
+        state.head.steps += 1;
+        let op = &self.ops[at as usize];
+        if usize::from(state.head.steps) > limits::TURN_STEPS {
+            return state.fail(FaultKind::EndlessTurn, op.entry());
+        }
+        state.head.op = match (op, action) {
+            (Op::Move(step), Action::Move(made)) => {
+                if self.make(state, self.pattern_of(step.offer.player, &made), made) { step.exit } else { at + 1 }
+            }
+            (Op::Move(super::MoveStep { exit, .. }) | Op::Throw { exit, .. }, Action::Pass | Action::Stop) => *exit,
+            (Op::Throw { dice: Some(dice), .. }, Action::Roll) => {
+                state.head.throwing = dice.get(self, state) as u8;
+                at
+            }
+            (Op::Throw { dice: None, .. }, Action::Roll | Action::Keep(_)) => {
+                let kept = if let Action::Keep(kept) = &action { kept.faces() } else { &[] };
+                state.head.throwing = (state.cell(DICE_COUNT) as u8).saturating_sub(kept.len() as u8);
+                state.clear_dice();
+                kept.iter().for_each(|&face| _ = state.add_dice(face.into(), 1));
+                at
+            }
+            (Op::Throw { dice, .. }, Action::Throw(thrown)) => {
+                if dice.is_some() {
+                    state.clear_dice();
+                }
+                thrown.faces().iter().for_each(|&face| _ = state.add_dice(face.into(), 1));
+                state.head.throwing = 0;
+                at + 1
+            }
+            _ => return state.fail(FaultKind::Impossible("an action that does not fit this step"), None),
+        };
+    }
+
+    /// Judges the endings afresh, if the game is between turns.
+    pub fn judge_again(&self, state: &mut State<B>) {
+        if state.head.begun || self.in_opening(state) || state.fault.is_some() {
+            return;
+        }
+        let side = self.entrances[state.head.mover.index()];
+        if !matches!(state.head.status, Next::Over(_)) {
+            // The turn's own first steps have run, and must not run twice.
+            let (ended, mover) = (self.judge(state), state.head.mover);
+            if let Some(outcome) = ended {
+                (state.head.status, state.head.op, state.head.throwing) = (Next::Over(outcome), side.judge, 0);
+                return;
+            } else if !state.head.is_playing(mover) {
+                (state.head.op, state.head.throwing) = (side.pass_on, 0);
+            }
+        }
+        self.run(state);
+    }
+
+    pub fn in_opening(&self, state: &State<B>) -> bool {
+        state.head.op < self.entrances[0].judge
+    }
+}
+
+impl<B> Op<B> {
+    /// The declaration of a step that waits.
+    pub fn entry(&self) -> Option<houserules_rules::EntryId> {
+        if let Self::Move(super::MoveStep { entry, .. }) | Self::Throw { entry, .. } = self { *entry } else { None }
+    }
+}

@@ -1,0 +1,11 @@
+//! The course of a game: a flat program of [`Op`]s that waits at each decision and throw.
+
+mod choices;
+mod endings;
+mod flow;
+mod lookahead;
+mod program;
+
+pub use endings::EndingCode;
+pub use lookahead::{Goals, Score};
+pub use program::{Entrances, MoveStep, Op};

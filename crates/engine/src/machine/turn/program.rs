@@ -1,0 +1,168 @@
+//! Lays out the opening and each player's turn as ops.
+
+use houserules_rules::{EntryId, Exit, Node, PlayerId, StepId, Stmt};
+
+use crate::bits::Bits;
+use crate::machine::lower::{CondCode, Lowering, NumCode, StmtCode};
+use crate::machine::moves::OfferCode;
+
+/// `exit` is always the op at the end of the block, where a `stop` leads.
+pub enum Op<B> {
+    Do {
+        steps: StmtCode<B>,
+        exit: u32,
+    },
+    Unless {
+        cond: CondCode<B>,
+        skip_to: u32,
+    },
+    Jump {
+        to: u32,
+        entry: Option<EntryId>,
+    },
+    /// Stands apart because looking ahead ends here.
+    ClearDice,
+    Move(MoveStep<B>),
+    /// Without `dice`, the player chooses which to keep.
+    Throw {
+        step: StepId,
+        entry: Option<EntryId>,
+        player: PlayerId,
+        dice: Option<NumCode<B>>,
+        may_stop: bool,
+        exit: u32,
+    },
+    OpeningEnd,
+    /// Judges the endings. Each side's ops begin with it.
+    Judge,
+    /// Skips the `after turn` rules of a missed turn.
+    TurnEnd,
+    /// Forgets what is kept per turn.
+    Tidy,
+    /// Skips the `after round` rules unless a round ends, and then hands over.
+    PassOn,
+    HandOver,
+}
+
+pub struct MoveStep<B> {
+    pub step: StepId,
+    pub entry: Option<EntryId>,
+    pub offer: OfferCode<B>,
+    pub random: bool,
+    pub way_out: Option<Exit>,
+    pub exit: u32,
+}
+
+/// Where some of a side's ops are.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Entrances {
+    pub judge: u32,
+    pub turn_end: u32,
+    pub tidy: u32,
+    pub pass_on: u32,
+    pub hand_over: u32,
+}
+
+fn waits(stmt: &Stmt) -> bool {
+    Node::Stmt(stmt).contains(&mut |node| {
+        matches!(node, Node::Stmt(Stmt::Move { .. } | Stmt::Roll { .. } | Stmt::Keep { .. } | Stmt::While(..)))
+    })
+}
+
+/// Whether it needs ops of its own.
+fn stands_apart(stmt: &Stmt) -> bool {
+    match stmt {
+        Stmt::ClearDice => true,
+        Stmt::Rule(_, body) => body.iter().any(stands_apart),
+        Stmt::If(_, yes, no) => yes.iter().chain(no).any(stands_apart),
+        _ => waits(stmt),
+    }
+}
+
+impl<B: Bits> Lowering<'_, B> {
+    pub(in crate::machine) fn program(&mut self) -> (Vec<Op<B>>, Vec<Entrances>) {
+        let (rules, mut ops) = (self.rules, Vec::new());
+        self.whole_block(&mut ops, &rules.opening, Op::OpeningEnd);
+        let entrances = rules.sides.iter().map(|side| {
+            let judge = self.whole_block(&mut ops, &[], Op::Judge);
+            let turn_end = self.whole_block(&mut ops, &side.turn, Op::TurnEnd);
+            let tidy = self.whole_block(&mut ops, &side.after_turn, Op::Tidy);
+            let pass_on = self.whole_block(&mut ops, &[], Op::PassOn);
+            let hand_over = self.whole_block(&mut ops, &side.after_round, Op::HandOver);
+            Entrances { judge, turn_end, tidy, pass_on, hand_over }
+        });
+        let entrances = entrances.collect();
+        (ops, entrances)
+    }
+
+    /// Gives the index of the last op.
+    fn whole_block(&mut self, ops: &mut Vec<Op<B>>, block: &[Stmt], last: Op<B>) -> u32 {
+        let start = ops.len();
+        self.ops(ops, block);
+        let end = ops.len() as u32;
+        for op in &mut ops[start..] {
+            if let Op::Do { exit, .. } | Op::Throw { exit, .. } | Op::Move(MoveStep { exit, .. }) = op {
+                *exit = end;
+            }
+        }
+        ops.push(last);
+        end
+    }
+
+    fn ops(&mut self, ops: &mut Vec<Op<B>>, block: &[Stmt]) {
+        let entry = self.entry;
+        for run in block.chunk_by(|one, two| !stands_apart(one) && !stands_apart(two)) {
+            let op = match &run[0] {
+                first if !stands_apart(first) => Op::Do { steps: self.tallied_block(run), exit: 0 },
+                Stmt::Rule(entry, body) => {
+                    self.within(Some(*entry), None, |lowering| lowering.ops(ops, body));
+                    continue;
+                }
+                Stmt::If(cond, yes, no) => {
+                    let test = self.test(ops, cond);
+                    self.ops(ops, yes);
+                    let jump = ops.len();
+                    ops.extend((!no.is_empty()).then_some(Op::Jump { to: 0, entry }));
+                    land(ops, test);
+                    if !no.is_empty() {
+                        self.ops(ops, no);
+                        land(ops, jump);
+                    }
+                    continue;
+                }
+                Stmt::While(cond, body) => {
+                    let test = self.test(ops, cond);
+                    self.ops(ops, body);
+                    ops.push(Op::Jump { to: test as u32, entry });
+                    land(ops, test);
+                    continue;
+                }
+                &Stmt::Move { step, ref offer, random, exit } => {
+                    Op::Move(MoveStep { step, entry, offer: self.offer(offer), random, way_out: exit, exit: 0 })
+                }
+                &Stmt::Roll { step, player, ref dice, may_stop } => {
+                    Op::Throw { step, entry, player, dice: Some(self.num(dice)), may_stop, exit: 0 }
+                }
+                &Stmt::Keep { step, player, may_stop } => {
+                    Op::Throw { step, entry, player, dice: None, may_stop, exit: 0 }
+                }
+                Stmt::ClearDice => Op::ClearDice,
+                other => Op::Do { steps: self.stmt(other), exit: 0 },
+            };
+            ops.push(op);
+        }
+    }
+
+    fn test(&mut self, ops: &mut Vec<Op<B>>, cond: &houserules_rules::Cond) -> usize {
+        ops.push(Op::Unless { cond: self.cond(cond), skip_to: 0 });
+        ops.len() - 1
+    }
+}
+
+/// Makes a jump lead to the op that comes next.
+fn land<B>(ops: &mut [Op<B>], jump: usize) {
+    let here = ops.len() as u32;
+    if let Op::Unless { skip_to: to, .. } | Op::Jump { to, .. } = &mut ops[jump] {
+        *to = here;
+    }
+}
