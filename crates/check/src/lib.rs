@@ -1,48 +1,21 @@
 //! Checks rule files and resolves them into rules.
+//!
+//! The work has three stages. `files` reads a file and all that it extends. `book` merges their declarations and checks
+//! the names in them. `lower` works out each declaration once for each player, building with `fold`, which leaves no
+//! constant uncomputed.
 
-use houserules_rules::{Diagnostic, Rules, Source};
+mod book;
+mod built_in;
+mod files;
+mod fold;
+mod identity;
+mod lower;
+mod program;
+mod trials;
+mod vocabulary;
+mod wording;
 
-pub trait Files {
-    fn read(&self, child: &str, parent: &str) -> Result<Option<(String, String)>, String>;
-}
-
-pub struct NoFiles;
-
-impl Files for NoFiles {
-    fn read(&self, _: &str, _: &str) -> Result<Option<(String, String)>, String> {
-        Ok(None)
-    }
-}
-
-#[derive(Clone)]
-pub struct Program(Vec<Source>);
-
-impl Program {
-    pub fn read(_name: &str, _text: &str, _files: &dyn Files) -> Self {
-        Self(Vec::new())
-    }
-
-    pub fn built_in(_name: &str) -> Option<Self> {
-        None
-    }
-
-    pub fn from_sources(sources: Vec<Source>) -> Self {
-        Self(sources)
-    }
-
-    pub fn sources(&self) -> &[Source] {
-        &self.0
-    }
-
-    pub fn is_part(&self) -> bool {
-        false
-    }
-
-    pub fn resolve(&self, _settings: &[(String, String)]) -> Result<Rules, Vec<Diagnostic>> {
-        Err(Vec::new())
-    }
-
-    pub fn check(&self) -> Vec<Diagnostic> {
-        Vec::new()
-    }
-}
+pub use built_in::built_in_names;
+pub use files::{Files, NoFiles};
+pub use program::Program;
+pub use vocabulary::built_in_words;

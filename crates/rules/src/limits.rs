@@ -7,6 +7,16 @@ pub const EXTENDS_DEPTH: usize = 16;
 pub const DECLARATIONS: usize = 20_000;
 /// Parts of expressions, once definitions and loops are written out for every player.
 pub const EXPANSION: usize = 1_000_000;
+/// Levels of expressions and steps, once definitions are written out.
+pub const DEPTH: usize = 256;
+/// Numbers in a range that is gone through one by one.
+pub const RANGE: usize = 10_000;
+/// Steps that wait for a move or a throw, in the opening and one player's turn together.
+pub const STEPS: usize = 10_000;
+/// The `over`, `via` and `take` parts of one move.
+pub const PATH: usize = 32;
+/// Rows, and columns, of a `show` layout.
+pub const LAYOUT: usize = 200;
 pub const PLACES: usize = 512;
 pub const FILES_ON_GRID: usize = 26;
 pub const PLAYERS: usize = 8;
@@ -19,6 +29,7 @@ pub const COLUMN: usize = 64;
 pub const DICE_IN_A_THROW: usize = 10;
 /// Dice in play at once, counting those that rules add.
 pub const DICE: usize = 100;
+pub const FACES: usize = 100;
 pub const HIGHEST_FACE: i32 = 100;
 pub const SLOTS: usize = 8192;
 /// No number, whether stored or on its way, is further from zero.

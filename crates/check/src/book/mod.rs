@@ -1,0 +1,262 @@
+//! The declarations in force once every house rule is applied, and what each name stands for.
+
+mod circles;
+mod forms;
+mod merge;
+mod names;
+mod unknown;
+mod walk;
+
+use std::collections::{HashMap, HashSet};
+
+use houserules_rules::{Code, Diagnostic, FileId, Span, limits};
+use houserules_syntax::ast::{Body, BodyKind, Expr, ExprKind, ItemKind, Name, Operator, Per, Text};
+
+use crate::files::{Family, ROOT};
+use crate::vocabulary::{self, Function, Noun};
+
+/// A declaration with the parts that its replacements left alone filled in.
+#[derive(Clone)]
+pub struct Declared<'a> {
+    pub name: &'a Name,
+    pub kind: ItemKind,
+    pub span: Span,
+    /// The file that first declared it, which gives it its place in the order.
+    pub origin: FileId,
+    pub replaces: Option<Span>,
+    pub parameters: &'a [Name],
+    pub per: &'a [(Per, Span)],
+    pub sentence: Option<&'a Text>,
+    pub written: Option<&'a Text>,
+    pub condition: Option<&'a Expr>,
+    pub body: Option<&'a Body>,
+    /// What follows `in`, for an option or a counter.
+    pub range: Option<&'a Expr>,
+    /// It has a mistake that is already reported, so nothing that uses it needs to be.
+    pub broken: bool,
+}
+
+impl<'a> Declared<'a> {
+    /// The body, if it is one value, without its range.
+    pub fn value(&self) -> Option<&'a Expr> {
+        let BodyKind::Value(value) = &self.body?.kind else { return None };
+        Some(with_range(self.kind, value).map_or(value, |(start, _)| start))
+    }
+
+    pub fn is_per(&self, what: Per) -> bool {
+        self.per.iter().any(|(per, _)| *per == what)
+    }
+
+    /// Whether its name may stand in an expression or as a step.
+    fn has_value(&self) -> bool {
+        use ItemKind::*;
+        matches!(self.kind, Option | Area | Piece | Counter | Mark | Move | Define)
+    }
+}
+
+fn with_range(kind: ItemKind, value: &Expr) -> Option<(&Expr, &Expr)> {
+    let ExprKind::Binary(Operator::In, start, range) = &value.kind else { return None };
+    let is_bounds = matches!(range.kind, ExprKind::Binary(Operator::Range, ..));
+    (kind == ItemKind::Option || kind == ItemKind::Counter && is_bounds).then_some((start, range))
+}
+
+/// What a name stands for, unless a loop or a parameter hides it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    Declared(usize),
+    Noun(Noun),
+    Function(Function),
+    Player(usize),
+    /// A value of an option.
+    Word,
+    Square(usize, usize),
+}
+
+pub struct Book<'a> {
+    pub family: &'a Family,
+    /// Parents first.
+    pub declared: Vec<Declared<'a>>,
+    /// Each with the name in the `remove` that dropped it.
+    pub removed: Vec<(Declared<'a>, Span)>,
+    pub mistakes: Vec<Diagnostic>,
+    /// The moves that some step calls for by name.
+    pub called: HashSet<usize>,
+    own: HashMap<&'a str, usize>,
+    standard: HashMap<&'a str, usize>,
+    players: Vec<String>,
+    words: HashSet<&'a str>,
+    /// For each declaration, those that it names, and where.
+    uses: Vec<Vec<(usize, Span)>>,
+}
+
+impl<'a> Book<'a> {
+    pub fn new(family: &'a Family) -> Self {
+        let merged = merge::merge(family);
+        let mut book = Self {
+            family,
+            declared: merged.declared,
+            removed: merged.removed,
+            mistakes: merged.mistakes,
+            called: HashSet::new(),
+            own: HashMap::new(),
+            standard: HashMap::new(),
+            players: Vec::new(),
+            words: HashSet::new(),
+            uses: Vec::new(),
+        };
+        for (index, declared) in book.declared.iter().enumerate() {
+            let names = if declared.origin == family.standard() { &mut book.standard } else { &mut book.own };
+            names.insert(&declared.name.text, index);
+        }
+        book.players = book.player_names();
+        book.words = book.declared.iter().flat_map(|declared| book.words_of(declared)).collect();
+        names::check(&mut book);
+        circles::check(&mut book);
+        book
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.mistakes.is_empty() && self.family.mistakes.is_empty()
+    }
+
+    /// The `players`, `board`, `dice` or `turn` declaration.
+    pub fn single(&self, kind: ItemKind) -> Option<usize> {
+        self.own.get(kind.word()).copied().filter(|&index| self.declared[index].kind == kind)
+    }
+
+    pub fn of_kind(&self, kind: ItemKind) -> impl Iterator<Item = usize> + use<'_, 'a> {
+        (0..self.declared.len()).filter(move |&index| self.declared[index].kind == kind)
+    }
+
+    /// A name with arguments and one without do not hide each other, so `move leap` can use `leap(1, 2)`.
+    pub fn find(&self, name: &str, file: FileId, with_arguments: bool) -> Option<Target> {
+        // The names of a game do not change what the definitions of `standard` mean by them.
+        let is_in_game = file != self.family.standard();
+        let own = self.own.get(name).filter(|_| is_in_game);
+        let declared = |index: Option<&usize>| index.copied().filter(|&index| self.declared[index].has_value());
+        let (own, standard) = (declared(own), declared(self.standard.get(name)));
+        let fits = |&index: &usize| {
+            self.declared[index].broken || self.declared[index].parameters.is_empty() != with_arguments
+        };
+        let function = || Function::named(name).map(Target::Function);
+        let plain = || {
+            let player = || self.players.iter().position(|player| player == name).map(Target::Player);
+            Noun::named(name).map(Target::Noun).or_else(player)
+        };
+        let word = || self.words.contains(name).then_some(Target::Word);
+        let square = || vocabulary::square(name).map(|(file, rank)| Target::Square(file, rank));
+        (own.filter(fits).map(Target::Declared))
+            .or_else(|| if with_arguments { function() } else { plain().filter(|_| is_in_game) })
+            .or_else(|| standard.filter(fits).map(Target::Declared))
+            .or_else(plain)
+            .or_else(word)
+            .or_else(|| own.or(standard).map(Target::Declared))
+            .or_else(function)
+            .or_else(square)
+    }
+
+    /// Whether a declaration gives a name of `standard` another meaning.
+    pub fn hides_standard(&self, index: usize) -> bool {
+        self.standard.get(self.declared[index].name.text.as_str()).is_some_and(|&other| other != index)
+    }
+
+    /// The values of an option that is one of several words.
+    pub fn words_of(&self, option: &Declared<'a>) -> Vec<&'a str> {
+        let Some(Expr { kind: ExprKind::List(items), .. }) = option.range.filter(|_| option.kind == ItemKind::Option)
+        else {
+            return Vec::new();
+        };
+        let word = |item: &'a Expr| if let ExprKind::Name(name) = &item.kind { Some(name.text.as_str()) } else { None };
+        let words: Vec<&str> = items.iter().map(word).collect::<Option<_>>().unwrap_or_default();
+        let is_defined = |word: &&str| {
+            self.own
+                .get(word)
+                .is_some_and(|&index| matches!(self.declared[index].kind, ItemKind::Define | ItemKind::Option))
+        };
+        if words.iter().all(is_defined) { Vec::new() } else { words }
+    }
+
+    /// The seats of `players white, black`; `None` where the players are counted.
+    pub fn seats(&self) -> Option<Vec<(&'a Name, Option<&'a Expr>)>> {
+        match &self.declared[self.single(ItemKind::Players)?].body?.kind {
+            BodyKind::Seats(seats) => Some(seats.iter().map(|seat| (&seat.name, seat.turned.as_ref())).collect()),
+            BodyKind::Value(Expr { kind: ExprKind::Name(name), .. }) if !self.own.contains_key(name.text.as_str()) => {
+                Some(vec![(name, None)])
+            }
+            _ => None,
+        }
+    }
+
+    fn player_names(&self) -> Vec<String> {
+        if let Some(seats) = self.seats() {
+            return seats.iter().take(limits::PLAYERS + 1).map(|(name, _)| name.text.clone()).collect();
+        }
+        let count = self.single(ItemKind::Players).and_then(|index| self.declared[index].value());
+        let most = match count.map(|count| &count.kind) {
+            Some(ExprKind::Binary(Operator::Range, _, high)) => Some(&high.kind),
+            other => other,
+        };
+        let most = if let Some(ExprKind::Number(most)) = most { *most as usize } else { limits::PLAYERS };
+        (1..=most.min(limits::PLAYERS)).map(|seat| format!("p{seat}")).collect()
+    }
+
+    /// Warnings about what the game's own file declares and nothing uses. A part is there to be used by others.
+    pub fn unused(&self) -> Vec<Diagnostic> {
+        use ItemKind::*;
+        if self.family.is_part(ROOT) {
+            return Vec::new();
+        }
+        let needs_use = |declared: &Declared| {
+            matches!(declared.kind, Option | Area | Piece | Counter | Mark | Define) && declared.name.text != "score"
+        };
+        let mut used = vec![false; self.declared.len()];
+        let mut waiting: Vec<usize> = (0..used.len()).filter(|&index| !needs_use(&self.declared[index])).collect();
+        while let Some(index) = waiting.pop() {
+            if !std::mem::replace(&mut used[index], true) {
+                waiting.extend(self.uses[index].iter().map(|&(other, _)| other));
+            }
+        }
+        let warning = |declared: &Declared| {
+            let message = format!(
+                "{} `{}` is never used",
+                describe(declared.kind).replacen("an ", "a ", 1).replacen("a ", "the ", 1),
+                declared.name.text
+            );
+            Diagnostic::new(Code::Unused, declared.name.span, message, "use it in a move or a rule, or delete it")
+                .labelled("no move, rule or setup needs this")
+        };
+        let own = self.declared.iter().zip(used).filter(|(declared, used)| !used && declared.span.file == ROOT);
+        own.map(|(declared, _)| warning(declared)).collect()
+    }
+}
+
+/// What a kind of declaration is called, with its article.
+pub fn describe(kind: ItemKind) -> &'static str {
+    match kind {
+        ItemKind::Note => "a note",
+        ItemKind::Option => "an option",
+        ItemKind::Players => "the players",
+        ItemKind::Board => "the board",
+        ItemKind::Area => "an area",
+        ItemKind::Piece => "a piece",
+        ItemKind::Dice => "the dice",
+        ItemKind::Setup => "a setup",
+        ItemKind::Show => "a drawing",
+        ItemKind::Counter => "a counter",
+        ItemKind::Mark => "a mark",
+        ItemKind::Move => "a move",
+        ItemKind::Rule => "a rule",
+        ItemKind::Turn => "the turn",
+        ItemKind::Define => "a definition",
+    }
+}
+
+/// The `{names}` in a sentence or a spelling, each with its bytes in the text, braces included.
+pub fn placeholders(text: &str) -> impl Iterator<Item = (String, std::ops::Range<usize>)> {
+    text.match_indices('{').filter_map(|(start, _)| {
+        let rest = &text[start + 1..];
+        let length = rest.find(|sign: char| !sign.is_alphanumeric() && sign != '_')?;
+        let is_name = length > 0 && rest[length..].starts_with('}');
+        is_name.then(|| (houserules_syntax::fold_name(&rest[..length]), start..start + length + 2))
+    })
+}

@@ -1,0 +1,136 @@
+//! Explains names that stand for nothing, once for each name.
+
+use std::collections::{BTreeMap, HashSet};
+
+use houserules_rules::{Code, Diagnostic, Span};
+use houserules_syntax::ast::ItemKind;
+use houserules_syntax::{fold_name, nearest};
+
+use super::merge::MOST_SUGGESTIONS;
+use super::{Book, describe};
+use crate::vocabulary::built_in_words;
+use crate::wording::listed;
+
+const MOST_USES_SHOWN: usize = 3;
+
+#[derive(Default)]
+pub struct Unknown<'a> {
+    names: BTreeMap<String, Uses<'a>>,
+}
+
+struct Uses<'a> {
+    spans: Vec<Span>,
+    /// The names of the loops and parameters around the first.
+    locals: Vec<&'a str>,
+}
+
+impl<'a> Unknown<'a> {
+    pub fn add(&mut self, name: &str, span: Span, locals: &[&'a str]) {
+        let locals = || locals.iter().rev().take(MOST_SUGGESTIONS).copied().collect();
+        self.names
+            .entry(name.to_owned())
+            .or_insert_with(|| Uses { spans: Vec::new(), locals: locals() })
+            .spans
+            .push(span);
+    }
+
+    pub fn report(self, book: &Book) -> Vec<Diagnostic> {
+        // Players and the words of options are declared inside a body, so a broken one may have been meant to.
+        let broken = book
+            .declared
+            .iter()
+            .filter(|declared| declared.broken && matches!(declared.kind, ItemKind::Players | ItemKind::Option));
+        let words = |span| book.family.text(span).split(|sign: char| !sign.is_alphanumeric() && sign != '_');
+        let excused: HashSet<String> = broken.flat_map(|declared| words(declared.span)).map(fold_name).collect();
+        let mut names: Vec<_> = self.names.into_iter().filter(|(name, _)| !excused.contains(name)).collect();
+        names.sort_by_key(|(_, uses)| uses.spans[0]);
+        let explain = |(index, (name, uses)): (usize, (String, Uses))| {
+            let is_worth_it = index < MOST_SUGGESTIONS;
+            let known = is_worth_it.then(|| removed(book, &name, &uses).or_else(|| valueless(book, &name, &uses)));
+            known.flatten().unwrap_or_else(|| misspelt(book, &name, &uses, is_worth_it))
+        };
+        names.into_iter().enumerate().map(explain).collect()
+    }
+}
+
+fn with_uses(mistake: Diagnostic, spans: &[Span], label: &str) -> Diagnostic {
+    spans.iter().take(MOST_USES_SHOWN).fold(mistake, |mistake, &span| mistake.also(span, label))
+}
+
+/// The name was there until a house rule took it away.
+fn removed(book: &Book, name: &str, uses: &Uses) -> Option<Diagnostic> {
+    let holds =
+        |outer: Span, inner: Span| outer.file == inner.file && outer.start <= inner.start && inner.end <= outer.end;
+    let uses_it = |declared: &&super::Declared| {
+        let parts = [declared.body.map(|body| body.span), declared.condition.map(|condition| condition.span)];
+        let parts = parts.into_iter().flatten().chain([declared.span]);
+        parts.into_iter().any(|part| uses.spans.iter().take(MOST_SUGGESTIONS).any(|&span| holds(part, span)))
+    };
+    let removal = book.removed.iter().rev().find(|(declared, _)| declared.name.text == name).map(|(_, span)| *span);
+    let reseated = || {
+        let players = &book.declared[book.single(ItemKind::Players)?];
+        let mut before = book.family.text(players.replaces?).split(|sign: char| !sign.is_alphanumeric() && sign != '_');
+        before.any(|word| fold_name(word) == name).then_some(players.name.span)
+    };
+    let at = removal.or_else(reseated)?;
+    let users = listed(book.declared.iter().filter(uses_it).map(|declared| &declared.name.text), "and");
+    let help = format!("keep `{name}`, or else remove or replace {users} as well");
+    let mistake = Diagnostic::new(Code::UnknownName, at, format!("`{name}` is gone, but is still used"), help);
+    Some(with_uses(mistake.labelled("removed here"), &uses.spans, "still used here"))
+}
+
+fn valueless(book: &Book, name: &str, uses: &Uses) -> Option<Diagnostic> {
+    let declared = &book.declared[*book.own.get(name)?];
+    let message = format!("`{name}` is {}, which has no value", describe(declared.kind));
+    let help = "to use something in several places, give it a name with `define`";
+    let mistake = Diagnostic::new(Code::WrongType, uses.spans[0], message, help).labelled("used here");
+    Some(mistake.also(declared.name.span, "declared here"))
+}
+
+fn misspelt(book: &Book, name: &str, uses: &Uses, look_around: bool) -> Diagnostic {
+    let declared = book.declared.iter().filter(|declared| declared.has_value());
+    let mut words: Vec<&str> = if look_around { book.words.iter().copied().collect() } else { Vec::new() };
+    words.sort_unstable();
+    let candidates = (uses.locals.iter().copied())
+        .chain(declared.rev().map(|declared| declared.name.text.as_str()))
+        .chain(book.players.iter().map(String::as_str))
+        .chain(words)
+        .chain(built_in_words().chain(houserules_syntax::keywords()).map(|word| -> &str { word }));
+    let near = if look_around { nearest(name, candidates) } else { None };
+    let help = match near {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => look_around.then(|| part_with(name)).flatten().unwrap_or_else(|| {
+            format!("check the spelling, or declare it, as in `piece {name}`, `counter {name}` or `define {name}: …`")
+        }),
+    };
+    let mistake = |span| Diagnostic::new(Code::UnknownName, span, format!("there is nothing called `{name}`"), &help);
+    // If the near name is never used, the slip may just as well be where it is declared.
+    let index = near.and_then(|near| book.own.get(near)).copied();
+    let is_idle = |index: &usize| !book.uses.iter().flatten().any(|(used, _)| used == index);
+    let idle = index.filter(is_idle).map(|index| book.declared[index].name.span);
+    match idle.filter(|span| !book.family.source(span.file).built_in) {
+        Some(declaration) if uses.spans.len() > 1 => {
+            let help = format!("did you mean to call this `{name}`?");
+            with_uses(
+                Diagnostic { help, ..mistake(declaration) }.labelled("nothing uses this name"),
+                &uses.spans,
+                "used here",
+            )
+        }
+        Some(declaration) => {
+            mistake(uses.spans[0]).labelled("not declared").also(declaration, "nothing uses this name")
+        }
+        None => with_uses(mistake(uses.spans[0]).labelled("not declared"), &uses.spans[1..], "and used here"),
+    }
+}
+
+/// Points to a part of the library that declares the name.
+fn part_with(name: &str) -> Option<String> {
+    let declares = |line: &str| {
+        let mut words = line.split(|sign: char| !sign.is_alphanumeric() && sign != '_');
+        matches!(words.next(), Some("define" | "counter" | "option" | "area")) && words.next() == Some(name)
+    };
+    let is_part = |file: &&houserules_games::File| !file.text.lines().any(|line| line.starts_with("game "));
+    let part = houserules_games::files().iter().filter(is_part).find(|file| file.text.lines().any(declares))?;
+    Some(format!("declare it, or add `extends {}`, which has it", part.id))
+}

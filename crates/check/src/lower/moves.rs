@@ -1,0 +1,381 @@
+//! `move` declarations, and the offers of moves that steps make.
+
+use houserules_rules::{
+    Choice, ChoiceName, Code, Cond, Form, KindId, Leg, MoveId, MoveName, MoveRule, Node, Num, Offer, PlayerId,
+    Selection, Set, Span, Stmt, Test, Unit, Which, limits,
+};
+use houserules_syntax::ast::{self, Action, BodyKind, Expr, ItemKind, MoveFilter, PassKind};
+
+use super::lists::present;
+use super::pieces::{is_among, mask};
+use super::scope::{Bound, Moment, Scope};
+use super::value::{Class, Part, Value, Way};
+use super::{Checked, Lowering, Meaning, Reported, all};
+use crate::book::{Declared, Target};
+use crate::fold;
+
+/// What a move's choices have settled so far.
+#[derive(Default)]
+struct Chosen {
+    choices: Vec<Choice>,
+    names: Vec<ChoiceName>,
+    place: Option<Set>,
+}
+
+impl Lowering<'_> {
+    pub(super) fn name_moves(&mut self) {
+        self.each(ItemKind::Move, |this, index, declared| {
+            let id = this.rules.moves.len();
+            if id == limits::MOVE_RULES {
+                return this.past_limit("kinds of move", limits::MOVE_RULES);
+            }
+            let (name, spelling) = (declared.name.text.clone(), declared.written.map(|written| written.text.clone()));
+            this.rules.moves.push(MoveName { entry: this.entries[index], name, spelling, choices: Vec::new() });
+            this.meanings[index] = Meaning::Value(Value::Truth(Cond::IsMove(MoveId::new(id))));
+            if !this.book.called.contains(&index) {
+                this.usual_moves.push(MoveId::new(id));
+            }
+            Ok(())
+        });
+    }
+
+    fn move_id(&self, index: usize) -> Checked<Option<MoveId>> {
+        match self.meanings[index] {
+            Meaning::Value(Value::Truth(Cond::IsMove(id))) => Ok(Some(id)),
+            Meaning::Off => Ok(None),
+            _ => Err(Reported),
+        }
+    }
+
+    pub(super) fn offer(&mut self, filter: &MoveFilter, scope: Scope) -> Checked<Offer> {
+        let moves = match filter.name.as_ref().map(|name| self.book.find(&name.text, name.span.file, false)) {
+            None => self.spend(self.usual_moves.len() / 16).map(|()| self.usual_moves.clone()),
+            Some(Some(Target::Declared(index))) => self.move_id(index).map(Vec::from_iter),
+            Some(_) => Err(Reported),
+        };
+        let from = filter.from.as_ref().map(|from| self.places(from, scope)).transpose();
+        let condition = self.optional_condition(filter.condition.as_ref(), scope.at(Moment::Judging));
+        Ok(Offer { player: scope.me, moves: moves?, from: from?, condition: condition? })
+    }
+
+    #[inline(never)]
+    pub(super) fn can_move(&mut self, filter: &MoveFilter, span: Span, scope: Scope) -> Checked<Value> {
+        if scope.moment == Moment::Start {
+            return self.not_fixed(span, "this");
+        }
+        let offer = self.offer(filter, scope)?;
+        let is_hopeless =
+            offer.moves.is_empty() || offer.condition == fold::NO || offer.from.as_ref().is_some_and(fold::is_none);
+        Ok(Value::Truth(if is_hopeless { fold::NO } else { Cond::Can(offer.into()) }))
+    }
+
+    pub(super) fn move_rule(&mut self, index: usize, declared: &Declared, me: PlayerId) -> Checked<MoveRule> {
+        let Some(BodyKind::Move(written)) = declared.body.map(|body| &body.kind) else { return Err(Reported) };
+        self.choices.clear();
+        let mut chosen = Chosen::default();
+        let rule = self.after_choices(written, &written.choices, &mut chosen, Scope::new(me, Moment::Seeking))?;
+        if let Some(id) = self.move_id(index)?.filter(|_| !chosen.names.is_empty()) {
+            self.rules.moves[id.index()].choices = chosen.names;
+        }
+        Ok(MoveRule { choices: chosen.choices, ..rule })
+    }
+
+    fn after_choices(
+        &mut self,
+        written: &ast::Move,
+        left: &[ast::Choice],
+        chosen: &mut Chosen,
+        scope: Scope,
+    ) -> Checked<MoveRule> {
+        let Some((choice, rest)) = left.split_first() else { return self.pattern(written, chosen.place.take(), scope) };
+        let among = self.value(&choice.among, scope)?;
+        let span = choice.among.span;
+        let names_kinds = matches!(among, Value::Group(_)) && among.class() == Class::Kind;
+        let value = if matches!(among.class(), Class::Places | Class::Pieces) || self.is_places(&among) && !names_kinds
+        {
+            if chosen.place.is_some() || written.action.is_some() {
+                let help = "a move has one place to go to: write `where to on …` to narrow it, or ask for a second move in the turn";
+                return self.refuse(
+                    Code::Misplaced,
+                    span,
+                    "this move cannot choose another place",
+                    "a second place",
+                    help,
+                );
+            }
+            chosen.place = Some(self.to_places(among, span, scope)?);
+            Value::Places(Set::To)
+        } else {
+            self.at_most(chosen.choices.len() + 1, 2, "choices in this move, besides a place", choice.name.span)?;
+            let (unit, options) = self.choice_among(among, span)?;
+            chosen.names.push(ChoiceName { name: choice.name.text.clone(), unit });
+            chosen.choices.push(options);
+            Value::of_unit(unit, Num::Choice(chosen.choices.len() as u8 - 1))
+        };
+        scope.with(&choice.name.text, Bound::Value(&value), |scope| self.after_choices(written, rest, chosen, scope))
+    }
+
+    fn choice_among(&mut self, among: Value, span: Span) -> Checked<(Unit, Choice)> {
+        let unit = match among.class() {
+            Class::Number | Class::Nothing => Unit::Number,
+            Class::Truth => Unit::Switch,
+            Class::Player => Unit::Player,
+            Class::Kind => Unit::Kind,
+            _ => {
+                let help = "choose a number, and use it in `pick(n, …)`";
+                return self.refuse(
+                    Code::WrongType,
+                    span,
+                    "a move can choose only a place, a number, a kind or a player",
+                    among.described(),
+                    help,
+                );
+            }
+        };
+        if among == Value::Dice {
+            self.choices.push((0, self.rules.faces.last().map_or(0, |&face| face.into())));
+            return Ok((unit, Choice::Die));
+        }
+        let mut options: std::collections::BTreeMap<i32, Vec<Cond>> = Default::default();
+        for item in self.leaves(among, span)? {
+            let number = self.to_unit(unit, item.value, span)?;
+            let (low, high) = self.bounds(&number);
+            for value in self.candidates(if unit == Unit::Number { low } else { low.max(0) }, high, span)? {
+                let is_it = fold::equals(self.copy(&number)?, value);
+                options.entry(value).or_default().push(present(self.copy(&item.clauses)?, is_it));
+            }
+        }
+        self.choices.push((options.keys().next().copied().unwrap_or(0), options.keys().last().copied().unwrap_or(0)));
+        let mut values = Vec::new();
+        for (value, conds) in options {
+            self.at_most(value.unsigned_abs() as usize, i16::MAX as usize, "units in a number to choose", span)?;
+            let cond = fold::or(conds);
+            self.refuse_to(Node::Cond(&cond), span)?;
+            values.push((value as i16, cond));
+        }
+        Ok((unit, Choice::Among(values)))
+    }
+
+    /// Where a move ends is known only once it has been found.
+    fn refuse_to(&mut self, node: Node, span: Span) -> Checked {
+        if !node.contains(&mut |node| matches!(node, Node::Set(Set::To | Set::Victim))) {
+            return Ok(());
+        }
+        let help = "ask about it after `where`, at the end of the move";
+        self.refuse(
+            Code::Misplaced,
+            span,
+            "where the move ends is not known yet at this point",
+            "this depends on `to` or `victim`",
+            help,
+        )
+    }
+
+    fn path_places(&mut self, expr: &Expr, scope: Scope) -> Checked<Set> {
+        let places = self.places(expr, scope)?;
+        self.refuse_to(Node::Set(&places), expr.span)?;
+        Ok(places)
+    }
+
+    fn pattern(&mut self, written: &ast::Move, place: Option<Set>, scope: Scope) -> Checked<MoveRule> {
+        let plain = |form| MoveRule { choices: Vec::new(), form, condition: fold::YES, effects: Vec::new() };
+        let rule = match &written.action {
+            Some(Action::Goes { pieces, legs, to }) => {
+                self.going(pieces, legs, to, scope).map(|(form, condition)| MoveRule { condition, ..plain(form) })
+            }
+            Some(Action::Put(placement)) => {
+                self.putting(placement, scope).map(|(form, effects)| MoveRule { effects, ..plain(form) })
+            }
+            Some(Action::Take(pieces)) => self.path_places(pieces, scope).map(Form::Take).map(plain),
+            None => Ok(plain(place.map_or(Form::Plain, Form::Point))),
+        };
+        let condition = self.optional_condition(written.condition.as_ref(), scope.at(Moment::Judging));
+        let effects =
+            written.block.as_ref().map_or(Ok(Vec::new()), |block| self.block(block, scope.at(Moment::Making)));
+        let mut rule = rule?;
+        rule.effects.extend(effects?);
+        Ok(MoveRule { condition: fold::and([rule.condition, condition?]), ..rule })
+    }
+
+    /// Anything but one piece of the player's own, of a fixed kind, is a place that is named and then filled.
+    fn putting(&mut self, placement: &ast::Placement, scope: Scope) -> Checked<(Form, Vec<Stmt>)> {
+        let (put, places) = (self.put(placement, Some(Set::To), scope), self.path_places(&placement.places, scope));
+        Ok(match put? {
+            None => (Form::Point(places.map(|_| fold::nowhere())?), Vec::new()),
+            Some(Stmt::Put { owner, kind: Num::Const(kind), amount: fold::ONE, under: false, .. })
+                if owner == Num::Const(scope.me.0.into()) =>
+            {
+                (Form::Put { kind: KindId::new(kind as usize), places: places? }, Vec::new())
+            }
+            Some(other) => (Form::Point(places?), vec![other]),
+        })
+    }
+
+    fn going(&mut self, pieces: &Expr, written: &[ast::Leg], to: &Expr, scope: Scope) -> Checked<(Form, Cond)> {
+        let movers = self.movers(pieces, scope);
+        let legs = all(written.iter().enumerate().map(|(index, leg)| self.leg(leg, index + 1 == written.len(), scope)));
+        let landings = self.path_places(to, scope);
+        let mut takes = written.iter().flat_map(|leg| &leg.passes).filter(|pass| pass.kind == PassKind::Take);
+        if let Some(second) = takes.nth(1) {
+            let help = "let the turn go on while there are captures, or `remove` the other piece in the move's block";
+            return self.refuse(Code::Misplaced, second.span, "a move has one `take` at most", "the second", help);
+        }
+        let ((pieces, is_mover), (legs, conds)): (_, (Vec<Leg>, Vec<Cond>)) = (movers?, legs?.into_iter().unzip());
+        self.at_most(
+            legs.iter().map(|leg| leg.tests.len()).sum(),
+            limits::PATH,
+            "parts in the path of this move",
+            self.current,
+        )?;
+        Ok((Form::Go { pieces, legs, landings: landings? }, fold::and(conds.into_iter().chain([is_mover]))))
+    }
+
+    /// The player's own among these pieces. What one selection cannot say is left to a condition.
+    fn movers(&mut self, expr: &Expr, scope: Scope) -> Checked<(Selection, Cond)> {
+        let named = self.parts(expr, scope)?;
+        let (count, was_named) = (self.rules.kinds.len(), !named.is_empty());
+        let own = self.to_parts(Value::player(scope.me), expr.span, scope)?;
+        let mut parts = self.meet(named, own)?;
+        if parts.is_empty() && was_named && self.is_never_own(expr, scope)? {
+            let help =
+                "to move other pieces, choose a place and send them in the block: `choose x in enemy { x goes to … }`";
+            return self.refuse(
+                Code::Misplaced,
+                expr.span,
+                "a player moves only their own pieces",
+                "these are never the player's",
+                help,
+            );
+        }
+        let owners = Which::Among(1 << scope.me.0);
+        if parts.len() == 1 {
+            return Ok((self.selection(parts.remove(0)), fold::YES));
+        }
+        let (mut kinds, mut places, mut conds) = (0, Vec::new(), Vec::new());
+        for part in parts {
+            kinds |= if let Which::Among(kinds) = part.kinds { kinds } else { mask(count) };
+            let is_kind = is_among(Num::Piece, &part.kinds, count);
+            let is_mine = is_among(Num::Const(scope.me.0.into()), &part.owners, self.rules.players.len());
+            let on = self.selection(Part { guard: fold::and([is_mine, part.guard]), ..part }).places;
+            places.push(self.copy(&on)?);
+            conds.push(fold::and([is_kind, fold::any(fold::intersection(&self.rules.board, Set::From, on))]));
+        }
+        Ok((Selection { owners, kinds: Which::Among(kinds), places: fold::union(places) }, fold::or(conds)))
+    }
+
+    fn is_never_own(&mut self, expr: &Expr, scope: Scope) -> Checked<bool> {
+        for player in self.players() {
+            let is_own = |part: &Part| !matches!(part.owners, Which::Among(owners) if owners >> player.0 & 1 == 0);
+            if self.parts(expr, scope.seen_by(player))?.iter().any(is_own) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The condition is that on directions that are not always open.
+    fn leg(&mut self, written: &ast::Leg, is_last: bool, scope: Scope) -> Checked<(Leg, Cond)> {
+        let ways = self.leg_ways(&written.directions, is_last, scope);
+        let distance = written.by.as_ref().map(|by| self.number(by, scope)).transpose();
+        let tests = all(written.passes.iter().map(|pass| {
+            let test = match pass.kind {
+                PassKind::Over => Test::Over,
+                PassKind::Via => Test::Via,
+                PassKind::Take => Test::Take,
+            };
+            self.path_places(&pass.places, scope).map(test)
+        }));
+        let ((ways, is_open), mut distance, mut tests) = (ways?, distance?, tests?);
+        let odd = written.passes.iter().enumerate().find(|(index, pass)| *index > 0 || pass.kind != PassKind::Over);
+        if let Some((_, pass)) = odd.filter(|_| distance.is_some()) {
+            let help = "write the steps out with `via` and `take`, and leave out `by`";
+            return self.refuse(
+                Code::Misplaced,
+                pass.span,
+                "`by` goes with one `over` and nothing else",
+                "this cannot follow `by`",
+                help,
+            );
+        }
+        if !is_last && (distance.is_some() || tests.is_empty()) {
+            let span = written.by.as_ref().unwrap_or(&written.directions).span;
+            let Num::Const(steps @ 1..) = distance.take().unwrap_or(fold::ONE) else {
+                return self.not_fixed(span, "how far a piece goes before it turns");
+            };
+            self.at_most(steps as usize, limits::PATH, "parts in the path of this move", span)?;
+            let passed = if let Some(Test::Over(passed)) = tests.pop() { passed } else { self.whole_board() };
+            tests = (0..steps).map(|_| self.copy(&passed).map(Test::Via)).collect::<Checked<_>>()?;
+        }
+        if let (false, Some(Test::Over(_)), Some(pass)) = (is_last, tests.last(), written.passes.last()) {
+            let help = "add the place where it turns, as in `over empty via empty goes …`";
+            return self.refuse(
+                Code::Misplaced,
+                pass.span,
+                "this does not say where the piece turns",
+                "this may be no place at all",
+                help,
+            );
+        }
+        Ok((Leg { ways, distance, tests }, is_open))
+    }
+
+    fn leg_ways(
+        &mut self,
+        expr: &Expr,
+        is_last: bool,
+        scope: Scope,
+    ) -> Checked<(Vec<houserules_rules::DirectionId>, Cond)> {
+        let ways = self.ways(expr, scope)?;
+        let is_plain = ways.iter().all(|(_, clauses)| clauses.is_empty());
+        if ways.iter().any(|(way, _)| matches!(way, Way::Current | Way::Opposite)) || !is_plain && !is_last {
+            return self.not_fixed(expr.span, "the directions of this part of a move");
+        }
+        if is_plain {
+            return Ok((self.directions(ways.into_iter().map(|(way, _)| way).collect(), expr.span)?, fold::YES));
+        }
+        let (mut ids, mut conds) = (Vec::new(), Vec::new());
+        for (way, clauses) in ways {
+            ids.extend(self.directions(vec![way.clone()], expr.span)?);
+            conds.push(present(clauses, self.same_way(way, Way::Current)?));
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        Ok((ids, fold::or(conds)))
+    }
+
+    /// Whether a move is possible cannot depend on whether it is possible.
+    pub(super) fn refuse_circular_moves(&mut self) -> Checked {
+        let count = self.rules.moves.len();
+        let mut asks: Vec<Vec<usize>> = vec![Vec::new(); self.rules.sides.len() * count];
+        for (asked, rule) in asks.iter_mut().zip(self.rules.sides.iter().flat_map(|side| &side.moves)) {
+            MoveRule::each_root(rule, &mut |root| {
+                let is_effect = matches!(root, Node::Stmt(_));
+                root.contains(&mut |node| {
+                    if let (false, Node::Cond(Cond::Can(offer))) = (is_effect, node) {
+                        asked.extend(offer.moves.iter().map(|id| offer.player.index() * count + id.index()));
+                    }
+                    false
+                });
+            });
+            asked.sort_unstable();
+            asked.dedup();
+        }
+        for start in 0..asks.len() {
+            let (mut seen, mut waiting) = (vec![false; asks.len()], asks[start].clone());
+            while let Some(next) = waiting.pop() {
+                if !std::mem::replace(&mut seen[next], true) {
+                    self.spend(1 + asks[next].len() / 64)?;
+                    waiting.extend(&asks[next]);
+                }
+            }
+            if seen[start] {
+                let entry = self.rules.entry(self.rules.moves[start % count].entry);
+                let (span, message) =
+                    (entry.span, format!("whether the move `{}` is possible depends on itself", entry.name));
+                let help = "ask about other moves by name, as in `can move jump`, or say it in a `forbid move` or `prefer move` rule";
+                return self.refuse(Code::CircularDefinition, span, &message, "its `can move` leads back here", help);
+            }
+        }
+        Ok(())
+    }
+}

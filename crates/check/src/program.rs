@@ -1,0 +1,99 @@
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use houserules_rules::{Diagnostic, Rules, Severity, Source};
+
+use crate::book::Book;
+use crate::files::{Family, Files, ROOT};
+use crate::lower::lower;
+use crate::{built_in, trials};
+
+/// A rule file with all the files that it builds on. Reading never fails: mistakes come out when it is checked or resolved.
+#[derive(Clone)]
+pub struct Program(Arc<Family>);
+
+impl Program {
+    /// `name` is what messages call the file, and what `files` is told when it is asked for a parent.
+    pub fn read(name: &str, text: &str, files: &dyn Files) -> Self {
+        let own = |(name, text)| Source { name, text, built_in: false, parents: Vec::new() };
+        let find = |child: &Source, parent: &str| {
+            if child.built_in || parent == built_in::STANDARD {
+                return Ok(None);
+            }
+            Ok(files.read(&child.name, parent)?.map(own))
+        };
+        Self(Arc::new(Family::read(own((name.to_owned(), text.to_owned())), &find)))
+    }
+
+    /// The built-in game or part with this id, title or other name.
+    pub fn built_in(name: &str) -> Option<Self> {
+        Some(Self(Arc::new(Family::read(built_in::find(name)?, &|_, _| Ok(None)))))
+    }
+
+    /// Reads again what [`sources`](Self::sources) gave, even if the built-in files have changed since.
+    pub fn from_sources(sources: Vec<Source>) -> Self {
+        let find = |child: &Source, parent: &str| {
+            let kept = sources.iter().find(|kept| kept.name == child.name && kept.built_in == child.built_in);
+            let link = kept.and_then(|kept| kept.parents.iter().find(|link| link.0 == parent));
+            Ok(link.and_then(|link| sources.get(usize::from(link.1.0))).cloned())
+        };
+        Self(Arc::new(Family::read(sources.first().cloned().unwrap_or_default(), &find)))
+    }
+
+    /// The file itself first. Spans index into these.
+    pub fn sources(&self) -> &[Source] {
+        &self.0.sources
+    }
+
+    /// Whether it is only a part for games to extend: neither it nor any file that it builds on has a `game` line.
+    pub fn is_part(&self) -> bool {
+        self.0.is_part(ROOT)
+    }
+
+    /// The rules, with options set as by `--set NAME=VALUE`.
+    ///
+    /// # Errors
+    /// Every mistake that keeps the game from being played with these options.
+    pub fn resolve(&self, settings: &[(String, String)]) -> Result<Rules, Vec<Diagnostic>> {
+        let mut mistakes = self.0.mistakes.clone();
+        if !self.0.has_gaps {
+            let book = Book::new(&self.0);
+            mistakes.extend(book.mistakes.iter().cloned());
+            let lowered = lower(&book, settings);
+            mistakes.extend(lowered.mistakes);
+            mistakes.retain(|mistake| mistake.severity() == Severity::Error);
+            if mistakes.is_empty() {
+                return Ok(Rules { sources: self.0.sources.clone(), ..lowered.rules });
+            }
+        }
+        Err(tidy(mistakes))
+    }
+
+    /// All that the text shows to be wrong or doubtful, under the default options and under others.
+    pub fn check(&self) -> Vec<Diagnostic> {
+        let mut mistakes = self.0.mistakes.clone();
+        if !self.0.has_gaps {
+            let book = Book::new(&self.0);
+            mistakes.extend(book.mistakes.iter().cloned());
+            if !self.is_part() {
+                mistakes.extend(trials::run(&book));
+            }
+            // After a mistake, what looks unused is most often what the mistaken text meant to use.
+            if mistakes.is_empty() {
+                mistakes = book.unused();
+            }
+        }
+        tidy(mistakes)
+    }
+}
+
+/// In the order of the text, and each once, though it may have come up for every player.
+fn tidy(mut mistakes: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut seen = HashSet::new();
+    mistakes.retain(|mistake| {
+        let is_about_settings = mistake.code == houserules_rules::Code::BadOption;
+        seen.insert((mistake.code, mistake.at.span, is_about_settings.then(|| mistake.message.clone())))
+    });
+    mistakes.sort_by_key(|mistake| mistake.at.span);
+    mistakes
+}
