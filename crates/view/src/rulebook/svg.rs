@@ -7,7 +7,7 @@ use super::html::escape;
 use super::situations::Situation;
 use crate::layout::Look;
 use crate::text::spoken;
-use crate::{Layout, symbols};
+use crate::{Layout, palette, symbols};
 
 /// The side of a cell, and the room for the names of files and ranks.
 const CELL: f64 = 44.0;
@@ -19,16 +19,6 @@ const INK: &str = "#4a3a26";
 const MOVE: &str = "#1b7a3d";
 const CAPTURE: &str = "#c4271c";
 const ZONES: [&str; 5] = ["#3d8f5f", "#c2503f", "#3f74b8", "#9460b0", "#b58a12"];
-const COLOURS: [(&str, &str); 8] = [
-    ("red", "#c62f2f"),
-    ("blue", "#2a5fc4"),
-    ("green", "#23803c"),
-    ("yellow", "#f2c522"),
-    ("white", "#ffffff"),
-    ("black", "#222222"),
-    ("purple", "#823fb0"),
-    ("cyan", "#3cc7d6"),
-];
 
 type Point = (f64, f64);
 
@@ -133,7 +123,7 @@ impl<'a> Diagrams<'a> {
                 square(if self.layout.is_dark(cell.column, cell.row) { DARK } else { LIGHT }, "none")
             }
             _ => match cell.share {
-                Some(player) => square(&format!("{}44", self.colour(player)), INK),
+                Some(player) => square(&format!("{}44", hex(self.colour(player))), INK),
                 None => square(LIGHT, INK),
             },
         };
@@ -204,7 +194,7 @@ impl<'a> Diagrams<'a> {
     fn piece(&self, at: Point, radius: f64, alike: &[Piece]) -> String {
         let Piece { owner, kind } = alike[0];
         let (fill, kind) = (self.colour(owner), &self.rules.kinds[kind.index()]);
-        let ink = if ["#ffffff", "#f2c522", "#3cc7d6"].contains(&fill) { "#111" } else { "#fff" };
+        let ink = if fill[1] > 200 { "#111" } else { "#fff" };
         let symbol = kind
             .symbols
             .iter()
@@ -220,16 +210,13 @@ impl<'a> Diagrams<'a> {
             (count, _) => format!("{count}{}", kind.letter),
         };
         let size = radius * if label.starts_with(|sign| ('♔'..='♟').contains(&sign)) { 1.7 } else { 1.15 };
-        circle(at, radius, &format!(r##"fill="{fill}" stroke="#222""##)) + &text(at, size, ink, &label)
+        circle(at, radius, &format!(r##"fill="{}" stroke="#222""##, hex(fill))) + &text(at, size, ink, &label)
     }
 
-    /// A player who is named after a colour has it, and the others share out the rest.
-    fn colour(&self, player: PlayerId) -> &'static str {
-        let players = &self.rules.players;
-        let named = |name: &str| COLOURS.iter().find(|(colour, _)| *colour == name);
-        let mut free = COLOURS.iter().filter(|(colour, _)| players.iter().all(|other| other.name != *colour));
-        let earlier = players[..player.index()].iter().filter(|other| named(&other.name).is_none()).count();
-        named(&players[player.index()].name).or_else(|| free.nth(earlier)).map_or(INK, |(_, fill)| fill)
+    /// The colour that the player has on a terminal, which is one of a cube of six levels.
+    fn colour(&self, player: PlayerId) -> [u8; 3] {
+        let index = palette::of_player(self.rules, player).saturating_sub(16);
+        [index / 36, index / 6 % 6, index % 6].map(|level| if level == 0 { 30 } else { 55 + 40 * level.min(5) })
     }
 
     fn mark(&self, situation: &Situation, made: &Move) -> String {
@@ -262,6 +249,10 @@ impl<'a> Diagrams<'a> {
         }
         lines
     }
+}
+
+fn hex([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 fn circle((x, y): Point, radius: f64, paint: &str) -> String {
