@@ -94,13 +94,14 @@ impl Simulation {
         let report = Ok(Report::new(game.rules()));
         let ledger = Mutex::new(Ledger { report, next_game: self.games.start, early: BTreeMap::new() });
         on_threads(game, self.threads, |game| {
+            let mut tally = None;
             while !progress.is_stopped() && !has_broken.load(Relaxed) {
                 let offset = handed_out.fetch_add(size, Relaxed);
                 if offset >= total {
                     break;
                 }
                 let (first, count) = (self.games.start + offset, size.min(total - offset));
-                let batch = self.play_batch(game, first..first + count, progress);
+                let batch = self.play_batch(game, first..first + count, &mut tally, progress);
                 has_broken.fetch_or(batch.is_err(), Relaxed);
                 ledger.lock().unwrap_or_else(PoisonError::into_inner).enter(first, batch);
                 progress.played.fetch_add(count, Relaxed);
@@ -110,7 +111,13 @@ impl Simulation {
     }
 
     /// Once the run is stopped, it gives the games that were finished by then.
-    fn play_batch(&self, game: &mut dyn Game, games: Range<u64>, progress: &Progress) -> Result<Report, Breakdown> {
+    fn play_batch(
+        &self,
+        game: &mut dyn Game,
+        games: Range<u64>,
+        tally: &mut Option<Tally>,
+        progress: &Progress,
+    ) -> Result<Report, Breakdown> {
         let mut report = Report::new(game.rules());
         let (mut times, mut actions) = (vec![0_u64; game.rules().moves.len()], Vec::new());
         for index in games {
@@ -138,16 +145,17 @@ impl Simulation {
             report.add_game(game.turns() - first_turn, first_mover, outcome);
             Usage::add_game(&mut report.moves, times.iter().copied());
             if is_studied {
-                self.study(game, &actions, &mut report.study);
+                self.study(game, &actions, tally, &mut report.study);
             }
         }
         Ok(report)
     }
 
     /// Goes through a game again, listing every choice and noting every rule that comes into play.
-    fn study(&self, game: &mut dyn Game, actions: &[Action], study: &mut Study) {
+    fn study(&self, game: &mut dyn Game, actions: &[Action], tally: &mut Option<Tally>, study: &mut Study) {
         self.start.reset(game);
-        Usage::add_game(&mut study.rules, Tally::new(game).count(actions).iter().map(|&times| u64::from(times)));
+        let tally = tally.get_or_insert_with(|| Tally::new(game));
+        Usage::add_game(&mut study.rules, tally.count(actions).iter().map(|&times| u64::from(times)));
         let mut choices = Vec::new();
         for &action in actions {
             if matches!(game.next(), Next::Choose(_)) {

@@ -134,7 +134,9 @@ impl Lowering<'_> {
                 return self.promotion(pieces, kinds, entry, scope.at(Moment::Seeking), &mut draft.side);
             }
             Rule::Hide(pieces) => {
-                return self.selections(pieces, scope.at(Moment::Making)).map(|hidden| draft.side.hidden.extend(hidden));
+                return self
+                    .selections(pieces, scope.at(Moment::Making))
+                    .map(|hidden| draft.side.hidden.extend(hidden));
             }
             Rule::Trigger { event, condition, block } => {
                 return self.event(*event, condition.as_ref(), block, entry, me, draft);
