@@ -1,9 +1,19 @@
 //! Compiles the rules of two-player board games to bitboards.
+//!
+//! The compiled engine is the interpreter's machine with an [`Accelerator`]. Movement, attacks and legality become
+//! table look-ups, and whatever cannot be lowered is still run by the machine, on the same position.
+
+#[expect(dead_code)]
+mod cpu;
 
 use std::sync::Arc;
 
 use houserules_engine::Game;
-use houserules_rules::{EntryId, Rules};
+use houserules_engine::bits::Bits;
+use houserules_engine::machine::{Accelerator, Code};
+use houserules_rules::{EntryId, EntryKind, Holding, Node, Rules, Shape, Stmt};
+
+const MOST_PLACES: usize = 128;
 
 /// Why a game is left to the interpreter.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,10 +24,72 @@ pub struct NotCompiled {
     pub reason: String,
 }
 
+pub(crate) struct Lowered<B> {
+    pub accelerator: Box<dyn Accelerator<B>>,
+    /// The declarations that the interpreter still has to judge move by move.
+    pub interpreted: Vec<EntryId>,
+}
+
 /// Starts a game on the compiled engine.
 ///
 /// # Errors
 /// If the rules are of a kind that only the interpreter plays.
-pub fn compile(_rules: &Arc<Rules>) -> Result<Box<dyn Game>, NotCompiled> {
-    Err(NotCompiled { rule: None, reason: "the compiled engine is not built yet".into() })
+pub fn compile(rules: &Arc<Rules>) -> Result<Box<dyn Game>, NotCompiled> {
+    build(rules).map(|(game, _)| game)
+}
+
+/// The declarations that slow the compiled engine, because the interpreter has to judge them move by move.
+///
+/// # Errors
+/// As for [`compile`].
+pub fn interpreted_rules(rules: &Arc<Rules>) -> Result<Vec<EntryId>, NotCompiled> {
+    let (_, mut entries) = build(rules)?;
+    entries.sort_unstable();
+    entries.dedup();
+    Ok(entries)
+}
+
+fn build(rules: &Arc<Rules>) -> Result<(Box<dyn Game>, Vec<EntryId>), NotCompiled> {
+    admit(rules)?;
+    if rules.board.places.len() <= 64 { build_in::<u64>(rules) } else { build_in::<u128>(rules) }
+}
+
+fn build_in<B: Bits>(rules: &Arc<Rules>) -> Result<(Box<dyn Game>, Vec<EntryId>), NotCompiled> {
+    let mut code = Code::<B>::new(rules.clone());
+    let lowered: Option<Lowered<B>> = None;
+    let Lowered { accelerator, interpreted } = lowered.filter(|_| !code.is_too_large).ok_or_else(|| NotCompiled {
+        rule: rules.moves.first().map(|rule| rule.entry),
+        reason: "none of its moves is a step, slide, leap, jump or placement".into(),
+    })?;
+    code.accelerator = Some(accelerator);
+    Ok((houserules_engine::start(code), interpreted))
+}
+
+/// Turns away the games whose equipment is not that of chess or draughts.
+fn admit(rules: &Rules) -> Result<(), NotCompiled> {
+    let refuse = |rule, reason: String| Err(NotCompiled { rule, reason });
+    let declared = |kind| rules.entries.iter().position(|entry| entry.kind == kind).map(EntryId::new);
+    let throws = |node: Node| matches!(node, Node::Stmt(Stmt::Roll { .. } | Stmt::Keep { .. }));
+    if rules.contains(throws) {
+        let mut rule = None;
+        let turn = rules.sides.iter().flat_map(|side| &side.turn).chain(&rules.opening);
+        for stmt in turn.filter(|stmt| Node::Stmt(stmt).contains(&mut |node| throws(node))) {
+            rule = rule.or(if let Stmt::Rule(entry, _) = stmt { Some(*entry) } else { None });
+        }
+        return refuse(rule, "the game has dice".into());
+    }
+    if rules.players.len() != 2 {
+        return refuse(declared(EntryKind::Players), "the game is not for two players".into());
+    }
+    let (board, rule) = (&rules.board, declared(EntryKind::Board));
+    if !matches!(board.shape, Shape::Grid { .. }) {
+        return refuse(rule, "the game is not played on a grid".into());
+    }
+    if board.holding == Holding::Shared {
+        return refuse(rule, "pieces share their places".into());
+    }
+    if board.places.len() > MOST_PLACES {
+        return refuse(rule, format!("the grid and the areas have more than {MOST_PLACES} places"));
+    }
+    Ok(())
 }

@@ -18,7 +18,7 @@ pub mod ways;
 
 use std::sync::Arc;
 
-use houserules_rules::{Num, PlayerId, Rules, Slot, limits};
+use houserules_rules::{Num, Offer, PlayerId, Rules, Slot, limits};
 
 pub use accelerator::Accelerator;
 pub(crate) use dice::weight;
@@ -42,6 +42,8 @@ pub struct Code<B> {
     /// One for each plan.
     pub patterns: Vec<Pattern<B>>,
     pub ops: Vec<Op<B>>,
+    /// What the steps offer and what `can move` asks about, by [`OfferCode::id`].
+    pub offers: Vec<Offer>,
     pub tells: Tells,
     pub accelerator: Option<Box<dyn Accelerator<B>>>,
     /// The patterns that may capture.
@@ -106,6 +108,7 @@ impl<B: Bits> Code<B> {
             endings: lowering.endings(),
             hidden: sides().map(|side| side.hidden.iter().map(|pieces| lowering.selection(pieces)).collect()).collect(),
             is_too_large: lowering.room == 0,
+            offers: lowering.offers,
             attackers: patterns
                 .iter()
                 .filter(|pattern| pattern.capture != Capture::Never)
@@ -130,7 +133,7 @@ impl<B: Bits> Code<B> {
 
     /// For lowering more expressions, which may then run with this code.
     pub fn lowering(&self) -> Lowering<'_, B> {
-        Lowering::new(&self.rules, &self.layout, &self.plans)
+        Lowering { offers: self.offers.clone(), ..Lowering::new(&self.rules, &self.layout, &self.plans) }
     }
 
     #[inline(always)]

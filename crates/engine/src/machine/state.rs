@@ -218,14 +218,26 @@ impl<B: Bits> State<B> {
     pub fn rewind(&mut self) {
         let Some(saved) = self.saved.last() else { return };
         self.head = saved.head;
-        while self.changes.len() > saved.changes as usize {
+        self.repetitions.truncate(saved.positions as usize);
+        self.rewind_cells(saved.changes as usize);
+        let start = self.saved_registers.len() - self.in_use;
+        self.registers[..self.in_use].copy_from_slice(&self.saved_registers[start..]);
+    }
+
+    /// How many changes to cells have been noted.
+    #[inline(always)]
+    pub fn cell_changes(&self) -> usize {
+        self.changes.len()
+    }
+
+    /// Takes back all but so many changes to cells.
+    #[inline(always)]
+    pub fn rewind_cells(&mut self, changes: usize) {
+        while self.changes.len() > changes {
             if let Some((cell, old)) = self.changes.pop() {
                 self.cells[cell as usize] = old;
             }
         }
-        self.repetitions.truncate(saved.positions as usize);
-        let start = self.saved_registers.len() - self.in_use;
-        self.registers[..self.in_use].copy_from_slice(&self.saved_registers[start..]);
     }
 
     /// Drops the latest save. False if there is none.

@@ -5,11 +5,11 @@ mod numbers;
 mod sets;
 mod statements;
 
-use houserules_rules::{EntryId, Node, Rules};
+use houserules_rules::{EntryId, Node, Offer, Rules};
 
 pub use conditions::CondCode;
 pub use numbers::NumCode;
-pub use sets::{SelectionCode, SetCode};
+pub use sets::{SelectionCode, SetCode, Window};
 pub use statements::StmtCode;
 
 use super::layout::Layout;
@@ -30,6 +30,8 @@ pub struct Lowering<'a, B> {
     pub entry: Option<EntryId>,
     /// The plan of the move being judged, which `afterwards` makes.
     pub plan: Option<usize>,
+    /// The different offers so far.
+    pub(super) offers: Vec<Offer>,
     /// Whether rules note in [`State::fired`] that they changed something.
     pub(super) tallies: bool,
     /// How many more parts may be made. At 0 the code is incomplete, and must not run.
@@ -38,7 +40,7 @@ pub struct Lowering<'a, B> {
 
 impl<'a, B: Bits> Lowering<'a, B> {
     pub fn new(rules: &'a Rules, layout: &'a Layout<B>, plans: &'a [Plan]) -> Self {
-        Self { rules, layout, plans, entry: None, plan: None, tallies: false, room: ROOM }
+        Self { rules, layout, plans, entry: None, plan: None, offers: Vec::new(), tallies: false, room: ROOM }
     }
 
     /// False if there is no room for so many more parts.

@@ -12,6 +12,9 @@ use crate::plan::{Reads, Sieve};
 /// other player cannot move…" would otherwise ask for ever.
 const DEEPEST_FORBID: u8 = 5;
 
+/// How many different offers an accelerator is told of.
+const MOST_OFFERS: usize = 64;
+
 /// A [`Sieve`] as code.
 pub struct SieveCode<B> {
     pub gates: Vec<CondCode<B>>,
@@ -55,6 +58,8 @@ pub struct Offered<B> {
 }
 
 pub struct OfferCode<B> {
+    /// An index into [`Code::offers`], or beyond them for an offer that was lowered later.
+    pub id: usize,
     pub player: PlayerId,
     pub from: SetCode<B>,
     pub moves: Vec<Offered<B>>,
@@ -113,6 +118,10 @@ impl<B: Bits> Lowering<'_, B> {
         let prefers =
             conditions.enumerate().filter(|(_, condition)| tells_apart(condition)).map(|(index, _)| index).collect();
         let from = offer.from.as_ref().map_or(SetCode::fixed(B::ALL), |from| self.set(from));
-        OfferCode { player: offer.player, from, moves, prefers }
+        let id = self.offers.iter().take(MOST_OFFERS).position(|known| known == offer).unwrap_or(self.offers.len());
+        if id == self.offers.len() && id < MOST_OFFERS {
+            self.offers.push(offer.clone());
+        }
+        OfferCode { id, player: offer.player, from, moves, prefers }
     }
 }

@@ -1,0 +1,65 @@
+//! Chooses at run time between code for any processor and code that uses a newer one's bit instructions.
+
+use std::sync::OnceLock;
+
+/// The instructions that some code may use.
+pub(crate) trait Cpu: Copy + Send + Sync + 'static {
+    /// Calls a closure as a function of its own, which is built for this processor. Only what is inlined into it gains,
+    /// so mark the closure and all that it calls `#[inline(always)]`.
+    fn run<T>(self, work: impl FnOnce() -> T) -> T;
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Portable;
+
+impl Cpu for Portable {
+    #[inline(never)]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}
+
+/// Proof that the processor has popcnt, lzcnt, BMI1, BMI2 and AVX2.
+#[derive(Clone, Copy)]
+pub(crate) struct Modern(());
+
+impl Modern {
+    /// `None` on other processors, and wherever `HOUSERULES_PORTABLE` is set.
+    pub fn detect() -> Option<Self> {
+        static FOUND: OnceLock<bool> = OnceLock::new();
+        FOUND.get_or_init(|| std::env::var_os("HOUSERULES_PORTABLE").is_none() && has_features()).then_some(Self(()))
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn has_features() -> bool {
+    is_x86_feature_detected!("popcnt")
+        && is_x86_feature_detected!("lzcnt")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("avx2")
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn has_features() -> bool {
+    false
+}
+
+impl Cpu for Modern {
+    #[cfg(target_arch = "x86_64")]
+    #[expect(unsafe_code, reason = "docs/performance.md gives the gain over the portable code")]
+    #[inline(always)]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
+        fn with_features<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: only `detect` makes a `Modern`, and only after finding every one of these features.
+        unsafe { with_features(work) }
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}

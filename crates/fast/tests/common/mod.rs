@@ -1,0 +1,90 @@
+//! Compares the compiled engine with the interpreter.
+
+use std::sync::Arc;
+
+use houserules_check::{NoFiles, Program};
+use houserules_engine::{Action, Game, Rng, interpreter};
+use houserules_rules::Rules;
+
+pub fn resolve(program: &Program, settings: &[(String, String)]) -> Arc<Rules> {
+    Arc::new(
+        program.resolve(settings).unwrap_or_else(|mistakes| panic!("{mistakes:#?}\n{}", program.sources()[0].text)),
+    )
+}
+
+/// The rules of a file with this text.
+pub fn rules_of(text: &str) -> Arc<Rules> {
+    resolve(&Program::read("test.game", text, &NoFiles), &[])
+}
+
+fn sorted_actions(game: &mut dyn Game) -> Vec<Action> {
+    let mut actions = Vec::new();
+    game.actions(&mut actions);
+    actions.sort();
+    actions
+}
+
+/// Counts sequences of turns by trying every action. `None` if that takes more than so many.
+fn count_slowly(game: &mut dyn Game, depth: u32, budget: &mut usize) -> Option<u64> {
+    if depth == 0 {
+        return Some(1);
+    }
+    let (actions, turns) = (sorted_actions(game), game.turns());
+    *budget = budget.checked_sub(actions.len()).filter(|_| game.fault().is_none())?;
+    let mut count = |action| {
+        game.apply(action);
+        let count = count_slowly(game, depth - u32::from(game.turns() != turns), budget);
+        game.undo();
+        count
+    };
+    actions.into_iter().map(&mut count).sum()
+}
+
+/// Plays seeded games on both engines, for so many decisions in all, and requires that they never differ.
+pub fn assert_same_play(rules: &Arc<Rules>, decisions: usize) {
+    let name = &rules.title;
+    let mut fast = houserules_fast::compile(rules).unwrap_or_else(|why| panic!("{name} is not compiled: {why:?}"));
+    let (mut slow, mut rng, mut line) = (interpreter(rules.clone()), Rng::new(decisions as u64), Vec::new());
+    assert_eq!((fast.engine(), slow.engine()), ("compiled", "interpreter"));
+    for decision in 0..decisions {
+        let (expected, found) = (sorted_actions(&mut *slow), sorted_actions(&mut *fast));
+        let only = |these: &[Action], those: &[Action]| {
+            these.iter().filter(|it| !those.contains(it)).copied().collect::<Vec<_>>()
+        };
+        assert!(
+            found == expected,
+            "{name} after {line:?}\nlacks {:?}\nadds {:?}",
+            only(&expected, &found),
+            only(&found, &expected)
+        );
+        assert_eq!((fast.next(), fast.position()), (slow.next(), slow.position()), "{name} after {line:?}");
+        if decision % 50 == 49 {
+            assert_same_counts(&mut *slow.fork(), &mut *fast.fork(), &line);
+        }
+        match fast.random_action(&mut rng).filter(|_| line.len() < 300) {
+            Some(action) => {
+                assert!(expected.contains(&action), "{name} draws {action:?} after {line:?}");
+                [&mut fast, &mut slow].into_iter().for_each(|game| game.apply(action));
+                line.push(action);
+            }
+            None => {
+                assert!(expected.is_empty() || line.len() == 300, "{name} draws nothing after {line:?}");
+                [&mut fast, &mut slow].into_iter().for_each(|game| game.restart());
+                line.clear();
+            }
+        }
+    }
+}
+
+fn assert_same_counts(slow: &mut dyn Game, fast: &mut dyn Game, line: &[Action]) {
+    slow.set_adjudication(false);
+    fast.set_adjudication(false);
+    let (before, mut budget) = (fast.position(), 3000);
+    for depth in 1..=4 {
+        let Some(expected) = count_slowly(slow, depth, &mut budget) else { break };
+        if let Some(found) = fast.count_turns(depth) {
+            assert_eq!(found, expected, "{}, depth {depth} after {line:?}", slow.rules().title);
+        }
+        assert_eq!(fast.position(), before);
+    }
+}
