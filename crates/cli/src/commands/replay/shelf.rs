@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use houserules_check::Program;
+use houserules_check::{Program, built_in_names};
 use houserules_engine::Game;
 use houserules_notation::quotable;
 use houserules_records::{Alias, Format, Record, Replay, Writer, changed_options};
@@ -128,16 +128,7 @@ impl<'a> Shelf<'a> {
     }
 
     fn aliases(&self) -> &[(Alias, &'static str)] {
-        self.aliases.get_or_init(|| {
-            let mut aliases = Vec::new();
-            let may_have_one = |text: &str| Format::ALL.iter().any(|format| text.contains(format.game_tag()));
-            for file in houserules_games::games().filter(|file| may_have_one(file.text)) {
-                let rules = Program::built_in(file.id).and_then(|program| program.resolve(&[]).ok());
-                let names = rules.iter().flat_map(|rules| &rules.other_names);
-                aliases.extend(names.filter_map(|name| Some((Alias::parse(name)?, file.id))));
-            }
-            aliases
-        })
+        self.aliases.get_or_init(|| built_in_names().filter_map(|(name, id)| Some((Alias::parse(&name)?, id))).collect())
     }
 
     /// Many programs leave out the tag that names the game. Of standard chess and the types of draughts that PDN has
