@@ -128,7 +128,8 @@ impl<'a> Shelf<'a> {
     }
 
     fn aliases(&self) -> &[(Alias, &'static str)] {
-        self.aliases.get_or_init(|| built_in_names().filter_map(|(name, id)| Some((Alias::parse(&name)?, id))).collect())
+        self.aliases
+            .get_or_init(|| built_in_names().filter_map(|(name, id)| Some((Alias::parse(&name)?, id))).collect())
     }
 
     /// Many programs leave out the tag that names the game. Of standard chess and the types of draughts that PDN has
