@@ -59,6 +59,15 @@ impl Picture {
         Self { lines, patches, ..Self::default() }
     }
 
+    fn cropped(mut self) -> Self {
+        self.lines.remove(self.geometry.inner().1 - 1);
+        self.lines.remove(0);
+        for patch in &mut self.patches {
+            (patch.y, patch.height) = (patch.y.saturating_sub(1), patch.height - usize::from(patch.y == 0));
+        }
+        self
+    }
+
     pub fn width(&self) -> usize {
         self.lines.iter().map(Line::width).max().unwrap_or(0)
     }
@@ -92,6 +101,8 @@ struct Geometry {
     slant: usize,
     /// 1 where cells begin and end in the middle of a line.
     half: usize,
+    /// The lines that can be cut off, since they hold only the outer halves of the first and the last row.
+    slack: usize,
     framed: bool,
     turned: bool,
 }
@@ -143,7 +154,7 @@ impl Scene<'_> {
             Room::Least => **size == usual,
             Room::Within(columns, lines) => {
                 let (width, height) = self.extent(&self.geometry(**size));
-                width <= columns && height <= lines
+                width <= columns && height <= lines + self.geometry(**size).slack
             }
         };
         let geometry = self.geometry(sizes.iter().find(fits).or(sizes.last()).copied().unwrap_or(usual));
@@ -152,7 +163,12 @@ impl Scene<'_> {
         self.draw_margins(&mut canvas, &geometry);
         let patches = self.draw_cells(&mut canvas, &geometry);
         let discs = self.draw_discs(&mut canvas, &geometry);
-        Picture { lines: canvas.into_lines(), patches, discs, geometry }
+        let picture = Picture { lines: canvas.into_lines(), patches, discs, geometry };
+        if matches!(room, Room::Within(_, lines) if height > lines) && geometry.slack > 0 {
+            picture.cropped()
+        } else {
+            picture
+        }
     }
 
     /// Whether grounds are painted.
@@ -191,12 +207,13 @@ impl Scene<'_> {
             }
             Look::Discs => (vec![(7, 3), (5, 2), (4, 2), (3, 1)], 2),
             Look::Piles => (vec![(7, 13), (5, 11), (5, 9), (4, 9), (4, TALL_PILE + 2), (3, TALL_PILE + 2)], 4),
-            Look::Track if self.counts_only() => (vec![(7, 3), (inner + 4, 2), (inner + 3, 2)], 1),
+            Look::Track if self.counts_only() => (vec![(9, 3), (7, 3), (inner + 4, 2), (inner + 3, 2)], 2),
             Look::Track => {
                 let label = self.label_width();
                 let crowd = if self.rules.board.holding == Holding::Single { inner } else { self.rules.players.len() };
                 let (flat, tall) = ((label + crowd.min(inner) + 1).max(5), label.max(inner).max(CROWD) + 1);
-                (vec![(tall + 2, 3), (tall, 2), (flat, 1), (tall, 1), (tall - 1, 1)], 2)
+                let snug = if painted { tall - 1 } else { tall };
+                (vec![(tall + 2, 3), (tall, 2), (snug, 2), (flat, 1), (tall, 1), (tall - 1, 1)], 3)
             }
         };
         let usual = sizes[usual];
@@ -217,6 +234,7 @@ impl Scene<'_> {
             rows: layout.rows,
             slant: if layout.look == Look::Hexagons { width / 2 } else { 0 },
             half: usize::from(height.is_multiple_of(2) && !matches!(layout.look, Look::Track | Look::Piles)),
+            slack: if height == 2 && !framed && matches!(layout.look, Look::Squares | Look::Points) { 2 } else { 0 },
             framed,
             turned: layout.turned,
         }

@@ -4,6 +4,7 @@ use houserules_engine::Piece;
 use houserules_rules::{Cell, Counter, Figure, Holding, KindId, PlaceId, PlayerId, Rules, Scope, Unit};
 use unicode_width::UnicodeWidthStr;
 
+use crate::layout::Look;
 use crate::text::clip;
 use crate::{Line, Paint, Scene, palette, symbols};
 
@@ -15,8 +16,22 @@ impl Scene<'_> {
         if self.style.unicode { unicode } else { ascii }
     }
 
+    /// Whether pieces are drawn on a spot of their colour, so that they stand out among the numbers of a track.
+    pub(crate) fn has_tokens(&self) -> bool {
+        self.layout.look == Look::Track
+    }
+
+    fn paint_of(&self, owner: PlayerId) -> Paint {
+        let colour = palette::of_player(self.rules, owner);
+        if self.has_tokens() {
+            Paint { ink: Some(palette::on_colour_of(self.rules, owner)), ground: Some(colour), bold: true }
+        } else {
+            Paint { bold: true, ..Paint::ink(colour) }
+        }
+    }
+
     pub(crate) fn symbol(&self, piece: Piece) -> Line {
-        let paint = Paint { bold: true, ..Paint::ink(palette::of_player(self.rules, piece.owner)) };
+        let paint = self.paint_of(piece.owner);
         let symbol = symbols::of_piece(self.rules, piece, self.style);
         Line::new(&if self.style.colour { symbols::filled(&symbol) } else { symbol }, paint)
     }
@@ -30,7 +45,7 @@ impl Scene<'_> {
     pub(crate) fn heap(&self, pieces: &[Piece], width: usize) -> Line {
         let run = |alike: &[Piece]| {
             let count = if alike.len() > 1 { alike.len().to_string() } else { String::new() };
-            self.symbol(alike[0]).with(&count, Paint::ink(palette::of_player(self.rules, alike[0].owner)))
+            self.symbol(alike[0]).with(&count, self.paint_of(alike[0].owner))
         };
         let each = pieces.iter().take(width + 1).fold(Line::default(), |line, &piece| line.then(self.symbol(piece)));
         if each.width() <= width { each } else { pieces.chunk_by(Piece::eq).map(run).fold(Line::default(), Line::then) }

@@ -3,31 +3,33 @@
 use houserules_rules::{PlayerId, Rules};
 
 pub const WOOD: [u8; 2] = [137, 180];
-pub const FELT: [u8; 2] = [65, 71];
+/// Darker, for squares on which thin white pieces stand.
+pub const WALNUT: [u8; 2] = [94, 137];
+pub const FELT: [u8; 2] = [29, 65];
 /// The cloth of a tables board, and its two kinds of point.
 pub const CLOTH: u8 = 65;
 pub const POINTS: [u8; 2] = [131, 179];
+/// Round a track.
+pub const LAWN: u8 = 23;
 pub const AREA: u8 = 102;
 pub const ZONES: [u8; 6] = [72, 174, 110, 140, 143, 109];
-/// A darker ink for each of the zones.
-pub const TRAILS: [u8; 6] = [22, 124, 25, 55, 58, 23];
-pub const LINE: u8 = 58;
+pub const LINE: u8 = 236;
 pub const BAND: u8 = 25;
-pub const LABEL: u8 = 238;
+pub const LABEL: u8 = 236;
 pub const MARGIN: u8 = 245;
-pub const LAST: u8 = 143;
-pub const CHOSEN: u8 = 71;
+pub const LAST: u8 = 142;
+pub const CHOSEN: u8 = 34;
 pub const TARGET: u8 = 108;
 pub const URGENT: u8 = 167;
-pub const AIM: u8 = 160;
-pub const CURSOR: u8 = 74;
+pub const AIM: u8 = 196;
+pub const CURSOR: u8 = 68;
 pub const WHITE: u8 = 231;
 pub const BLACK: u8 = 16;
 
 const NAMED: [(&str, u8); 8] = [
-    ("red", 124),
-    ("blue", 19),
-    ("green", 22),
+    ("red", 160),
+    ("blue", 20),
+    ("green", 28),
     ("yellow", 226),
     ("white", WHITE),
     ("black", BLACK),
@@ -48,10 +50,20 @@ pub fn of_player(rules: &Rules, player: PlayerId) -> u8 {
 /// The ground of a player's share of an area.
 pub fn of_share(rules: &Rules, player: PlayerId) -> u8 {
     match of_player(rules, player) {
-        124 => 217,
-        19 => 111,
-        22 => 114,
-        226 => 136,
+        160 => 217,
+        20 => 111,
+        28 => 114,
+        226 => 222,
         _ => AREA,
     }
+}
+
+/// An ink that shows on a player's own colour.
+pub fn on_colour_of(rules: &Rules, player: PlayerId) -> u8 {
+    if matches!(of_player(rules, player), WHITE | 226 | 51) { BLACK } else { WHITE }
+}
+
+/// The tint of the `show` with this index.
+pub fn of_drawing(index: usize) -> u8 {
+    ZONES[index % ZONES.len()]
 }

@@ -45,13 +45,27 @@ impl Flow {
 impl Scene<'_> {
     /// Each player's name with what they have, then the game's counters and whatever the board could not show.
     pub fn panel(&self, width: usize) -> Picture {
+        self.players_and_counters(width, true)
+    }
+
+    /// The same without the signs that only a drawing needs.
+    pub(crate) fn spoken_panel(&self) -> Vec<Line> {
+        self.players_and_counters(usize::MAX / 2, false).lines
+    }
+
+    fn players_and_counters(&self, width: usize, with_signs: bool) -> Picture {
         let mut flow = Flow::new(width);
         let names = self.rules.players.iter().map(|player| Line::plain(&player.name).width()).max().unwrap_or(0);
         for player in self.rules.player_ids() {
-            let pointer = if player == self.position.mover { self.pick("> ", "▸ ") } else { "  " };
+            let pointer = if player == self.decider && with_signs { self.pick("> ", "▸ ") } else { "  " };
             let name = Line::new(&self.rules.players[player.index()].name, Paint::BOLD).padded(names);
-            flow.start(Line::plain(pointer).then(name));
+            let heading = Line::plain(pointer).then(name);
+            flow.start(heading.clone());
+            if let Some(piece) = self.typical_piece(player).filter(|_| with_signs) {
+                flow.add(" ", self.chip(self.symbol(piece)));
+            }
             self.describe_player(&mut flow, player);
+            flow.lines.pop_if(|line| !with_signs && *line == heading);
         }
         let mut counters = self.counters_shown(Scope::Game, 0).into_iter();
         if let Some(first) = counters.next() {
@@ -64,14 +78,18 @@ impl Scene<'_> {
 
     /// A piece away from the board keeps a bit of board under it, or a black one would vanish on a black screen.
     fn chip(&self, line: Line) -> Line {
-        if self.style.colour { line.with(" ", Paint::PLAIN).on(palette::WOOD[0]) } else { line }
+        if self.style.colour && !self.has_tokens() { line.with(" ", Paint::PLAIN).on(palette::WOOD[0]) } else { line }
+    }
+
+    /// The kind that a player starts with most of.
+    fn typical_piece(&self, player: PlayerId) -> Option<Piece> {
+        let at_start =
+            |piece: &Piece| self.rules.setup.iter().filter(|set| (set.1, set.2) == (player, piece.kind)).count();
+        let on_board = |piece: &Piece| self.position.pieces.iter().flatten().any(|there| there == piece);
+        kinds_of(self.rules, player).rev().max_by_key(|piece| (at_start(piece), on_board(piece)))
     }
 
     fn describe_player(&self, flow: &mut Flow, player: PlayerId) {
-        let mut own = kinds_of(self.rules, player);
-        if let Some(last) = own.next_back() {
-            flow.add(" ", self.chip(self.symbol(last)));
-        }
         for counter in self.counters_shown(Scope::Player, player.index()) {
             flow.add("  ", counter);
         }
@@ -161,7 +179,7 @@ impl Scene<'_> {
             }
             let mut key = Line::new(symbol.as_deref().unwrap_or(" "), Paint::ink(palette::LABEL));
             if self.style.colour {
-                key = key.on(palette::ZONES[index % palette::ZONES.len()]);
+                key = key.on(palette::of_drawing(index));
             }
             flow.start(Line::plain("  ").then(key));
             let jumps = if in_full || symbol.is_none() { jumps } else { Vec::new() };

@@ -69,11 +69,7 @@ impl<'a> Scene<'a> {
 
     /// The same without the board, for those who listen.
     pub fn to_words(&self) -> String {
-        [self.dice_line(), self.panel(TEXT_WIDTH).lines]
-            .concat()
-            .iter()
-            .map(|line| line.to_text(false) + "\n")
-            .collect()
+        [self.dice_line(), self.spoken_panel()].concat().iter().map(|line| line.to_text(false) + "\n").collect()
     }
 
     fn dice_line(&self) -> Vec<Line> {

@@ -3,6 +3,7 @@
 mod causes;
 mod computer;
 mod draws;
+mod figures;
 mod flick;
 mod log;
 mod news;

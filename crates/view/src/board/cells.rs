@@ -39,37 +39,47 @@ impl Scene<'_> {
             let ((x, y), Geometry { width, height, .. }) = (geometry.corner(cell.column, cell.row), *geometry);
             patches.push(Patch::at(x, y, width, height));
         }
-        if look == Look::Track && geometry.height > 1 {
-            self.draw_jumps(canvas, geometry);
-        }
         patches
     }
 
     fn paint_grounds(&self, canvas: &mut Canvas, geometry: &Geometry) {
         let layout = self.layout;
-        let mut fill = |column, row, ground| {
+        // Pits are hollows in a block of wood.
+        let inset = usize::from(self.counts_only() && layout.look == Look::Track);
+        let fill = |canvas: &mut Canvas, column, row, ground, inset: usize| {
             let (x, y) = geometry.corner(column, row);
             let top = 2 * y + geometry.half;
-            canvas.fill(x, geometry.width, top..top + 2 * geometry.height, ground);
+            canvas.fill(x + inset, geometry.width - inset, top..top + 2 * geometry.height, ground);
         };
         let tone = |column, row| {
             let light = usize::from(!layout.is_dark(column, row));
             match layout.look {
                 Look::Points | Look::Hexagons => palette::WOOD[0],
                 Look::Squares if !layout.chequered => palette::FELT[light],
+                Look::Squares if self.rules.players.len() == 2 => palette::WALNUT[light],
+                Look::Track if self.counts_only() => palette::WOOD[1],
                 _ => palette::WOOD[light],
             }
         };
-        if layout.look != Look::Track {
-            (0..layout.rows)
-                .for_each(|row| (0..layout.columns).for_each(|column| fill(column, row, tone(column, row))));
+        for (row, column) in (0..layout.rows).flat_map(|row| (0..layout.columns).map(move |column| (row, column))) {
+            let backdrop = match layout.look {
+                Look::Track if inset == 1 => palette::WALNUT[0],
+                Look::Track => palette::LAWN,
+                _ => tone(column, row),
+            };
+            fill(canvas, column, row, backdrop, 0);
         }
+        canvas.fill(geometry.left + geometry.inner().0, inset, 0..2 * geometry.inner().1, palette::WALNUT[0]);
         for (index, cell) in layout.cells.iter().enumerate() {
-            let zone = self.zone(cell.place).map(|drawing| palette::ZONES[drawing % palette::ZONES.len()]);
+            let zone = self.zone(cell.place).map(palette::of_drawing);
             let area = self.rules.board.areas.contains(cell.place).then_some(palette::AREA);
             let share = cell.share.map(|player| palette::of_share(self.rules, player));
             let accent = self.accent_ground(index).filter(|_| layout.look != Look::Discs);
-            fill(cell.column, cell.row, accent.or(share).or(zone).or(area).unwrap_or(tone(cell.column, cell.row)));
+            let ground = accent.or(share).or(zone).or(area).unwrap_or(tone(cell.column, cell.row));
+            fill(canvas, cell.column, cell.row, ground, inset);
+        }
+        if layout.look == Look::Track && geometry.height > 1 && self.style.unicode {
+            self.paint_jumps(canvas, geometry);
         }
     }
 

@@ -5,7 +5,8 @@ use houserules_rules::PlaceId;
 use super::Geometry;
 use super::cells::{centre, faint};
 use crate::canvas::Canvas;
-use crate::{Line, Paint, Scene, palette, symbols};
+use crate::contents::CROWD;
+use crate::{Line, Scene, palette};
 
 impl Scene<'_> {
     fn track_label(&self, place: PlaceId, width: usize) -> String {
@@ -19,11 +20,20 @@ impl Scene<'_> {
     pub(super) fn draw_track_cell(&self, canvas: &mut Canvas, geometry: &Geometry, index: usize) {
         let cell = &self.layout.cells[index];
         let (x, y) = geometry.corner(cell.column, cell.row);
-        let (wall, inner) = if self.painted() { (0, geometry.width) } else { (1, geometry.width - 1) };
-        let contents = self.contents(cell, inner);
+        let wall = usize::from(!self.painted() || self.counts_only());
+        let inner = geometry.width - wall;
+        let mut contents = self.contents(cell, inner);
+        if let ([token], true) = (contents.spans(), self.painted() && contents.width() == 1) {
+            contents = Line::new(&format!(" {} ", token.text), token.paint);
+        }
         let symbol = self.zone_symbol(cell.place).unwrap_or_default();
-        let spare = if geometry.height == 1 { inner.saturating_sub(contents.width()) } else { inner };
-        let label = faint(&self.track_label(cell.place, spare.max(3))).then(faint(&symbol));
+        let spare = match geometry.height {
+            1 if self.painted() && contents.width() > 0 => 0,
+            1 => inner.saturating_sub(contents.width()),
+            _ => inner,
+        };
+        let label =
+            faint(&self.track_label(cell.place, spare.clamp(3, self.label_width().max(CROWD)))).then(faint(&symbol));
         if label.width() <= spare {
             canvas.write(x + wall, y, &label);
         }
@@ -35,6 +45,7 @@ impl Scene<'_> {
             _ => contents,
         };
         match geometry.height {
+            1 if self.painted() => _ = centre(canvas, (x + wall + inner / 2, y), &lower),
             1 => canvas.write((x + geometry.width).saturating_sub(lower.width()).max(x + wall), y, &lower),
             _ => _ = centre(canvas, (x + wall + inner / 2, y + 1), &lower),
         }
@@ -52,19 +63,16 @@ impl Scene<'_> {
         }
     }
 
-    /// Lays a trail of each link's own symbol from its start to its end, under all that is written. Only colour keeps
-    /// such trails apart from the names and the pieces.
-    pub(super) fn draw_jumps(&self, canvas: &mut Canvas, geometry: &Geometry) {
-        for jump in self.layout.jumps.iter().filter(|_| self.painted()) {
+    /// Paints each link as a line in its own tint, under all that is written.
+    pub(super) fn paint_jumps(&self, canvas: &mut Canvas, geometry: &Geometry) {
+        for jump in &self.layout.jumps {
             let middle = |place| Some(geometry.middle(&self.layout.cells[self.layout.cell_of(place)?]));
             let (Some(from), Some(to)) = (middle(jump.from), middle(jump.to)) else { continue };
-            let symbol = symbols::of_drawing(&self.rules.board.drawings[jump.drawing], false);
-            let ink = palette::TRAILS[jump.drawing % palette::TRAILS.len()];
-            let mark = Line::new(&crate::text::clip(symbol.as_deref().unwrap_or("*"), 1), Paint::ink(ink));
-            let steps = from.1.abs_diff(to.1).max(from.0.abs_diff(to.0) / 2);
-            for step in 1..steps {
+            let steps = (2 * from.1.abs_diff(to.1)).max(from.0.abs_diff(to.0)).max(1);
+            for step in 0..=steps {
                 let between = |from: usize, to: usize| (from * (steps - step) + to * step + steps / 2) / steps;
-                canvas.write_on_blank(between(from.0, to.0), between(from.1, to.1), &mark);
+                let half_line = between(2 * from.1, 2 * to.1);
+                canvas.fill(between(from.0, to.0), 1, half_line..half_line + 1, palette::of_drawing(jump.drawing));
             }
         }
     }

@@ -11,7 +11,7 @@ use super::{Page, Screen, move_list};
 use crate::play::table::Wait;
 
 /// The least and the most columns beside the board.
-const SIDE: (usize, usize) = (21, 44);
+const SIDE: (usize, usize) = (20, 44);
 const NEWS_LINES: usize = 2;
 
 /// Where things were drawn, for the mouse and the cursor keys.
@@ -96,9 +96,25 @@ impl Screen<'_> {
             frame.set_cursor_position(rect(cursor, foot.y.into(), 0, 0));
         }
         let clock = self.session.elapsed().map(|time| format!("{}:{:02}   ", time.as_secs() / 60, time.as_secs() % 60));
-        let title =
-            paint::bar(&self.session.table.rules().title, &format!("{}? help", clock.unwrap_or_default()), width);
+        let title = paint::bar(
+            &self.session.table.rules().title,
+            &format!("{}{}? help", self.opponents(width), clock.unwrap_or_default()),
+            width,
+        );
         paint::show(frame.buffer_mut(), rect(0, 0, width, 1), &[title], self.style);
+    }
+
+    /// Who the computers are, if the title bar has room for it.
+    fn opponents(&self, width: usize) -> String {
+        let table = &self.session.table;
+        let seats =
+            table.rules().player_ids().zip(table.terms().seat_words()).filter(|&(player, _)| !table.is_person(player));
+        let text: String = seats.map(|(player, seat)| format!("{} is {seat}   ", table.name(player))).collect();
+        if Line::plain(&text).width() + Line::plain(&table.rules().title).width() + 20 <= width {
+            text
+        } else {
+            String::new()
+        }
     }
 
     /// What to do now, for the empty line.
@@ -137,7 +153,7 @@ impl Screen<'_> {
         let has_board = !board.lines.is_empty();
         let main_width = if has_board { board.width() } else { (width * 3 / 5).min(64) };
         let beside = width.saturating_sub(main_width + 3).min(SIDE.1);
-        let is_narrow = beside < SIDE.0 - 5;
+        let is_narrow = beside < SIDE.0 - 4;
         let side_width = if is_narrow { width.saturating_sub(1) } else { beside };
         let board_height = board.lines.len().min(room);
         let side_area = if is_narrow {

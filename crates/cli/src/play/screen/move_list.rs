@@ -1,6 +1,5 @@
 //! The list of moves beside the board.
 
-use houserules_engine::Action;
 use houserules_view::{Line, Paint, wrap};
 
 use super::paint::FAINT;
@@ -19,12 +18,9 @@ pub fn lines(table: &Table, width: usize, height: usize) -> Vec<Line> {
 }
 
 fn text(turn: &[Entry]) -> String {
-    let word = |entry: &Entry| match entry.actions.last() {
-        Some(Action::Throw(_)) => entry.text.replacen("roll ", "[", 1) + "]",
-        _ => entry.short.clone(),
-    };
     let gain: i32 = turn.iter().filter_map(|entry| entry.gains.get(turn[0].player.index())).sum();
-    let words: Vec<String> = turn.iter().map(word).chain((gain != 0).then(|| format!("{gain:+}"))).collect();
+    let words: Vec<String> =
+        turn.iter().map(|entry| entry.short.clone()).chain((gain != 0).then(|| format!("{gain:+}"))).collect();
     words.join(" ")
 }
 

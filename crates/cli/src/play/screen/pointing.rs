@@ -228,6 +228,12 @@ impl Pointing {
 
     fn pick_place(&mut self, session: &mut Session, place: PlaceId) -> Deed {
         self.menu.clear();
+        if let Some((_, action)) = session.table.numbered_moves().into_iter().find(|(subject, _)| *subject == place) {
+            return Deed::Play(action);
+        }
+        if self.moves.iter().all(|made| made.to().is_none()) {
+            return Deed::Nothing;
+        }
         let rules = std::sync::Arc::clone(session.table.rules());
         let by_file = |made: &Move| rules.moves[made.rule.index()].spelling.as_deref() == Some("{file}");
         let file = |place| rules.board.coordinates(place).map(|(file, _)| file);

@@ -2,7 +2,9 @@
 
 use houserules_engine::physics::{self, Disc, Shot};
 use houserules_engine::{Move, Position};
-use houserules_rules::{Flick, Node, Num, PlayerId, Rules, Stmt};
+use houserules_rules::{Flick, Node, PlayerId, Rules, Stmt};
+
+use super::figures::value;
 
 /// The `flick` of one player's move.
 pub struct Flicks<'a>(&'a Flick);
@@ -49,18 +51,5 @@ impl<'a> Flicks<'a> {
             position
         };
         Some(physics::frames(&rules.board, &discs, shot).into_iter().map(position).collect())
-    }
-}
-
-fn value(num: &Num, made: &Move) -> Option<i32> {
-    match num {
-        Num::Const(value) => Some(*value),
-        Num::Choice(index) => Some(made.choices[usize::from(*index)].into()),
-        Num::Arithmetic(operation, left, right) => operation.apply(value(left, made)?, value(right, made)?),
-        Num::Total(total, parts) => {
-            let (first, rest) = parts.split_first()?;
-            rest.iter().try_fold(value(first, made)?, |so_far, part| total.apply(so_far, value(part, made)?))
-        }
-        _ => None,
     }
 }

@@ -15,7 +15,7 @@ pub struct Entry {
     pub actions: Vec<Action>,
     /// As `--after` takes it.
     pub text: String,
-    /// For the list of moves: algebraic notation where that is the custom.
+    /// For the list of moves: algebraic notation where that is the custom, and dice in brackets.
     pub short: String,
     /// What came of it, in phrases.
     pub news: Vec<String>,
@@ -88,7 +88,13 @@ impl Scribe {
             news.push(format!("{} starts", rules.players[game.mover().index()].name));
         }
         // Where a turn has a throw or is unfinished, algebraic notation has no word for it.
-        let short = algebraic.filter(|_| closed && !rules.has_chance()).unwrap_or_else(|| text.clone());
+        let short = algebraic.filter(|_| closed && !rules.has_chance()).unwrap_or_else(|| match actions.last() {
+            Some(Action::Throw(_)) => {
+                let arrival = change.arrival().map(|place| format!(" to {place}"));
+                format!("{}]{}", text.replacen("roll ", "[", 1), arrival.unwrap_or_default())
+            }
+            _ => text.clone(),
+        });
         Entry {
             reasons,
             player,

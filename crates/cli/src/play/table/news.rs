@@ -38,6 +38,14 @@ impl Change<'_> {
         taken.chain((lost > 0).then(|| format!("loses {}", counted(lost, "piece")))).collect()
     }
 
+    /// Where a throw by itself has brought the player's pieces.
+    pub fn arrival(&self) -> Option<String> {
+        let pieces = (0..self.rules.kinds.len()).map(|kind| Piece { owner: self.player, kind: KindId::new(kind) });
+        let reached: Vec<PlaceId> =
+            pieces.flat_map(|piece| self.surplus(self.after, self.before, piece, self.rules.board.on_board)).collect();
+        (self.moves.is_empty() && !reached.is_empty() && !self.rules.has_secrets()).then(|| self.names(&reached))
+    }
+
     /// All that is told of hidden pieces: whether naming a place removed one.
     fn hit_or_miss(&self) -> Option<String> {
         let calls = self.moves.iter().filter(|made| made.to().is_some() && made.piece().is_none());

@@ -4,7 +4,8 @@ use houserules_analysis::counted;
 use houserules_engine::{Action, Next, Position};
 use houserules_rules::{PlaceId, Places, Slot};
 
-use super::{Entry, Table, Wait};
+use super::log::as_move;
+use super::{Entry, Table, Wait, figures};
 
 impl Table {
     /// The position without what is hidden from the person who is to move, or else from any person.
@@ -73,16 +74,17 @@ impl Table {
         self.turns().rev().take(2).flat_map(|turn| turn.iter().rev()).find_map(thrown)
     }
 
-    /// On a track, a move may be written with another number than its place has. These are the numbers to type.
+    /// The legal moves that choose a place by a number, each with that place.
+    pub fn numbered_moves(&mut self) -> Vec<(PlaceId, Action)> {
+        let (Wait::Person(player), decisions) = (self.wait(), self.decisions()) else { return Vec::new() };
+        let placeless = decisions.iter().filter_map(as_move).filter(|made| made.to().is_none());
+        placeless.filter_map(|made| Some((figures::subject(&self.rules, player, &made)?, Action::Move(made)))).collect()
+    }
+
+    /// What to type for those places, which need not be their own names.
     pub fn labels(&mut self) -> Vec<(PlaceId, String)> {
-        if !self.rules.kinds.is_empty() {
-            return Vec::new();
-        }
-        let label = |(text, actions): (String, Vec<Action>)| match actions[..] {
-            [Action::Move(made)] => Some((made.to()?, text)),
-            _ => None,
-        };
-        self.moves().into_iter().filter_map(label).collect()
+        let moves = self.numbered_moves().into_iter().take(self.rules.board.places.len());
+        moves.map(|(place, action)| (place, self.spell(&[action]))).collect()
     }
 
     /// Every move so far, a turn to a line.

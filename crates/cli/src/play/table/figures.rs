@@ -1,0 +1,29 @@
+//! What a move's rule comes to, as far as that follows from the move's own choices.
+
+use houserules_engine::Move;
+use houserules_rules::{Node, Num, PlaceId, PlayerId, Rules, Set};
+
+pub(super) fn value(num: &Num, made: &Move) -> Option<i32> {
+    match num {
+        Num::Const(value) => Some(*value),
+        Num::Choice(index) => Some(made.choices[usize::from(*index)].into()),
+        Num::Arithmetic(operation, left, right) => operation.apply(value(left, made)?, value(right, made)?),
+        Num::Total(total, parts) => {
+            let (first, rest) = parts.split_first()?;
+            rest.iter().try_fold(value(first, made)?, |so_far, part| total.apply(so_far, value(part, made)?))
+        }
+        _ => None,
+    }
+}
+
+/// The place that a move with no place of its own is about: the first that its condition finds by a chosen number.
+pub(super) fn subject(rules: &Rules, player: PlayerId, made: &Move) -> Option<PlaceId> {
+    let mut found = None;
+    Node::Cond(&rules.sides[player.index()].moves[made.rule.index()].condition).contains(&mut |node| {
+        if let Node::Set(Set::Numbered(number)) = node {
+            found = value(number, made).and_then(|number| rules.board.numbered(number));
+        }
+        found.is_some()
+    });
+    found
+}
