@@ -203,7 +203,7 @@ impl Scene<'_> {
             }
             Look::Points => {
                 let least = (inner + 3).next_multiple_of(2);
-                (vec![(least + 4, 4), (least, 2), (least, 1), (inner + 1, 1)], 1)
+                (vec![(least + 4, 4), (least, 2), (inner + 2, 2), (least, 1), (inner + 1, 1)], 1)
             }
             Look::Discs => (vec![(7, 3), (5, 2), (4, 2), (3, 1)], 2),
             Look::Piles => (vec![(7, 13), (5, 11), (5, 9), (4, 9), (4, TALL_PILE + 2), (3, TALL_PILE + 2)], 4),

@@ -16,9 +16,10 @@ impl Scene<'_> {
         if self.style.unicode { unicode } else { ascii }
     }
 
-    /// Whether pieces are drawn on a spot of their colour, so that they stand out among the numbers of a track.
+    /// Whether pieces are drawn on a spot of their colour, as coloured ink alone is hard to see on wood.
     pub(crate) fn has_tokens(&self) -> bool {
-        self.layout.look == Look::Track
+        let is_coloured = |player| !matches!(palette::of_player(self.rules, player), palette::WHITE | palette::BLACK);
+        self.layout.look == Look::Track || self.rules.player_ids().any(is_coloured)
     }
 
     fn paint_of(&self, owner: PlayerId) -> Paint {
@@ -66,6 +67,16 @@ impl Scene<'_> {
             }
         }
         line
+    }
+
+    /// A lone token gets a wider spot, where there is room.
+    pub(crate) fn widened(&self, contents: Line, room: usize) -> Line {
+        match contents.spans() {
+            [token] if self.style.colour && token.paint.ground.is_some() && contents.width() == 1 && room >= 3 => {
+                Line::new(&format!(" {} ", token.text), token.paint)
+            }
+            _ => contents,
+        }
     }
 
     /// Whether places hold numbers and never pieces.

@@ -205,7 +205,7 @@ fn wrap_track(board: &Board) -> Vec<Cell> {
             let (row, along) = (index / columns, index % columns);
             (aside + if row.is_multiple_of(2) { along } else { columns - 1 - along }, top - row)
         };
-        std::iter::repeat_n((0, top), aside).chain((0..count).map(wind)).collect()
+        std::iter::repeat_n((0, top), aside).chain((0..count - aside).map(wind)).collect()
     };
     places.into_iter().zip(spots).map(|(place, (column, row))| Cell { column, row, place, share: None }).collect()
 }

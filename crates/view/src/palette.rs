@@ -4,7 +4,7 @@ use houserules_rules::{PlayerId, Rules};
 
 pub const WOOD: [u8; 2] = [137, 180];
 /// Darker, for squares on which thin white pieces stand.
-pub const WALNUT: [u8; 2] = [94, 137];
+pub const WALNUT: [u8; 2] = [95, 137];
 pub const FELT: [u8; 2] = [29, 65];
 /// The cloth of a tables board, and its two kinds of point.
 pub const CLOTH: u8 = 65;
@@ -17,9 +17,9 @@ pub const LINE: u8 = 236;
 pub const BAND: u8 = 25;
 pub const LABEL: u8 = 236;
 pub const MARGIN: u8 = 245;
-pub const LAST: u8 = 142;
-pub const CHOSEN: u8 = 34;
-pub const TARGET: u8 = 108;
+pub const LAST: u8 = 143;
+pub const CHOSEN: u8 = 35;
+pub const TARGET: u8 = 114;
 pub const URGENT: u8 = 167;
 pub const AIM: u8 = 196;
 pub const CURSOR: u8 = 68;

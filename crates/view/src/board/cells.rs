@@ -56,7 +56,7 @@ impl Scene<'_> {
             match layout.look {
                 Look::Points | Look::Hexagons => palette::WOOD[0],
                 Look::Squares if !layout.chequered => palette::FELT[light],
-                Look::Squares if self.rules.players.len() == 2 => palette::WALNUT[light],
+                Look::Squares if !self.has_tokens() => palette::WALNUT[light],
                 Look::Track if self.counts_only() => palette::WOOD[1],
                 _ => palette::WOOD[light],
             }
@@ -128,10 +128,14 @@ impl Scene<'_> {
 
     fn draw_square(&self, canvas: &mut Canvas, geometry: &Geometry, index: usize, junction: Option<&str>) {
         let cell = &self.layout.cells[index];
-        let mut line = self.contents(cell, geometry.width - 1);
+        let mut line = self.widened(self.contents(cell, geometry.width - 1), geometry.width - 2);
         if line.width() == 0 {
             line = match (self.zone_symbol(cell.place), junction) {
-                _ if is_numbered(&self.rules.board) => faint(&self.label(cell.place, geometry.width - 1)),
+                _ if is_numbered(&self.rules.board) => {
+                    let is_dark = self.layout.chequered && !self.has_tokens() && self.accent_ground(index).is_none();
+                    let ink = if is_dark { palette::WOOD[1] } else { palette::LABEL };
+                    Line::new(&self.label(cell.place, geometry.width - 1), Paint::ink(ink))
+                }
                 _ if self.cell_accent(index) == Some(Accent::Target) => faint(self.pick("*", "•")),
                 (Some(symbol), _) => faint(&symbol),
                 (None, Some(junction)) => Line::new(junction, Paint::ink(palette::LINE)),

@@ -29,6 +29,8 @@ impl Scene<'_> {
                 let line = self.level_line(geometry, cell, level);
                 canvas.fill(x, width, 2 * line..2 * line + 2, ground);
             };
+            // The last move tints only the names, or half the board would be lit.
+            let (name_tint, accent) = (accent, accent.filter(|&ground| ground != palette::LAST));
             let full = (geometry.width - 1) / 2;
             for level in 1..geometry.height {
                 if is_area {
@@ -47,7 +49,7 @@ impl Scene<'_> {
                     );
                 }
             }
-            accent.into_iter().for_each(|accent| fill(0, middle - full, 2 * full + 1, accent));
+            name_tint.into_iter().for_each(|tint| fill(0, middle - full, 2 * full + 1, tint));
         }
     }
 

@@ -6,7 +6,7 @@ use super::Geometry;
 use super::cells::{centre, faint};
 use crate::canvas::Canvas;
 use crate::contents::CROWD;
-use crate::{Line, Scene, palette};
+use crate::{Scene, palette};
 
 impl Scene<'_> {
     fn track_label(&self, place: PlaceId, width: usize) -> String {
@@ -22,10 +22,7 @@ impl Scene<'_> {
         let (x, y) = geometry.corner(cell.column, cell.row);
         let wall = usize::from(!self.painted() || self.counts_only());
         let inner = geometry.width - wall;
-        let mut contents = self.contents(cell, inner);
-        if let ([token], true) = (contents.spans(), self.painted() && contents.width() == 1) {
-            contents = Line::new(&format!(" {} ", token.text), token.paint);
-        }
+        let contents = self.widened(self.contents(cell, inner), inner);
         let symbol = self.zone_symbol(cell.place).unwrap_or_default();
         let spare = match geometry.height {
             1 if self.painted() && contents.width() > 0 => 0,
