@@ -29,7 +29,7 @@ impl Traits {
         Self {
             is_duel: rules.players.len() == 2 && !rules.has_chance(),
             fills_board: has_form(|form| matches!(form, Form::Put { .. }))
-                && !has_form(|form| matches!(form, Form::Go { .. } | Form::Take(_))),
+                && !has_form(|form| !matches!(form, Form::Put { .. })),
             compels: limits.any(|limit| matches!(limit.kind, LimitKind::Prefer { .. } | LimitKind::Most { .. })),
             has_side_effects: effects.any(|stmt| Node::Stmt(stmt).contains(&mut removes)),
             has_removals: has_form(|form| matches!(form, Form::Take(_))),
