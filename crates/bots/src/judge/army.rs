@@ -24,6 +24,8 @@ pub(super) struct Army {
     kinds: usize,
     pub material: Material,
     pub has_captures: bool,
+    /// Whether the game is about having somewhere to move, and not about pieces or a race.
+    pub needs_room: bool,
     /// Whether the endings ask anything of the pieces.
     pub has_aim: bool,
 }
@@ -73,12 +75,13 @@ impl Army {
         let can_lose_pieces = has_captures || traits.has_side_effects;
         let material = if can_lose_pieces && !is_race { material(wishes, has_goal) } else { Material::Idle };
         let wants_freedom = wishes.iter().any(|wish| wish.aim == Aim::Freedom && wish.wanted);
+        let needs_room = wants_freedom && material == Material::Idle && !is_race;
         let promotions: Vec<_> = rules.player_ids().map(|player| study::promotions(rules, player)).collect();
         let worths: Vec<i32> = troops.iter().map(|troop| troop.worth).collect();
         for troop in &mut troops {
             let (owner, kind) = (troop.piece.owner, troop.piece.kind.index());
             let breadth = troop.movement.from.iter().map(|reach| reach.breadth()).fold(1.0, f32::max);
-            let freedom = ((32.0 / breadth) as i32).clamp(1, 5);
+            let freedom = ((32.0 / breadth) as i32).clamp(1, 4);
             match material {
                 Material::Good => {
                     let keeps = |wish: &Wish| matches!(wish.aim, Aim::Survival(kinds) if has_bit(kinds, kind));
@@ -88,7 +91,7 @@ impl Army {
                 }
                 // With more moves to choose from, one is less easily made to capture.
                 Material::Bad => troop.freedom = 2,
-                Material::Idle if wants_freedom && troop.to_go.is_none() => troop.freedom = 4 * freedom,
+                Material::Idle if needs_room => troop.freedom = 2 * freedom,
                 Material::Idle => {}
             }
             if material == Material::Bad {
@@ -96,7 +99,7 @@ impl Army {
             }
         }
         let has_aim = has_goal || wants_freedom || material != Material::Idle;
-        Self { troops, kinds: rules.kinds.len(), material, has_captures, has_aim }
+        Self { troops, kinds: rules.kinds.len(), material, has_captures, needs_room, has_aim }
     }
 
     pub fn troop(&self, piece: Piece) -> &Troop {
@@ -145,9 +148,12 @@ impl Troop {
 
     fn race(&mut self, rules: &Rules, zone: Places, distances: &[Option<i32>], sign: i32) {
         let longest = distances.iter().flatten().copied().max().unwrap_or(1).min(1000);
-        let to_go: Vec<i32> = distances.iter().map(|distance| distance.unwrap_or(longest).min(longest)).collect();
+        let mut to_go: Vec<i32> = distances.iter().map(|distance| distance.unwrap_or(longest).min(longest)).collect();
+        // A piece that has yet to enter may not get to choose the shortest way in.
+        let starts = study::starts(rules, self.piece);
+        ((starts & rules.board.areas) - zone).iter().for_each(|area| to_go[area.index()] = longest);
         // The far end of a zone on the board is filled first, or the pieces at its edge would block the rest.
-        let behind = distances_to(study::starts(rules, self.piece) & rules.board.on_board, &self.movement);
+        let behind = distances_to(starts & rules.board.on_board, &self.movement);
         let edge = zone.iter().filter_map(|place| behind[place.index()]).min().unwrap_or(0);
         let arrived = |place: PlaceId| UNIT / 2 + behind[place.index()].map_or(0, |behind| (behind - edge) * UNIT / 5);
         // A step counts for more the further back it is made, so that no straggler is left.
@@ -182,13 +188,14 @@ impl Troop {
         } else {
             10.0
         };
+        // The least piece stays worth about a unit, with its moves and its hope of promotion.
+        let usual = if worth == UNIT { 25 } else { placing as i32 };
         self.add(|place| {
             let index = place.index();
             let command = (placing * breadths[index] / widest) as i32 + centre[index] * placing as i32 / 40;
             match (rules.board.on_board.contains(place), is_royal) {
-                (true, false) => worth + command + nearness[index],
-                (true, true) => worth,
-                (false, _) => worth + placing as i32 / 2,
+                (true, false) => worth + command - usual + nearness[index],
+                (true, true) | (false, _) => worth,
             }
         });
         for area in rules.board.areas.iter().filter(|area| self.movement.from[area.index()].steps.is_empty()) {

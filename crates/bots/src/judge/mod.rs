@@ -5,6 +5,7 @@ mod battle;
 mod race;
 mod shapes;
 mod survey;
+mod territory;
 
 use houserules_engine::{Game, Move, Piece};
 use houserules_rules::{PlaceId, PlayerId, Rules, Slot, limits};
@@ -15,6 +16,7 @@ use battle::Battle;
 use race::Race;
 use shapes::Shapes;
 use survey::Survey;
+use territory::Territory;
 
 /// No standing is further from zero.
 pub(crate) const MOST: i32 = 20_000;
@@ -28,6 +30,7 @@ pub(crate) struct Judge {
     army: Army,
     battle: Option<Battle>,
     race: Option<Race>,
+    territory: Option<Territory>,
     shapes: Shapes,
     counts: Vec<Count>,
     is_guided: bool,
@@ -60,7 +63,8 @@ impl Judge {
         let is_guided =
             shapes.has_lines() || !traits.fills_board && (army.has_aim || shapes.has_aim() || !counts.is_empty());
         let (battle, race) = (Battle::new(rules, &army), Race::new(rules, &army));
-        Self { traits, army, battle, race, shapes, counts, is_guided, survey: Survey::new(rules) }
+        let territory = (army.needs_room && !shapes.has_aim()).then(|| Territory::new(rules));
+        Self { traits, army, battle, race, territory, shapes, counts, is_guided, survey: Survey::new(rules) }
     }
 
     /// False if the endings gave nothing to go by. All standings are then 0.
@@ -79,6 +83,9 @@ impl Judge {
         }
         if let Some(race) = &self.race {
             race.judge(&self.army, &self.survey, &mut standings);
+        }
+        if let Some(territory) = &mut self.territory {
+            territory.judge(&self.army, &self.survey, &mut standings);
         }
         self.shapes.judge(&self.survey, &mut standings);
         for count in &self.counts {
@@ -135,6 +142,10 @@ impl Judge {
 
     /// Roughly the nanoseconds that the last judging took.
     pub fn cost(&self) -> u64 {
-        if self.is_guided { self.survey.cost() + self.shapes.cost() } else { 0 }
+        if self.is_guided {
+            self.survey.cost() + self.shapes.cost() + self.territory.as_ref().map_or(0, Territory::cost)
+        } else {
+            0
+        }
     }
 }

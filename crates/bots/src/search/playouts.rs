@@ -56,8 +56,9 @@ pub(crate) fn rank_by_playouts(budget: &mut Budget, actions: &mut [Action], fill
     let root = Node { children: (1..=actions.len()).collect(), ..Node::new(Action::Pass) };
     let nodes = [root].into_iter().chain(actions.iter().copied().map(Node::new)).collect();
     let mut tree = Tree { nodes, fills_board, first_makers: vec![(0, PlayerId(0)); super::SIGNATURES], games: 0 };
+    let seed = rng.next_u64();
     while !budget.is_spent() {
-        tree.grow(budget, rng);
+        tree.grow(budget, seed);
     }
     let ranked = &mut tree.nodes[1..=actions.len()];
     ranked.sort_by(|one, other| (other.own.games + other.merit()).total_cmp(&(one.own.games + one.merit())));
@@ -73,7 +74,8 @@ struct Tree {
 }
 
 impl Tree {
-    fn grow(&mut self, budget: &mut Budget, rng: &mut Rng) {
+    fn grow(&mut self, budget: &mut Budget, seed: u64) {
+        let rng = &mut Rng::for_game(seed, self.games.into());
         // Each action made, with who chose it unless chance did.
         let (mut path, mut made) = (vec![0], Vec::new());
         let mut is_in_tree = true;
@@ -83,6 +85,10 @@ impl Tree {
                 if is_in_tree { self.descend(path[path.len() - 1], chooser.is_some(), budget, rng) } else { None };
             is_in_tree = child.is_some();
             path.extend(child);
+            if let Some(first) = child.filter(|_| made.is_empty() && !self.fills_board) {
+                // The n-th game of every first action has the same luck, so that luck does not tell them apart.
+                *rng = Rng::for_game(!seed, self.nodes[first].own.games as u64);
+            }
             let Some(action) = child.map(|child| self.nodes[child].action).or_else(|| budget.random_action(rng)) else {
                 break;
             };

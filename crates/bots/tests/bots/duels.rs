@@ -44,7 +44,7 @@ fn stops_a_loss_in_one() {
         after(start("connect-four", &[]), "a; g; b; g; c"),
         after(start("four-in-a-row", &[]), "a1; h8; b1; h5; c1"),
         after(start("hex", &[("size", "5")]), "a1; b1; a2; b2; a3; b3; a4; b4; e1"),
-        after(start("hex", &[("size", "4")]), "d1; c1; d2; c2; d3"),
+        after(start("hex", &[("size", "4")]), "a1; c1; a2; c2; a3"),
         after(start("tic-tac-toe", &[]), "a1; b2; a2"),
         at("cross", "turn=black; white man: a1 d1 g4 b6; black man: a7 d2 c3 e5"),
     ];
@@ -77,11 +77,11 @@ fn mates_with_king_and_queen() {
 #[test]
 fn prizes_a_piece_by_how_it_moves_and_not_by_its_name() {
     let position = "7k/7p/8/2q1n3/3P4/8/P7/K7 w - - 0 1";
-    assert_eq!(bot_turn(at("chess", position).as_mut(), 3, 0), "d4xc5");
+    assert_eq!(bot_turn(at("chess", position).as_mut(), 3, 0), "d4-c5");
     let swapped = "game \"Swapped\" extends chess
 replace queen_slide: queen goes forward to open
 replace knight_leap: knight goes every_way over empty to open";
-    assert_eq!(bot_turn(at(swapped, position).as_mut(), 3, 0), "d4xe5");
+    assert_eq!(bot_turn(at(swapped, position).as_mut(), 3, 0), "d4-e5");
 }
 
 #[test]
