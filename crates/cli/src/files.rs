@@ -7,13 +7,26 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use houserules_check::{Files, Program};
+use houserules_records::decode_text;
 use houserules_rules::limits;
 
 /// Notepad adds the `.txt` unasked.
 const ENDINGS: [&str; 2] = [".game", ".game.txt"];
 
+/// How the files of word processors begin. TextEdit and WordPad save rich text unless they are told otherwise.
+const DOCUMENTS: [(&[u8], &str); 4] = [
+    (b"{\\rtf", "rich text (RTF)"),
+    (b"PK\x03\x04", "a word processor's document or a zip archive"),
+    (b"\xd0\xcf\x11\xe0", "a word processor's document"),
+    (b"%PDF-", "a PDF"),
+];
+
 /// The text of a file of at most `limit` bytes. The error is a whole message, which names the file.
 pub fn read_text(path: &Path, limit: usize) -> Result<String, String> {
+    read_bytes(path, limit).map(|bytes| decode_text(&bytes))
+}
+
+fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, String> {
     let cannot = |why: &str| format!("cannot read `{}`: {why}", path.display());
     let failed = |error: io::Error| cannot(&cause(&error));
     // Asked before opening, since opening a pipe waits for its other end.
@@ -24,9 +37,27 @@ pub fn read_text(path: &Path, limit: usize) -> Result<String, String> {
     let mut bytes = Vec::new();
     fs::File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes)).map_err(failed)?;
     if bytes.len() > limit {
-        return Err(cannot(&format!("it is larger than the limit of {} MB", limit >> 20)));
+        return Err(cannot(&too_large(limit)));
     }
-    Ok(houserules_records::decode_text(&bytes))
+    Ok(bytes)
+}
+
+pub fn too_large(limit: usize) -> String {
+    format!("it is larger than the limit of {} MB", limit >> 20)
+}
+
+/// The bytes of a rule file, unless they are plainly those of something else.
+pub fn read_rule_bytes(path: &Path) -> Result<Vec<u8>, String> {
+    let cannot = |why: &str| Err(format!("cannot read `{}`: {why}", path.display()));
+    // A link that came with someone's games could lead to any file, whose lines an error would then quote.
+    if game_stem(path).is_some() && path.canonicalize().is_ok_and(|real| real.is_file() && game_stem(&real).is_none()) {
+        return cannot("it is a link to a file that does not end in `.game`");
+    }
+    let bytes = read_bytes(path, limits::FILE_BYTES)?;
+    match DOCUMENTS.iter().find(|(start, _)| bytes.starts_with(start)) {
+        Some((_, kind)) => cannot(&format!("it is {kind}, and a rule file must be saved as plain text")),
+        None => Ok(bytes),
+    }
 }
 
 /// Why a file could not be read or written, in plain words.
@@ -41,7 +72,7 @@ pub fn cause(error: &io::Error) -> String {
 /// A rule file, with the files that it extends.
 pub fn read_program(path: &Path) -> Result<Program, String> {
     let disk = Disk::default();
-    let text = read_text(path, limits::FILE_BYTES)?;
+    let text = decode_text(&read_rule_bytes(path)?);
     Ok(Program::read(&disk.name(path), &text, &disk))
 }
 
@@ -111,7 +142,12 @@ impl Disk {
 
 impl Files for Disk {
     fn read(&self, child: &str, parent: &str) -> Result<Option<(String, String)>, String> {
-        let wanted = Path::new(child).with_file_name(parent.replace('\\', "/"));
+        let path = parent.replace('\\', "/");
+        // On Windows, merely asking after such a path would log in to another machine.
+        if path.starts_with("//") {
+            return Err(format!("`{parent}` is on another machine: copy it beside this file"));
+        }
+        let wanted = Path::new(child).with_file_name(path);
         let not_a_game = || format!("`{parent}` is not a rule file: only a file that ends in `.game` can be extended");
         let Some(path) = find_game_file(&wanted) else {
             let is_path = parent.contains(['/', '\\', '.']);
@@ -122,10 +158,6 @@ impl Files for Disk {
         if name == self.name(Path::new(child)) && Program::built_in(parent).is_some() {
             return Ok(None);
         }
-        // A link could lead to any file, whose lines an error would then quote.
-        if !path.canonicalize().is_ok_and(|real| game_stem(&real).is_some()) {
-            return Err(not_a_game());
-        }
-        Ok(Some((name, read_text(&path, limits::FILE_BYTES)?)))
+        Ok(Some((name, decode_text(&read_rule_bytes(&path)?))))
     }
 }

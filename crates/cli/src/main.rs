@@ -1,6 +1,8 @@
 //! The `houserules` command. It alone touches files, terminals and clocks.
 
 mod commands;
+mod draft;
+mod encoding;
 mod failure;
 mod files;
 mod flags;

@@ -3,7 +3,9 @@
 mod check;
 mod compare;
 mod completions;
+mod fmt;
 mod list;
+mod lsp;
 mod man;
 mod moves;
 mod new;
@@ -43,6 +45,8 @@ enum Command {
     Solve(solve::Args),
     Replay(replay::Args),
     Uci(uci::Args),
+    Fmt(fmt::Args),
+    Lsp(lsp::Args),
     Completions(completions::Args),
     Man(man::Args),
 }
@@ -63,6 +67,8 @@ impl Cli {
             Command::Solve(args) => solve::run(&args),
             Command::Replay(args) => replay::run(&args),
             Command::Uci(args) => uci::run(&args),
+            Command::Fmt(args) => fmt::run(&args),
+            Command::Lsp(args) => lsp::run(&args),
             Command::Completions(args) => completions::run(&args),
             Command::Man(args) => man::run(&args),
         }

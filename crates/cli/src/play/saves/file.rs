@@ -1,15 +1,14 @@
 //! One saved game on disk. It is replaced whole or not at all, and only while it holds what was last seen in it.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use houserules_records::{SavedGame, SavedGameError};
 
+use crate::draft::{is_draft_of, real, replace};
 use crate::failure::{Failure, Result};
 use crate::files;
-
-const DRAFT_ENDING: &str = ".houserules-draft";
 
 #[derive(Clone)]
 pub struct SaveFile {
@@ -93,34 +92,7 @@ impl SaveFile {
     /// Removes the half-written copies that a crash has left beside the file.
     pub fn sweep(&self) {
         let path = real(&self.path);
-        let is_draft = |other: &PathBuf| {
-            let name = other.file_name().unwrap_or_default().to_string_lossy();
-            name.starts_with(&draft_prefix(&path)) && name.ends_with(DRAFT_ENDING)
-        };
+        let is_draft = |other: &PathBuf| is_draft_of(&path, other);
         files::beside(&path).into_iter().filter(is_draft).for_each(|draft| _ = fs::remove_file(draft));
     }
-}
-
-/// Where a path leads, so that a link is written through and stays a link.
-fn real(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
-}
-
-fn draft_prefix(path: &Path) -> String {
-    format!(".{}.", path.file_name().unwrap_or_default().to_string_lossy().chars().take(40).collect::<String>())
-}
-
-fn replace(path: &Path, bytes: &[u8], old: Option<fs::Metadata>) -> io::Result<()> {
-    let (folder, prefix) = (path.parent().unwrap_or(Path::new(".")), draft_prefix(path));
-    let create = |draft: &Path| fs::File::options().write(true).create_new(true).open(draft);
-    let mut draft = tempfile::Builder::new().prefix(&prefix).suffix(DRAFT_ENDING).make_in(folder, create)?;
-    if let Some(old) = &old {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    if old.is_some() { draft.persist(path) } else { draft.persist_noclobber(path) }?;
-    // This makes the new name outlast a power cut, on systems that can open a folder.
-    _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
 }

@@ -1,0 +1,111 @@
+//! The words that could come at the cursor.
+
+use std::collections::{BTreeMap, HashSet};
+
+use houserules_check::built_in_words;
+use houserules_rules::Span;
+use houserules_syntax::{Token, TokenKind, declaration_words, keywords};
+use serde_json::{Value, json};
+
+use crate::documents::OWN;
+use crate::hover;
+use crate::lines::Lines;
+use crate::names::{Entry, Names, in_force};
+
+// The protocol's numbers for the kinds of item.
+const FUNCTION: u8 = 3;
+const VARIABLE: u8 = 6;
+const KEYWORD: u8 = 14;
+const FILE: u8 = 17;
+
+struct Offer {
+    word: String,
+    kind: u8,
+    detail: &'static str,
+    /// In Markdown.
+    about: Option<String>,
+}
+
+pub fn complete(names: &Names, lines: &Lines, offset: usize) -> Value {
+    let begun = names.tokens.iter().take_while(|token| token.span.range().start < offset).count();
+    let mut before = &names.tokens[..begun];
+    let mut typed = Span::new(OWN, offset..offset);
+    if let [earlier @ .., last] = before {
+        let end = last.span.range().end;
+        match last.kind {
+            TokenKind::Comment | TokenKind::OpenText if offset <= end => return json!([]),
+            TokenKind::Text if offset < end => return json!([]),
+            TokenKind::Name | TokenKind::Reserved | TokenKind::FileName if offset <= end => {
+                (before, typed) = (earlier, last.span);
+            }
+            _ => {}
+        }
+    }
+    let at_left_edge = lines.position(typed.range().start)["character"] == 0;
+    let mut seen = HashSet::new();
+    let offers = offers(names, before, at_left_edge, typed).into_iter().filter(|offer| seen.insert(offer.word.clone()));
+    let range = lines.range(typed);
+    let item = |offer: Offer| {
+        let mut item = json!({
+            "label": offer.word,
+            "kind": offer.kind,
+            "detail": offer.detail,
+            "textEdit": { "range": range, "newText": offer.word },
+        });
+        if let Some(about) = offer.about {
+            item["documentation"] = json!({ "kind": "markdown", "value": about });
+        }
+        item
+    };
+    offers.map(item).collect()
+}
+
+fn offers(names: &Names, before: &[Token], at_left_edge: bool, typed: Span) -> Vec<Offer> {
+    let keyword =
+        |word: &str| Offer { word: word.into(), kind: KEYWORD, detail: "keyword", about: hover::keyword(word) };
+    let bare = |word: &str, kind, detail| Offer { word: word.into(), kind, detail, about: None };
+    // The word that a list with commas hangs on.
+    let mut list = before;
+    while let [earlier @ .., _, comma] = list
+        && comma.is(",")
+    {
+        list = earlier;
+    }
+    let follows = |word: &str| list.last().is_some_and(|token| token.is(word));
+    let begins_line =
+        |word: &str| follows(word) && list.last().is_some_and(|token| token.starts_line && token.indent == 0);
+    let is_inherited = |entry: &Entry| entry.span.file != OWN && entry.kind != Some("player");
+    if at_left_edge {
+        declaration_words().map(keyword).collect()
+    } else if follows("extends") {
+        houserules_games::files().iter().map(|file| bare(file.id, FILE, file.folder)).collect()
+    } else if begins_line("replace") || begins_line("remove") {
+        declared(names, is_inherited, typed)
+    } else if follows("per")
+        && !before.iter().rev().take_while(|token| !token.starts_line).any(|token| token.is("where"))
+    {
+        ["player", "turn", "place", "piece"].map(|word| bare(word, KEYWORD, "keyword")).into()
+    } else {
+        let locals = names.locals(typed.start).into_iter().map(|token| bare(&token.text, VARIABLE, "local name"));
+        let values = declared(names, |entry| !matches!(entry.kind, Some("rule" | "note" | "setup" | "show")), typed);
+        let built_in = built_in_words().map(|word| bare(word, FUNCTION, "built in"));
+        locals.chain(values).chain(built_in).chain(keywords().map(keyword)).collect()
+    }
+}
+
+/// The names whose first declaration is `wanted`. One that is being typed is not yet taken as removed.
+fn declared(names: &Names, wanted: impl Fn(&Entry) -> bool, typed: Span) -> Vec<Offer> {
+    let mut by_name: BTreeMap<&str, Vec<&Entry>> = BTreeMap::new();
+    for entry in names.entries.iter().filter(|entry| entry.name_span != typed) {
+        by_name.entry(&entry.name).or_default().push(entry);
+    }
+    let is_typed = |name: &str| names.tokens.iter().any(|token| token.span == typed && token.text == name);
+    by_name.retain(|name, entries| {
+        (!names.removed.contains(*name) || is_typed(name)) && entries.last().is_some_and(|first| wanted(first))
+    });
+    let offer = |(name, entries): (&str, Vec<&Entry>)| {
+        let (detail, sentence) = in_force(&entries);
+        Offer { word: name.into(), kind: VARIABLE, detail, about: sentence.map(hover::plain) }
+    };
+    by_name.into_iter().map(offer).collect()
+}

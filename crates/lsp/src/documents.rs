@@ -1,0 +1,91 @@
+//! The files that are open in the editor, which count for more than their copies on disk.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use houserules_check::{Files, NoFiles, Program};
+use houserules_rules::{FileId, Span};
+use serde_json::{Value, json};
+
+use crate::lines::Lines;
+use crate::{Host, uri};
+
+pub const OWN: FileId = FileId(0);
+
+pub struct Document {
+    /// With `\n` line ends, which leaves every line and column as it was.
+    pub text: String,
+    pub version: Value,
+    path: Option<PathBuf>,
+}
+
+pub struct Documents<'a> {
+    pub host: &'a Host,
+    /// By their URIs.
+    pub open: BTreeMap<String, Document>,
+}
+
+/// An open file with all that it extends.
+pub struct Loaded<'a> {
+    pub documents: &'a Documents<'a>,
+    pub uri: &'a str,
+    pub program: Program,
+}
+
+impl Documents<'_> {
+    pub fn set(&mut self, uri: &str, text: &str, version: Value) {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        self.open.insert(uri.to_owned(), Document { text, version, path: uri::to_path(uri) });
+    }
+
+    pub fn load(&self, uri: &str) -> Option<Loaded<'_>> {
+        let (uri, document) = self.open.get_key_value(uri)?;
+        let program = match &document.path {
+            Some(path) => {
+                let files = Edited { documents: self, disk: (self.host.files)() };
+                Program::read(&path.display().to_string(), &document.text, &files)
+            }
+            None => Program::read(uri, &document.text, &NoFiles),
+        };
+        Some(Loaded { documents: self, uri, program })
+    }
+
+    fn at(&self, path: &Path) -> Option<(&String, &Document)> {
+        let real = path.canonicalize().ok()?;
+        let is_it = |path: &PathBuf| path.canonicalize().is_ok_and(|path| path == real);
+        self.open.iter().find(|(_, document)| document.path.as_ref().is_some_and(is_it))
+    }
+}
+
+impl Loaded<'_> {
+    pub fn text(&self, file: FileId) -> &str {
+        &self.program.sources()[usize::from(file.0)].text
+    }
+
+    pub fn location(&self, span: Span) -> Option<Value> {
+        let source = &self.program.sources()[usize::from(span.file.0)];
+        let path = Path::new(&source.name);
+        let uri = if span.file == OWN {
+            self.uri.to_owned()
+        } else if source.built_in {
+            uri::of_path(&(self.documents.host.copy_built_in)(&source.name, &source.text)?)
+        } else {
+            self.documents.at(path).map_or_else(|| uri::of_path(path), |(uri, _)| uri.clone())
+        };
+        Some(json!({ "uri": uri, "range": Lines::new(&source.text).range(span) }))
+    }
+}
+
+struct Edited<'a> {
+    documents: &'a Documents<'a>,
+    disk: Box<dyn Files>,
+}
+
+impl Files for Edited<'_> {
+    fn read(&self, child: &str, parent: &str) -> Result<Option<(String, String)>, String> {
+        Ok(self.disk.read(child, parent)?.map(|(name, saved)| {
+            let text = self.documents.at(Path::new(&name)).map_or(saved, |(_, document)| document.text.clone());
+            (name, text)
+        }))
+    }
+}

@@ -1,0 +1,1 @@
+vim.filetype.add({ extension = { game = "houserules" }, pattern = { [".*%.game%.txt"] = "houserules" } })

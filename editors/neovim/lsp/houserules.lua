@@ -1,0 +1,1 @@
+return { cmd = { "houserules", "lsp" }, filetypes = { "houserules" } }
