@@ -18,7 +18,7 @@ pub enum Verdict {
 
 /// Panics if anything is wrong with how the text is refused, formatted or played for so many steps.
 pub fn judge(text: &str, seed: u64, steps: usize) -> Verdict {
-    formats_safely(text);
+    reads_and_formats_safely(text);
     let program = Program::read("test.game", text, &NoFiles);
     let mistakes = program.check();
     for label in mistakes.iter().flat_map(|mistake| mistake.related.iter().chain([&mistake.at])) {
@@ -31,10 +31,12 @@ pub fn judge(text: &str, seed: u64, steps: usize) -> Verdict {
     play(&Arc::new(program.resolve(&[]).expect("what passes the check resolves")), seed, steps)
 }
 
-fn formats_safely(text: &str) {
-    match format(FileId(0), text) {
-        Ok(once) => assert_eq!(format(FileId(0), &once).as_ref(), Ok(&once), "formatting twice differs from once"),
-        Err(_) => assert!(!parse(FileId(0), text).1.is_empty(), "a file that parses could not be formatted"),
+pub fn reads_and_formats_safely(text: &str) {
+    let mistakes = parse(FileId(0), text).1;
+    assert!(mistakes.iter().all(|mistake| text.get(mistake.at.span.range()).is_some()), "{mistakes:?}");
+    if mistakes.is_empty() {
+        let once = format(FileId(0), text).expect("a file that parses can be formatted");
+        assert_eq!(format(FileId(0), &once).as_ref(), Ok(&once), "formatting twice differs from once");
     }
 }
 
