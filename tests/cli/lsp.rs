@@ -27,9 +27,14 @@ impl Editor {
         let sandbox = Sandbox::new();
         let mut server = sandbox.command().arg("lsp").env("XDG_CACHE_HOME", sandbox.path("cache")).spawn().unwrap();
         let (mut output, (sender, messages)) = (BufReader::new(server.stdout.take().unwrap()), channel());
-        std::thread::spawn(move || std::iter::from_fn(|| read_message(&mut output)).try_for_each(|one| sender.send(one)));
+        std::thread::spawn(move || {
+            std::iter::from_fn(|| read_message(&mut output)).try_for_each(|one| sender.send(one))
+        });
         let mut editor = Self { sandbox, server, messages, version: 0 };
-        assert_eq!(editor.request("initialize", json!({ "capabilities": {} }))["result"]["capabilities"]["hoverProvider"], true);
+        assert_eq!(
+            editor.request("initialize", json!({ "capabilities": {} }))["result"]["capabilities"]["hoverProvider"],
+            true
+        );
         editor.send(json!({ "method": "initialized", "params": {} }));
         editor
     }
@@ -56,7 +61,8 @@ impl Editor {
 
     fn open(&mut self, name: &str, text: &str) -> Value {
         self.version += 1;
-        let document = json!({ "uri": self.uri(name), "languageId": "houserules", "version": self.version, "text": text });
+        let document =
+            json!({ "uri": self.uri(name), "languageId": "houserules", "version": self.version, "text": text });
         self.send(json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } }));
         self.wait_for(|message| message["params"]["version"] == self.version)["params"]["diagnostics"].take()
     }
@@ -70,7 +76,8 @@ impl Editor {
     }
 
     fn ask(&mut self, what: &str, name: &str, (line, character): (u32, u32)) -> Value {
-        let params = json!({ "textDocument": { "uri": self.uri(name) }, "position": { "line": line, "character": character } });
+        let params =
+            json!({ "textDocument": { "uri": self.uri(name) }, "position": { "line": line, "character": character } });
         self.request(&format!("textDocument/{what}"), params)["result"].take()
     }
 
@@ -97,7 +104,10 @@ fn mistakes_come_and_go_as_one_types_and_columns_count_utf16() {
     let mut editor = Editor::start();
     let text = "game \"A\" extends chess\r\nrule hill \"Царь 👑\": win when own kng on e4\r\n";
     let found = editor.open("my game.game", text);
-    assert_eq!((found.as_array().unwrap().len(), &found[0]["range"], &found[0]["code"]), (1, &range(1, 34, 37), &json!("E014")));
+    assert_eq!(
+        (found.as_array().unwrap().len(), &found[0]["range"], &found[0]["code"]),
+        (1, &range(1, 34, 37), &json!("E014"))
+    );
     assert!(found[0]["message"].as_str().unwrap().contains("did you mean `king`?"));
     assert_eq!(editor.change("my game.game", &text.replace("kng", "king")), json!([]));
     assert_eq!(editor.ask("hover", "my game.game", (1, 34))["range"], range(1, 34, 38));
@@ -124,20 +134,29 @@ fn an_unsaved_change_to_a_parent_is_seen_by_its_child() {
     let base = editor.uri("base.game");
     assert_eq!(editor.ask("definition", "a.game", (1, 35)), json!({ "uri": base, "range": range(1, 7, 11) }));
     assert_eq!(editor.ask("definition", "a.game", (0, 18))["uri"], base);
-    assert!(editor.ask("hover", "a.game", (1, 35))["contents"]["value"].as_str().unwrap().starts_with("The \\*top\\*."));
+    assert!(
+        editor.ask("hover", "a.game", (1, 35))["contents"]["value"].as_str().unwrap().starts_with("The \\*top\\*.")
+    );
 
     editor.send(json!({ "method": "textDocument/didOpen", "params": { "textDocument": { "uri": base, "version": 0, "text": parent.replace("e4", "e4 +") } } }));
     let child = editor.uri("a.game");
-    let found = editor.wait_for(|message| message["params"]["uri"] == child && message["params"]["diagnostics"][0].is_object());
+    let found =
+        editor.wait_for(|message| message["params"]["uri"] == child && message["params"]["diagnostics"][0].is_object());
     let mistake = &found["params"]["diagnostics"][0];
-    assert_eq!((&mistake["range"], &mistake["relatedInformation"][0]["location"]["uri"]), (&range(0, 9, 16), &json!(base)));
+    assert_eq!(
+        (&mistake["range"], &mistake["relatedInformation"][0]["location"]["uri"]),
+        (&range(0, 9, 16), &json!(base))
+    );
     editor.leave();
 }
 
 #[test]
 fn names_lead_into_built_in_parents() {
     let mut editor = Editor::start();
-    editor.open("a.game", "game \"A\" extends atomic\nreplace stalemate: lose when stuck\ndefine f(n): [x + n for x in 1..3]");
+    editor.open(
+        "a.game",
+        "game \"A\" extends atomic\nreplace stalemate: lose when stuck\ndefine f(n): [x + n for x in 1..3]",
+    );
     let line_at = |place: Value| {
         let text = std::fs::read_to_string(place["uri"].as_str().unwrap().strip_prefix("file://").unwrap()).unwrap();
         text.lines().nth(place["range"]["start"]["line"].as_u64().unwrap() as usize).unwrap().to_owned()
@@ -177,7 +196,10 @@ fn completion_offers_what_fits() {
 fn formatting_gives_one_edit_and_none_for_a_file_with_a_mistake() {
     let mut editor = Editor::start();
     editor.open("a.game", "GAME  \"👑\"");
-    assert_eq!(editor.ask("formatting", "a.game", (0, 0)), json!([{ "range": range(0, 0, 10), "newText": "game \"👑\"\n" }]));
+    assert_eq!(
+        editor.ask("formatting", "a.game", (0, 0)),
+        json!([{ "range": range(0, 0, 10), "newText": "game \"👑\"\n" }])
+    );
     editor.change("a.game", "GAME  \"");
     assert_eq!(editor.ask("formatting", "a.game", (0, 0)), Value::Null);
     editor.leave();

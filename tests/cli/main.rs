@@ -4,9 +4,13 @@ mod check_by_play;
 mod compare;
 #[cfg(unix)]
 mod docs;
+mod editors;
+mod fmt;
 mod help;
 mod list;
+mod lsp;
 mod new;
+mod ordinary_files;
 mod perft;
 mod play;
 #[cfg(unix)]

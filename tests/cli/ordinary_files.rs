@@ -13,7 +13,8 @@ const MOVES: [&str; 9] = ["a5", "b2", "b4", "d2", "d4", "e1", "e5", "f6", "g7"];
 
 fn assert_plays(sandbox: &Sandbox, name: &str, what: &str) {
     let listed = sandbox.run(&["moves", name, "--json"]).json();
-    let moves = listed["moves"].as_array().unwrap().iter().map(|text| text.as_str().unwrap().rsplit('-').next().unwrap());
+    let moves =
+        listed["moves"].as_array().unwrap().iter().map(|text| text.as_str().unwrap().rsplit('-').next().unwrap());
     assert_eq!(moves.collect::<Vec<_>>(), MOVES, "{what}");
     assert!(sandbox.run(&["rules", name]).ok().contains("Волк бежит."), "{what}");
 }
@@ -49,7 +50,8 @@ fn a_file_is_found_whatever_its_name_and_ending() {
     let sandbox = Sandbox::new();
     sandbox.write("мои игры/My Game.game.txt", GAME);
     sandbox.write("мои игры/sub/child.GAME", "game \"Child\" extends \"..\\my game\"");
-    for name in ["мои игры/My Game.game.txt", "мои игры/My Game.game", "мои игры/my game", "мои игры/sub/child.game"] {
+    for name in ["мои игры/My Game.game.txt", "мои игры/My Game.game", "мои игры/my game", "мои игры/sub/child.game"]
+    {
         assert_plays(&sandbox, name, name);
     }
 }
@@ -81,7 +83,10 @@ fn control_characters_never_reach_the_terminal() {
             for command in commands {
                 let run = sandbox.run_with_input(command, &text);
                 let sign = control.chars().next().unwrap();
-                assert!(run.status <= 1 && !run.stdout.contains(sign) && !run.stderr.contains(sign), "{text:?}: {run:?}");
+                assert!(
+                    run.status <= 1 && !run.stdout.contains(sign) && !run.stderr.contains(sign),
+                    "{text:?}: {run:?}"
+                );
             }
         }
     }

@@ -70,7 +70,11 @@ fn play(rules: &Arc<Rules>, seed: u64, steps: usize) -> Verdict {
         for game in games.iter_mut().filter(|game| game.next() != Next::Broken) {
             let before = (game.hash(), game.position());
             game.apply(action);
-            assert!(game.undo() && (game.hash(), game.position()) == before, "{} cannot undo {action:?} after {line:?}", game.engine());
+            assert!(
+                game.undo() && (game.hash(), game.position()) == before,
+                "{} cannot undo {action:?} after {line:?}",
+                game.engine()
+            );
             game.apply(action);
         }
         line.push(action);

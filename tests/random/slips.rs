@@ -97,7 +97,8 @@ fn nearly_every_slip_is_reported_within_one_line() {
         let (file, (kind, slip)) = (pick(&mut rng, houserules_games::games()), SLIPS[seed as usize % SLIPS.len()]);
         let (text, line) = slipped(file.text, slip, &mut rng);
         let program = Program::read("slip.game", &text, &NoFiles);
-        let described = format!("seed {seed}, {kind} in {}:{line}: {}", file.id, text.lines().nth(line - 1).unwrap_or(""));
+        let described =
+            format!("seed {seed}, {kind} in {}:{line}: {}", file.id, text.lines().nth(line - 1).unwrap_or(""));
         match check(&program) {
             Ok(rules) if plays_without_a_fault(&rules) => harmless += 1,
             Ok(_) => faulty.push(described),

@@ -3,6 +3,9 @@
 use crate::token::{is_blank, is_line_end, width};
 use crate::words::is_invisible;
 
+/// Without a limit, a file of unclosed quotes would be read to its end once for each.
+const MOST_LINES: usize = 100;
+
 pub(crate) fn opens(sign: char) -> bool {
     matches!(sign, '"' | '“' | '”' | '„' | '«')
 }
@@ -11,14 +14,14 @@ pub(crate) fn opens(sign: char) -> bool {
 pub(crate) fn length(rest: &str, indent: u16) -> Option<usize> {
     let mut signs = rest.char_indices();
     let (_, outer) = signs.next()?;
-    let (mut inner, mut before, mut is_long) = (0_usize, outer, false);
+    let (mut inner, mut before, mut lines) = (0_usize, outer, 1);
     // Where a straight quote's text ends, if its line has no second straight quote.
     let mut curly_end = None;
     for (at, sign) in signs {
         let end = at + sign.len_utf8();
         match sign {
             // On a later line, a quote that stands like an opening one is one.
-            '"' if is_long && (is_blank(before) || before == '[') && rest[end..].starts_with(is_content) => break,
+            '"' if lines > 1 && (is_blank(before) || before == '[') && rest[end..].starts_with(is_content) => break,
             '"' => return Some(end),
             '«' | '„' => inner += 1,
             '“' if is_blank(before) && !rest[end..].starts_with([' ', ':']) || before == '(' => inner += 1,
@@ -26,8 +29,12 @@ pub(crate) fn length(rest: &str, indent: u16) -> Option<usize> {
             '“' | '”' | '»' if outer != '"' => return Some(end),
             '“' | '”' => curly_end = curly_end.or(Some(end)),
             '\r' if rest[end..].starts_with('\n') => {}
-            _ if is_line_end(sign) && (curly_end.is_some() || !goes_on(&rest[end..], indent)) => break,
-            _ => is_long |= is_line_end(sign),
+            _ if is_line_end(sign)
+                && (curly_end.is_some() || lines == MOST_LINES || !goes_on(&rest[end..], indent)) =>
+            {
+                break;
+            }
+            _ => lines += usize::from(is_line_end(sign)),
         }
         before = sign;
     }

@@ -49,7 +49,7 @@ pub(super) fn find(site: &Site, effort: &mut Effort) -> Option<Repair> {
             return false;
         }
         // Another mistake may follow, but only past this clause.
-        let end = site.clause.end + tokens.len() - site.tokens.len();
+        let end = (site.clause.end + tokens.len()).saturating_sub(site.tokens.len());
         let is_past = |at: usize| at > end + usize::from(!site.has_block()) && at < tokens.len();
         Tidy::new(&tokens).parse().err().is_none_or(|stuck| is_past(stuck.at))
     };
