@@ -108,9 +108,9 @@ fn hidden_pieces_are_shown_once() {
     assert_eq!(terminal.text().matches('♟').count(), 2, "only those beside the players' names");
 
     let mut plain = Terminal::start(&sandbox, &["play", "sniper", "--plain"], &[]);
-    assert!(plain.see("Press Enter").text().contains(" p "));
+    assert!(plain.see("Press Enter").text().contains(" B "));
     plain.press("\r").see("white> ");
-    assert!(!plain.text().lines().any(|line| line.contains('|') && line.contains(['p', 'P'])));
+    assert!(!plain.text().lines().any(|line| line.contains('|') && line.contains(['W', 'B'])));
     assert!(String::from_utf8_lossy(&plain.bytes).contains("\x1b[3J"), "the scrollback is emptied too");
 }
 

@@ -27,7 +27,7 @@ fn exchange(child: &mut Child, line: &str, answer: &str) {
 #[test]
 fn a_save_opens_after_its_rules_are_gone() {
     let sandbox = Sandbox::new();
-    sandbox.write("base.game", "game \"Base\" extends tic-tac-toe\noption run \"The \\\"length\\\" #1.\": 3 in 2..3\nreplace three: win when longest(own man, every_way) >= run\n");
+    sandbox.write("base.game", "game \"Base\" extends tic-tac-toe\noption run \"#1: the length.\": 3 in 2..3\nreplace three: win when longest(own man, every_way) >= run\n");
     sandbox.write("short.game", "game \"Short\" extends base\n");
     let words = ["play", "short.game", "--set", "run=2", "--players", "human", "--save", "short.ron"];
     assert!(sandbox.run_with_input(&words, "a1\nc3\n").stderr.contains("--resume short.ron"));

@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::canvas::Canvas;
 use crate::contents::CROWD;
-use crate::layout::{Look, TALL_PILE, is_numbered};
+use crate::layout::{Look, is_numbered};
 use crate::{Line, Paint, Scene, palette};
 
 /// How large to draw a board.
@@ -206,7 +206,7 @@ impl Scene<'_> {
                 (vec![(least + 4, 4), (least, 2), (inner + 2, 2), (least, 1), (inner + 1, 1)], 1)
             }
             Look::Discs => (vec![(7, 3), (5, 2), (4, 2), (3, 1)], 2),
-            Look::Piles => (vec![(7, 13), (5, 11), (5, 9), (4, 9), (4, TALL_PILE + 2), (3, TALL_PILE + 2)], 4),
+            Look::Piles => (vec![(7, 13), (5, 11), (5, 9), (4, 9), (4, 7), (3, 7)], 4),
             Look::Track if self.counts_only() => (vec![(9, 3), (7, 3), (inner + 4, 2), (inner + 3, 2)], 2),
             Look::Track => {
                 let label = self.label_width();

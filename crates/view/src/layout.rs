@@ -2,8 +2,8 @@
 
 use houserules_rules::{Board, Cell, Figure, Form, Holding, PlaceId, Places, PlayerId, Rules, Shape};
 
-/// So many pieces on one place at the start make it a pile, on a board of few rows.
-pub(crate) const TALL_PILE: usize = 5;
+/// With so many pieces for one player, shared places in two rows are drawn as piles.
+const ARMY: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Look {
@@ -72,9 +72,9 @@ impl Layout {
         }
         layout.columns = layout.cells.iter().map(|cell| cell.column + 1).fold(layout.columns, usize::max);
         layout.rows = layout.cells.iter().map(|cell| cell.row + 1).fold(layout.rows, usize::max);
-        let heaped = |cell: &Cell| rules.setup.iter().filter(|piece| piece.0 == cell.place).count() >= TALL_PILE;
-        let on_board = |cell: &&Cell| board.on_board.contains(cell.place);
-        if layout.look == Look::Track && layout.rows <= 2 && layout.cells.iter().filter(on_board).any(heaped) {
+        let is_army = |player| rules.setup.iter().filter(|piece| piece.1 == player).count() >= ARMY;
+        let has_two_sides = layout.rows == 2 && !board.layout.is_empty() && board.holding == Holding::Shared;
+        if has_two_sides && rules.player_ids().any(is_army) {
             layout.look = Look::Piles;
         }
         layout.link(board);

@@ -117,7 +117,7 @@ impl Session {
     }
 
     fn play(&mut self, text: &str) -> Result<Reply, Refused> {
-        let read = self.table.read(text);
+        let (read, revision) = (self.table.read(text), self.table.revision());
         if read.is_err()
             && let Some(place) = self.place(text).filter(|&place| !self.table.moves_from(place).is_empty())
         {
@@ -125,8 +125,9 @@ impl Session {
             return Ok(Reply::Piece(place, listed(&self.table.moves_from(place))));
         }
         let Err(refused) = self.table.enter(text) else { return Ok(Reply::Done) };
-        self.refused = Some((text.to_owned(), self.table.revision()));
+        self.refused = Some((text.to_owned(), revision));
         Err(match (read, command::nearest(text)) {
+            _ if self.table.revision() != revision => refused,
             (Err(MoveError::Unreadable { .. }), Some(word)) => format!("{refused}. Did you mean `{word}`?"),
             (Err(MoveError::Unreadable { .. }), None) => {
                 let example =

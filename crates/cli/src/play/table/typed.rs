@@ -8,6 +8,9 @@ use houserules_rules::PlaceId;
 use super::log::as_move;
 use super::{Refused, Table, Wait, causes};
 
+/// In bytes.
+const LONGEST_STEP: usize = 60;
+
 impl Table {
     /// The legal moves as text, with their actions.
     pub fn moves(&mut self) -> Vec<(String, Vec<Action>)> {
@@ -49,6 +52,16 @@ impl Table {
             Wait::Nobody if self.concession.is_some() => return Err("The game is over.".into()),
             Wait::Nobody | Wait::Person(_) => {}
         }
+        if let Some((step, rest)) = self.blind_step(text) {
+            let (player, turns) = (self.wait(), self.game.turns());
+            self.vet(&[step])?;
+            self.play(&[step]);
+            return match rest {
+                "" => Ok(()),
+                _ if (self.wait(), self.game.turns()) == (player, turns) => self.enter(rest),
+                _ => Err(format!("The turn was over before `{}`.", quotable(rest))),
+            };
+        }
         let actions = match self.read(text) {
             Ok(actions) => actions,
             Err(MoveError::DiceNotGiven) if !self.terms.real_dice => {
@@ -56,17 +69,23 @@ impl Table {
                 self.play(&throw);
                 return Ok(());
             }
-            // Refusing the whole would tell for free how its first steps turn out.
-            Err(MoveError::Illegal(illegal)) if self.secret && !illegal.played.is_empty() => {
-                self.vet(&illegal.played)?;
-                self.play(&illegal.played);
-                return Err(format!("`{}` and what follows it were not played.", illegal.refused));
-            }
             Err(error) => return Err(self.refuse(text, &error)),
         };
         self.vet(&actions)?;
         self.play(&actions);
         Ok(())
+    }
+
+    /// Where pieces are hidden, the first decision in a text and the rest of that text. Whether a second one is legal
+    /// may depend on what is hidden, so it is not looked at until the first has been played.
+    fn blind_step<'a>(&mut self, text: &'a str) -> Option<(Action, &'a str)> {
+        let ends = (1..=text.len().min(LONGEST_STEP)).rev().filter(|&end| self.secret && text.is_char_boundary(end));
+        let ends: Vec<usize> =
+            ends.filter(|&end| !text[end..].starts_with(|sign: char| sign.is_ascii_digit())).collect();
+        ends.into_iter().find_map(|end| match self.read(&text[..end]).ok()?[..] {
+            [step] => Some((step, text[end..].trim_start_matches([' ', ',', '-']))),
+            _ => None,
+        })
     }
 
     /// Holds actions that the rules allow to the terms of the table.
@@ -100,19 +119,14 @@ impl Table {
 
     /// What the rules say to a move, which is not played.
     pub fn why(&mut self, text: &str) -> String {
-        let actions = match self.read(text) {
-            Ok(actions) => actions,
-            Err(MoveError::DiceNotGiven) => Vec::new(),
-            Err(MoveError::Illegal(illegal)) if self.secret && !illegal.played.is_empty() => illegal.played,
-            Err(error) => return explain(self.game.as_mut(), text, &error).to_string(),
+        let (text, actions) = match (self.blind_step(text), self.read(text)) {
+            (Some((step, _)), _) => (self.spell(&[step]), vec![step]),
+            (None, Ok(actions)) => (quotable(text), actions),
+            (None, Err(MoveError::DiceNotGiven)) => (quotable(text), Vec::new()),
+            (None, Err(error)) => return explain(self.game.as_mut(), text, &error).to_string(),
         };
-        // Whether a second step is legal may depend on what is hidden.
-        let (text, actions) = match actions.get(..1) {
-            Some(first) if self.secret => (self.spell(first), first),
-            _ => (quotable(text), &actions[..]),
-        };
-        match self.vet(actions) {
-            Ok(()) => self.allowed_by(format!("`{text}` is legal"), actions),
+        match self.vet(&actions) {
+            Ok(()) => self.allowed_by(format!("`{text}` is legal"), &actions),
             Err(refused) => refused,
         }
     }
