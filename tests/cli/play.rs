@@ -147,7 +147,7 @@ fn hint_finds_a_mate_and_plays_nothing() {
 
 #[test]
 fn nothing_that_is_typed_tells_where_hidden_pieces_stand() {
-    let asked = "board|position|moves|moves a1|hint|why a1 b2|why a1 stop|why a1-b2|why|undo|redo|draw|no|history|flip|score|a1a1|why a1xb2|why a1, zz";
+    let asked = "board|position|moves|moves a1|hint|why a1 b2|why a1 stop|why a1-b2|why|undo|redo|draw|no|history|flip|score|a9|why a1xb2|why a1, zz";
     let after_the_look = |position| {
         let output = play(&["sniper", "--position", position], asked);
         let (look, rest) = output.split_once("The pieces are now hidden.").unwrap();
