@@ -33,7 +33,8 @@ fn count_slowly(game: &mut dyn Game, depth: u32, budget: &mut usize) -> Option<u
     *budget = budget.checked_sub(actions.len()).filter(|_| game.fault().is_none())?;
     let mut count = |action| {
         game.apply(action);
-        let count = count_slowly(game, depth - u32::from(game.turns() != turns), budget);
+        let rest = depth - u32::from(game.turns() != turns);
+        let count = count_slowly(game, rest, budget);
         game.undo();
         count
     };
