@@ -2,6 +2,7 @@
 //!
 //! `SEEDS=1000..2000 cargo test --test random` runs other seeds than the usual ones.
 
+mod findings;
 mod invent;
 mod mutate;
 mod properties;

@@ -13,7 +13,7 @@ pub(crate) fn salvage(tokens: &[Token]) -> Vec<Declaration> {
     let names = |tokens: &[Token]| -> Vec<Name> {
         tokens.iter().filter(|token| token.kind == TokenKind::Name).map(build::name).collect()
     };
-    let kinds = match &*tokens[0].text {
+    let mut kinds = match &*tokens[0].text {
         // The parents may be incomplete, and any name could be theirs.
         "game" | "extends" => {
             let game = tokens[0].is("game").then(|| DeclarationKind::Game(texts(titles)));
@@ -27,6 +27,12 @@ pub(crate) fn salvage(tokens: &[Token]) -> Vec<Declaration> {
             None => DeclarationKind::Invalid(names(&tokens[..tokens.len().min(3)])),
         }],
     };
+    // An indented line after a heading may be a declaration that has lost its first word.
+    let heading = tokens.iter().take_while(|token| !token.is_any(&[":", "{"])).count();
+    if let Some(at) = (1..tokens.len().min(heading + 1)).find(|&at| tokens[at].starts_line && !tokens[0].is("example"))
+    {
+        kinds.push(DeclarationKind::Invalid(names(&tokens[at..heading])));
+    }
     kinds.into_iter().map(|kind| Declaration { kind, span }).collect()
 }
 
@@ -52,11 +58,17 @@ fn item(tokens: &[Token], span: Span) -> Option<Item> {
         replaces,
         kind,
         name: build::name(&rest[at]),
-        parameters: Vec::new(),
+        parameters: parameters(&rest[at + 1..]),
         per: Vec::new(),
         sentence: None,
         written: None,
         condition: None,
         body: Some(Body { kind: BodyKind::Invalid, span }),
     })
+}
+
+fn parameters(after_name: &[Token]) -> Vec<Name> {
+    let inside = after_name.split_first().filter(|(first, _)| first.is("(")).map_or(&[][..], |(_, rest)| rest);
+    let listed = inside.iter().take_while(|token| token.kind == TokenKind::Name || token.is(","));
+    listed.filter(|token| !token.is(",")).map(build::name).collect()
 }

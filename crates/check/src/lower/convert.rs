@@ -67,8 +67,13 @@ impl Lowering<'_> {
                 Ok(self.places_of(parts))
             }
             Value::List(_) | Value::Group(_) | Value::Dice => {
+                // For a list of pieces `items` would come back here.
+                let items = match value {
+                    Value::List(items) | Value::Group(items) => items,
+                    dice => self.items(dice, span, scope)?,
+                };
                 let mut sets = Vec::new();
-                for item in self.items(value, span, scope)? {
+                for item in items {
                     let is_looping = scope.is_looping || !item.clauses.is_empty();
                     let set = self.to_places(item.value, span, Scope { is_looping, ..scope })?;
                     sets.push(within(item.clauses, set));

@@ -148,6 +148,13 @@ example \"e\" {
 }
 
 #[test]
+fn a_declaration_may_begin_with_any_sign() {
+    for sign in "{}()[]:;,=-".chars() {
+        assert_eq!(parse(FileId(0), &format!("{sign} area hand")).1.len(), 1, "{sign}");
+    }
+}
+
+#[test]
 fn a_file_of_nothing_but_mistakes_gets_a_bounded_answer() {
     for text in
         ["x\n".repeat(100_000), format!("turn {{\n{}}}", "  a b c\n".repeat(10_000)), "rule a: (\n".repeat(50_000)]
