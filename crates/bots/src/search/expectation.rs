@@ -37,7 +37,7 @@ const HORIZONS: [Horizon; 11] = {
     [
         horizon(1, 1, 1),
         horizon(1, 2, 4),
-        horizon(1, 4, 32),
+        horizon(1, 3, 32),
         horizon(2, 8, 1),
         horizon(2, 16, 3),
         horizon(3, 16, 2),

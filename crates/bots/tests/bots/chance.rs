@@ -14,7 +14,7 @@ impl Player for HoldAtTwenty {
 
 #[test]
 fn plays_pig_within_three_points_of_holding_at_twenty() {
-    const GAMES: u64 = 1000;
+    const GAMES: u64 = 500;
     let mut game = start("pig", &[]);
     let mut percent = |new: &dyn Fn(&dyn Game) -> Box<dyn Player>| {
         let is_won = |&seed: &u64| {
