@@ -5,6 +5,9 @@
 use houserules_engine::{Action, Game, Rng};
 use houserules_rules::{Cond, LimitKind, Node, Num, Set, Stmt};
 
+/// To list one outcome of a throw, or one way to keep dice.
+const OUTCOME: u64 = 30;
+
 /// What each call to a game costs.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Prices {
@@ -22,13 +25,20 @@ impl Prices {
         let endings: u64 = side.endings.iter().map(|ending| weight(Node::Cond(&ending.condition))).sum();
         let effects = side.moves.iter().map(|rule| block(&rule.effects)).max().unwrap_or(0);
         let steps = [&side.before_move, &side.after_move, &side.turn, &side.after_turn].map(|steps| block(steps));
-        let apply = 60 + 4 * (effects + steps.iter().sum::<u64>() + endings * game.rules().players.len() as u64);
-        let listed = side.limits.iter().map(|limit| match &limit.kind {
-            LimitKind::Forbid(cond) | LimitKind::Prefer { condition: cond, .. } => 2 * weight(Node::Cond(cond)),
-            LimitKind::Most { among: Cond::Const(true), .. } | LimitKind::ForbidTurn(_) => apply,
-            LimitKind::Most { .. } => 20,
-        });
-        let (list, listed) = (60 + 40 * side.moves.len() as u64, 10 + listed.sum::<u64>());
+        let size = effects + steps.iter().sum::<u64>() + endings * game.rules().players.len() as u64;
+        // The larger the rules, the less of them applies to any one action: the cost grows as the power 3/4.
+        let apply = 60 + 8 * (size * size.isqrt()).isqrt();
+        let (mut judging, mut looking_ahead) = (10, 0);
+        for limit in &side.limits {
+            match &limit.kind {
+                LimitKind::Forbid(cond) | LimitKind::Prefer { condition: cond, .. } => {
+                    judging += 4 * weight(Node::Cond(cond))
+                }
+                LimitKind::Most { among: Cond::Const(true), .. } | LimitKind::ForbidTurn(_) => looking_ahead = apply,
+                LimitKind::Most { .. } => judging += 40,
+            }
+        }
+        let (list, listed) = (60 + 50 * side.moves.len() as u64, judging + looking_ahead);
         if game.engine() == "interpreter" {
             Self { apply, list, listed }
         } else {
@@ -45,7 +55,8 @@ fn weight(node: Node) -> u64 {
         Node::Stmt(Stmt::Flick(_)) => 1000,
         Node::Cond(Cond::Can(_)) => 40 + children,
         Node::Cond(Cond::Attacked(..) | Cond::Afterwards(_)) | Node::Num(Num::Longest(..)) => 15 + children,
-        Node::Set(Set::Reach(..) | Set::Filter(..) | Set::Gather(..)) | Node::Num(Num::TotalOver(..)) => 4 * children,
+        Node::Set(Set::Reach(..)) => 2 * children,
+        Node::Set(Set::Filter(..) | Set::Gather(..)) | Node::Num(Num::TotalOver(..)) => 4 * children,
         Node::Stmt(Stmt::ForPlaces(..) | Stmt::Repeat(..)) => 4 * children,
         // Branches are often not taken.
         Node::Stmt(Stmt::If(..)) | Node::Cond(Cond::And(_) | Cond::Or(_)) => 1 + children * 2 / 3,
@@ -95,7 +106,7 @@ impl<'g> Budget<'g> {
         self.game.actions(actions);
         let is_moves = matches!(actions.first(), Some(Action::Move(_)));
         self.breadth = if is_moves { actions.len() as u64 } else { 0 };
-        self.spend(self.prices.list + self.prices.listed * self.breadth + 5 * actions.len() as u64);
+        self.spend(self.prices.list + if is_moves { self.prices.listed } else { OUTCOME } * actions.len() as u64);
     }
 
     pub fn apply(&mut self, action: Action) {
