@@ -9,12 +9,14 @@ mod fmt;
 mod help;
 mod list;
 mod lsp;
+mod moves;
 mod new;
 mod ordinary_files;
 mod perft;
 mod play;
 #[cfg(unix)]
 mod play_screen;
+mod replay;
 mod rules;
 mod sandbox;
 mod saves;

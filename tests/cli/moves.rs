@@ -9,7 +9,8 @@ fn moves(words: &[&str]) -> serde_json::Value {
 #[test]
 fn json_gives_the_player_the_moves_and_the_position() {
     let position = "turn=black; white man: c5; black man: b6 f6";
-    let expected = json!({ "to_move": "black", "moves": ["b6:d4"], "position": position, "scores": {}, "result": null });
+    let expected =
+        json!({ "to_move": "black", "moves": ["b6:d4"], "position": position, "scores": {}, "result": null });
     assert_eq!(moves(&["russian-draughts", "--position", position]), expected);
 }
 
@@ -31,7 +32,8 @@ fn hidden_pieces_are_not_shown() {
     let words = ["sniper", "--position", "turn=white; white pawn: a1; black pawn: c3 d4", "--after", "c3"];
     assert_eq!(moves(&words)["scores"], json!({ "white": 1, "black": 0 }));
     let shown = |position: &str| {
-        let run = |flags: &[&str]| Sandbox::new().run(&[&["moves", "sniper", "--position", position], flags].concat()).ok();
+        let run =
+            |flags: &[&str]| Sandbox::new().run(&[&["moves", "sniper", "--position", position], flags].concat()).ok();
         (run(&[]), run(&["--json"]))
     };
     assert_eq!(shown(words[2]), shown("turn=white; white pawn: b7; black pawn: h1 h2"));

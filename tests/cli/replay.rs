@@ -54,7 +54,9 @@ fn tags_or_else_the_moves_choose_the_rules() {
     let (records, titles): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
     let games = replay(records.join("\n\n"), &["--json"]).json();
     assert_eq!(games.as_array().unwrap().iter().map(|game| &game["rules"]).collect::<Vec<_>>(), titles);
-    assert!(replay("[Variant \"Horde\"]\n1. e4 *", &[]).fails(1).contains("no built-in game plays the Variant `Horde`"));
+    assert!(
+        replay("[Variant \"Horde\"]\n1. e4 *", &[]).fails(1).contains("no built-in game plays the Variant `Horde`")
+    );
 }
 
 #[test]
@@ -95,7 +97,8 @@ fn players_may_play_on_past_a_repetition() {
 #[test]
 fn stepping_without_a_terminal_prints_each_position() {
     let pages = Sandbox::new().run_with_input(&["replay", "-", "--step"], MATE).ok();
-    let captions: Vec<_> = pages.lines().filter(|line| line.starts_with("white: ") || line.starts_with("black: ")).collect();
+    let captions: Vec<_> =
+        pages.lines().filter(|line| line.starts_with("white: ") || line.starts_with("black: ")).collect();
     assert_eq!(captions, ["white: 1. f3", "black: e5", "white: 2. g4", "black: Qh4#"]);
 }
 
@@ -108,6 +111,10 @@ fn a_file_with_no_game_is_refused() {
 #[test]
 fn control_characters_never_reach_the_terminal() {
     for flags in [&[][..], &["--to", "pgn"], &["--to", "ron"], &["--step"]] {
-        assert!(!replay(MATE.replace("Anna", "\u{1b}[2J\u{9b}\u{202e}"), flags).ok().contains(['\u{1b}', '\u{9b}', '\u{202e}']));
+        assert!(
+            !replay(MATE.replace("Anna", "\u{1b}[2J\u{9b}\u{202e}"), flags)
+                .ok()
+                .contains(['\u{1b}', '\u{9b}', '\u{202e}'])
+        );
     }
 }

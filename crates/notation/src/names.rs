@@ -108,7 +108,7 @@ pub(crate) fn read_kinds(rules: &Rules, text: &Text, at: usize) -> Vec<(KindId, 
         found.extend(text.word(start, &kind.name).map(|end| (id, end, 1)));
     }
     for (russian, usual) in RUSSIAN_LETTERS {
-        if (!typed.is_ascii() || usual == 'K')
+        if (!typed.is_ascii() || usual == 'K' || typed.is_uppercase() && lettered(rules, typed).is_none())
             && let Some(end) = text.word(start, russian)
             && let Some(kind) = lettered(rules, usual)
         {

@@ -15,6 +15,8 @@ use crate::{Concession, Flaw, Record, SavedGame};
 #[derive(Clone, Debug)]
 pub struct Replay {
     start: Option<Position>,
+    /// What chance and the players did before the first turn, such as a roll-off.
+    opening: Vec<Action>,
     /// The actions of each whole turn.
     pub turns: Vec<Vec<Action>>,
     /// Those of a turn that the record leaves unfinished.
@@ -50,6 +52,7 @@ impl Replay {
         let number = record.tag("FEN").and_then(fen_move_number).unwrap_or(1);
         let mut replay = Self {
             start: None,
+            opening: Vec::new(),
             turns: Vec::new(),
             unfinished: Vec::new(),
             numbers: vec![number],
@@ -68,10 +71,13 @@ impl Replay {
             game.load(&position).map_err(Break::Load)?;
             self.start = Some(position);
         }
-        for (index, written) in record.moves.iter().enumerate() {
-            let (turns, text) = (game.turns(), written.text.as_str());
+        // Someone who edits a saved game may put several turns on one line.
+        let lines = record.moves.iter().enumerate();
+        for (index, text) in lines.flat_map(|(index, written)| written.text.split(';').map(move |text| (index, text))) {
+            let (turns, opening) = (game.turns(), game.in_opening());
             let played = if record.saved.is_some() { play_text(game, text, None) } else { play_turn(game, text) };
             match played {
+                Ok(actions) if opening => self.opening.extend(actions),
                 Ok(actions) => self.unfinished.extend(actions),
                 // In PDN this is no castling, but the result of a game that both players lost.
                 Err(_)
@@ -80,7 +86,7 @@ impl Replay {
                         && Format::of(game.rules()) == Some(Format::Pdn) => {}
                 Err(error) => return Err(Break::Move(index, error)),
             }
-            if game.turns() != turns || !game.turn_begun() && !self.unfinished.is_empty() {
+            if game.turns() != turns {
                 self.turns.push(std::mem::take(&mut self.unfinished));
                 let opens_a_move = game.mover() == self.order[0];
                 self.numbers.push(self.move_number().saturating_add(opens_a_move.into()));
@@ -115,7 +121,7 @@ impl Replay {
     }
 
     /// Takes the game back to where the record starts.
-    pub fn rewind(&self, game: &mut dyn Game) {
+    fn rewind(&self, game: &mut dyn Game) {
         game.set_adjudication(false);
         match &self.start {
             // It was loaded once, so it can be again.
@@ -124,9 +130,16 @@ impl Replay {
         }
     }
 
+    /// The moves before the first turn. The game is left at the start.
+    pub fn spell_opening(&self, game: &mut dyn Game) -> Vec<String> {
+        self.rewind(game);
+        write_actions(game, &self.opening).split_terminator("; ").map(str::to_owned).collect()
+    }
+
     /// Each turn as `spell` writes it, and last any unfinished one. The game is left as [`Self::run`] left it.
     pub fn spell(&self, game: &mut dyn Game, mut spell: impl FnMut(&mut dyn Game, &[Action]) -> String) -> Vec<String> {
         self.rewind(game);
+        self.opening.iter().for_each(|&action| game.apply(action));
         let turns = self.turns.iter().chain([&self.unfinished]).filter(|actions| !actions.is_empty());
         let write = |actions: &Vec<Action>| {
             let text = spell(game, actions);
@@ -167,7 +180,7 @@ impl Replay {
         let is_ours = |name: &str| [RULES_TAG, OPTIONS_TAG, POSITION_TAG].contains(&name);
         saved.tags = record.tags.iter().filter(|(name, _)| !is_ours(name)).cloned().collect();
         saved.start = self.start.as_ref().map(|start| write_position(game.rules(), start));
-        saved.moves = self.spell(game, write_actions);
+        saved.moves = [self.spell_opening(game), self.spell(game, write_actions)].concat();
         saved
     }
 }

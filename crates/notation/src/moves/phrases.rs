@@ -135,7 +135,8 @@ impl Reader<'_> {
             // In `Bxc3` the capital is meant; in `BXC3` it is not.
             let typed = text.typed(end - 1);
             if lettered || typed.is_lowercase() || text.all_capitals() || names::lettered(rules, typed).is_none() {
-                let from_file = going.with(end, 0, |said| said.from_file = Some(file));
+                let odd_capital = if typed.is_lowercase() || text.all_capitals() { 0 } else { 3 };
+                let from_file = going.with(end, odd_capital, |said| said.from_file = Some(file));
                 self.target(from_file);
                 if !lettered && piece.is_some() {
                     self.target_file(from_file);

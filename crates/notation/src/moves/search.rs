@@ -49,6 +49,8 @@ pub(super) struct Search<'a> {
     turn_over: bool,
     work: usize,
     lowest: Cost,
+    /// The furthest offset that legal actions have led to.
+    reached: usize,
     /// The cheapest readings.
     pub readings: Vec<Reading>,
     pub failure: Option<Failure>,
@@ -83,12 +85,15 @@ impl<'a> Search<'a> {
             turn_over: false,
             work: 0,
             lowest: Cost::MAX,
+            reached: 0,
             readings: Vec::new(),
             failure: None,
             bad_throw: None,
             gave_up: false,
         };
         search.read(Cursor::default());
+        // What is legal on one reading is not refused for failing on another.
+        search.failure.take_if(|failure| failure.end <= search.reached);
         search
     }
 
@@ -120,6 +125,7 @@ impl<'a> Search<'a> {
             return;
         }
         let text = self.text;
+        self.reached = self.reached.max(cursor.at);
         let begun = !self.path.is_empty();
         let joint = if begun { phrases::skip_remarks(text, cursor.at) } else { cursor.at };
         let at = text.skip(joint, ",.");

@@ -38,7 +38,7 @@ fn a_chess_move_has_many_spellings() {
 
 #[test]
 fn castling_and_promotion_have_many_spellings() {
-    let position = || game("chess", "8/1P6/8/7k/8/8/8/R3K2R w KQ - 0 1", "");
+    let position = || game("chess", "8/1P6/6k1/8/8/8/8/R3K2R w KQ - 0 1", "");
     all_mean(position(), "O-O", "0-0|o-o|OO|00|О-О|0–0|e1g1|Ke1-g1|O-O+");
     all_mean(position(), "O-O-O", "0-0-0|ooo|e1c1|0—0—0");
     all_mean(position(), "b7-b8=Q", "b8=Q|b8Q|b7b8q|B7B8Q|b8(Q)|b8/Q|b8Ф|b8=queen|b8=♕");

@@ -8,7 +8,7 @@ pub(crate) mod words;
 mod write;
 
 use houserules_notation::Family;
-use houserules_rules::Rules;
+use houserules_rules::{Node, Rules, Stmt};
 
 pub(crate) use read::read;
 pub use write::{Writer, wrap};
@@ -30,9 +30,11 @@ impl Format {
         }
     }
 
-    /// The one that can hold a game of these rules. Neither has a place for dice.
+    /// The one that can hold a game of these rules. Neither has a place for dice, or for moves before the first turn.
     pub fn of(rules: &Rules) -> Option<Self> {
-        match Family::of(rules).filter(|_| !rules.has_chance())? {
+        let mut is_move = |node| matches!(node, Node::Stmt(Stmt::Move { .. }));
+        let opens_with_moves = rules.opening.iter().any(|step| Node::Stmt(step).contains(&mut is_move));
+        match Family::of(rules).filter(|_| !rules.has_chance() && !opens_with_moves)? {
             Family::Chess => Some(Self::Pgn),
             Family::Draughts => Some(Self::Pdn),
         }

@@ -26,6 +26,7 @@ fn a_game_survives_each_format_that_fits() {
 
         let (record, mut replay) = read_and_replay(game, &saved.to_ron())?;
         require(state(game) == end, || format!("the saved game ends elsewhere: {line}"))?;
+        require(replay.turns.len() == game.turns() as usize, || format!("it has {} turns", replay.turns.len()))?;
         require(replay.to_saved(game, &record).moves == saved.moves, || {
             format!("it is saved again otherwise: {line}")
         })?;

@@ -36,11 +36,11 @@ fn the_printed_position_reads_back() {
         let mut copy = loaded(game, &text)?;
         let again = write_position(game.rules(), &copy.position());
         require(again == text, || format!("it is printed again as {again}"))?;
-        require(copy.hash() == game.hash(), || "it reads back with another hash".to_owned())?;
         // An adjudication may rest on the way there, which a position does not hold.
         let mut original = game.fork();
         original.set_adjudication(false);
         copy.set_adjudication(false);
+        require(copy.hash() == original.hash(), || "it reads back with another hash".to_owned())?;
         require(copy.next() == original.next(), || format!("it reads back waiting for {:?}", copy.next()))?;
         require(sorted_actions(copy.as_mut()) == sorted_actions(original.as_mut()), || "its moves differ".to_owned())
     });

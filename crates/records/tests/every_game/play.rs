@@ -32,7 +32,7 @@ pub fn in_games(test: impl Fn(&mut dyn Game, &[Action], u64) -> Verdict) {
         });
         faults.extend(verdict.err());
     }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    assert!(faults.is_empty(), "{} fail, first:\n{}", faults.len(), faults[..faults.len().min(8)].join("\n"));
 }
 
 /// Gives the test every `stride`-th position of those games, and the last, with the action that follows.

@@ -127,7 +127,7 @@ impl Played<'_> {
     }
 
     pub fn in_full(&mut self) -> String {
-        let words = self.words();
+        let words = [self.replay.spell_opening(self.table.game.as_mut()), self.words()].concat();
         let moves = if self.table.writer.is_some() { wrap(&words) } else { crate::output::wrap(&words) };
         let (rules, position) = (self.game().rules(), self.game().position());
         let board = houserules_view::draw(rules, &position, houserules_view::Style::default());
