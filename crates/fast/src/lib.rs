@@ -3,13 +3,12 @@
 //! The compiled engine is the interpreter's machine with an [`Accelerator`]. Movement, attacks and legality become
 //! table look-ups, and whatever cannot be lowered is still run by the machine, on the same position.
 
-#[expect(dead_code)]
+mod board;
 mod cpu;
 
 use std::sync::Arc;
 
 use houserules_engine::Game;
-use houserules_engine::bits::Bits;
 use houserules_engine::machine::{Accelerator, Code};
 use houserules_rules::{EntryId, EntryKind, Holding, Node, Rules, Shape, Stmt};
 
@@ -54,10 +53,10 @@ fn build(rules: &Arc<Rules>) -> Result<(Box<dyn Game>, Vec<EntryId>), NotCompile
     if rules.board.places.len() <= 64 { build_in::<u64>(rules) } else { build_in::<u128>(rules) }
 }
 
-fn build_in<B: Bits>(rules: &Arc<Rules>) -> Result<(Box<dyn Game>, Vec<EntryId>), NotCompiled> {
+fn build_in<B: board::Word>(rules: &Arc<Rules>) -> Result<(Box<dyn Game>, Vec<EntryId>), NotCompiled> {
     let mut code = Code::<B>::new(rules.clone());
-    let lowered: Option<Lowered<B>> = None;
-    let Lowered { accelerator, interpreted } = lowered.filter(|_| !code.is_too_large).ok_or_else(|| NotCompiled {
+    let lowered = if code.is_too_large { None } else { board::accelerate(&code) };
+    let Lowered { accelerator, interpreted } = lowered.ok_or_else(|| NotCompiled {
         rule: rules.moves.first().map(|rule| rule.entry),
         reason: "none of its moves is a step, slide, leap, jump or placement".into(),
     })?;

@@ -9,14 +9,14 @@ use crate::{Action, FaultKind, Move, Rng};
 
 impl<B: Bits> Code<B> {
     #[inline(always)]
-    fn narrowing<'c>(&'c self, offered: &'c Offered<B>, from: B) -> (&'c Pattern<B>, Narrowing<'c, B>) {
+    pub fn narrowing<'c>(&'c self, offered: &'c Offered<B>, from: B) -> (&'c Pattern<B>, Narrowing<'c, B>) {
         let pattern = &self.patterns[usize::from(offered.pattern)];
         (pattern, Narrowing { sieves: [Some(&pattern.legal), offered.sieve.as_ref()], from, to: B::ALL })
     }
 
     /// Judges a move that was generated for this part of an offer.
     #[inline]
-    fn passes(&self, state: &mut State<B>, offered: &Offered<B>, tried: Move) -> bool {
+    pub fn passes(&self, state: &mut State<B>, offered: &Offered<B>, tried: Move) -> bool {
         let pattern = &self.patterns[usize::from(offered.pattern)];
         state.spend(pattern.work, None)
             && offered.sieve.as_ref().is_none_or(|sieve| sieve.lets_through(self, state, tried))

@@ -1,0 +1,300 @@
+//! Generates the legal moves of a program.
+
+use houserules_engine::Move;
+use houserules_engine::machine::layout::{Layout, OCCUPIED};
+use houserules_engine::machine::{Code, Narrowing, State};
+use houserules_rules::PlaceId;
+
+use super::Side;
+use super::gaits::{ALL_PLACES, EMPTY, ENEMY, FIRST_OWN_MASK, Gait, MASKS, MaskId, OPEN};
+use super::geometry::Word;
+use super::guard::Safety;
+use super::program::Program;
+use super::sinks::{Lot, Sink};
+use crate::cpu::Cpu;
+
+/// One position, as the generator sees it.
+struct Scene<'p, B, C> {
+    cpu: C,
+    code: &'p Code<B>,
+    side: &'p Side<B>,
+    program: &'p Program<B>,
+    masks: [B; MASKS],
+    occupied: B,
+    safety: Safety<B>,
+}
+
+/// Which pieces a pass over the gaits moves, where they may go, and which of those moves are tested one by one.
+#[derive(Clone, Copy)]
+struct Pass<B> {
+    from: B,
+    allowed: B,
+    doubtful: B,
+}
+
+impl<B: Word> Program<B> {
+    /// False if the machine has to list the moves of this position.
+    #[inline(always)]
+    pub fn generate<'p, C: Cpu, S: Sink<'p, B>>(
+        &'p self,
+        cpu: C,
+        code: &'p Code<B>,
+        side: &'p Side<B>,
+        state: &mut State<B>,
+        sink: &mut S,
+    ) -> bool {
+        let from = self.offer.from.get(code, state);
+        let occupied = state.set(OCCUPIED) & code.layout.on_board;
+        let own = state.set(Layout::<B>::owner(self.offer.player)) & occupied;
+        let safety = match &side.guard {
+            Some(guard) => guard.safety(code, state, occupied, own),
+            None => Some(Safety::FREE),
+        };
+        let Some(safety) = safety else { return false };
+        let mut scene = Scene { cpu, code, side, program: self, masks: [B::NONE; MASKS], occupied, safety };
+        for (id, places) in [(EMPTY, !occupied), (ENEMY, occupied ^ own), (OPEN, !own), (ALL_PLACES, B::ALL)] {
+            scene.masks[usize::from(id)] = places;
+        }
+        for (slot, mask) in scene.masks[FIRST_OWN_MASK..].iter_mut().zip(&self.masks) {
+            *slot = mask.get(code, state);
+        }
+
+        let bound = safety.pinned | safety.doubtful_from;
+        let free = Pass { from: from & !bound, allowed: safety.allowed, doubtful: safety.doubtful_to };
+        scene.pass(state, free, sink);
+        if S::IS_HASTY && !sink.is_empty() {
+            return true;
+        }
+        scene.royal_moves(state, from, sink);
+        if (bound & from).any() || !self.placements.is_empty() || !self.foreign.is_empty() {
+            sink.lend(
+                #[inline(always)]
+                |sink| {
+                    cpu.run(
+                        #[inline(always)]
+                        || scene.rarer_moves(state, from, free, sink),
+                    )
+                },
+            );
+        }
+        scene.scripted_moves(state, from, sink);
+        true
+    }
+}
+
+impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
+    #[inline(always)]
+    fn mask(&self, id: MaskId) -> B {
+        self.masks[usize::from(id) % MASKS]
+    }
+
+    #[inline(always)]
+    fn movers(&self, state: &State<B>, gait: &Gait<B>, from: B) -> B {
+        state.set(gait.register) & gait.from & self.mask(gait.starts) & from
+    }
+
+    /// Where a gait's moves may end, and which of those need a closer look.
+    #[inline(always)]
+    fn ends(&self, gait: &Gait<B>, pass: Pass<B>) -> (B, B) {
+        let suspect = self.mask(gait.suspect);
+        (self.mask(gait.lands) & gait.to & (pass.allowed | suspect), suspect | gait.zone | pass.doubtful)
+    }
+
+    #[inline(always)]
+    fn emit<S: Sink<'p, B>>(&self, state: &mut State<B>, lot: Lot<'p, B>, special: B, doubtful: B, sink: &mut S) {
+        if (lot.targets & special).any() {
+            sink.lend(
+                #[inline(always)]
+                |sink| {
+                    self.cpu.run(
+                        #[inline(always)]
+                        || self.refine(state, lot, doubtful, sink),
+                    )
+                },
+            );
+        } else {
+            sink.lot(lot);
+        }
+    }
+
+    #[inline(always)]
+    fn each_piece<S: Sink<'p, B>>(
+        &self,
+        state: &mut State<B>,
+        gait: &'p Gait<B>,
+        pass: Pass<B>,
+        sink: &mut S,
+        targets: impl Fn(PlaceId) -> B,
+    ) {
+        let (movers, (ends, special)) = (self.movers(state, gait, pass.from), self.ends(gait, pass));
+        for from in movers.places() {
+            self.emit(state, Lot::new(gait, from, targets(from) & ends), special, pass.doubtful, sink);
+        }
+    }
+
+    #[inline(always)]
+    fn pass<S: Sink<'p, B>>(&self, state: &mut State<B>, pass: Pass<B>, sink: &mut S) {
+        let (program, occupied) = (self.program, self.occupied);
+        for (gait, shift) in &program.steps {
+            let (movers, (ends, special)) = (self.movers(state, gait, pass.from), self.ends(gait, pass));
+            self.emit(state, Lot::new(gait, Move::NO_PLACE, shift.apply(movers) & ends), special, pass.doubtful, sink);
+        }
+        if S::IS_HASTY && !sink.is_empty() {
+            return;
+        }
+        for (gait, shift) in &program.double_steps {
+            let (movers, (ends, special)) = (self.movers(state, gait, pass.from), self.ends(gait, pass));
+            let targets = shift.apply(shift.apply(movers) & !occupied) & ends;
+            self.emit(state, Lot::new(gait, Move::NO_PLACE, targets), special, pass.doubtful, sink);
+        }
+        for (gait, table) in &program.leaps {
+            self.each_piece(
+                state,
+                gait,
+                pass,
+                sink,
+                #[inline(always)]
+                |from| *table.at(from),
+            );
+        }
+        for (gait, table) in &program.slides {
+            self.each_piece(
+                state,
+                gait,
+                pass,
+                sink,
+                #[inline(always)]
+                |from| table.at(from).slide(occupied),
+            );
+        }
+        for (gait, geometry) in &program.others {
+            self.each_piece(
+                state,
+                gait,
+                pass,
+                sink,
+                #[inline(always)]
+                |from| geometry.targets(from, occupied),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn royal_moves<S: Sink<'p, B>>(&self, state: &mut State<B>, from: B, sink: &mut S) {
+        let Some(guard) = &self.side.guard else { return };
+        let pass = Pass { from, allowed: B::ALL, doubtful: B::NONE };
+        for (gait, geometry) in &self.program.royal {
+            let (movers, (ends, suspect)) = (self.movers(state, gait, from), self.ends(gait, pass));
+            for from in movers.places() {
+                let (mut targets, mut doubtful) = (geometry.targets(from, self.occupied) & ends, B::NONE);
+                let tested = if self.safety.royal == Move::NO_PLACE { B::NONE } else { targets & !suspect };
+                for to in tested.places() {
+                    match guard.threats.attack(state, to, self.occupied ^ B::one(from), B::one(to)) {
+                        Some(attacked) => targets ^= if attacked { B::one(to) } else { B::NONE },
+                        None => doubtful |= B::one(to),
+                    }
+                }
+                self.emit(state, Lot::new(gait, from, targets), suspect | doubtful, doubtful, sink);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn rarer_moves<S: Sink<'p, B>>(&self, state: &mut State<B>, from: B, free: Pass<B>, sink: &mut S) {
+        let safety = &self.safety;
+        let pinned =
+            Pass { from: from & safety.pinned & !safety.doubtful_from, allowed: free.allowed & safety.pin, ..free };
+        let doubtful = Pass { from: from & safety.doubtful_from, allowed: B::ALL, doubtful: B::ALL };
+        for pass in [pinned, doubtful] {
+            if pass.from.any() {
+                self.pass(state, pass, sink);
+            }
+        }
+        for gait in self.program.placements.iter().filter(|gait| self.mask(gait.starts).any()) {
+            let (ends, special) = self.ends(gait, free);
+            self.emit(state, Lot::new(gait, Move::NO_PLACE, ends), special, free.doubtful, sink);
+        }
+        for &offered in &self.program.foreign {
+            self.by_machine(state, offered, from, B::ALL, sink);
+        }
+    }
+
+    /// Promotes, and tests the moves that are suspect or doubtful.
+    #[inline(always)]
+    fn refine<S: Sink<'p, B>>(&self, state: &mut State<B>, lot: Lot<'p, B>, doubtful: B, sink: &mut S) {
+        let (gait, mut targets) = (lot.gait, lot.targets);
+        let mut suspect = self.mask(gait.suspect) | if gait.is_royal { doubtful } else { B::NONE };
+        if let Some(guard) = &self.side.guard {
+            for to in (targets & doubtful & !suspect).places() {
+                let (from, gone) = (B::one(lot.complete(to, self.occupied).from), B::one(to));
+                match guard.threats.attack(state, self.safety.royal, self.occupied & !from | gone, gone) {
+                    Some(attacked) => targets ^= if attacked { gone } else { B::NONE },
+                    None => suspect |= gone,
+                }
+            }
+        }
+        self.sift(state, Lot { targets: targets & !gait.zone, ..lot }, suspect, sink);
+        for (zone, kinds) in gait.promotions.iter().filter(|(zone, _)| (targets & *zone).any()) {
+            for &becomes in kinds {
+                self.sift(state, Lot { becomes, targets: targets & *zone, ..lot }, suspect, sink);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn sift<S: Sink<'p, B>>(&self, state: &mut State<B>, mut lot: Lot<'p, B>, suspect: B, sink: &mut S) {
+        if (lot.targets & suspect).any() {
+            lot.targets ^= self.refused(state, &lot, lot.targets & suspect);
+        }
+        sink.lot(lot);
+    }
+
+    /// The targets among these that the machine refuses.
+    #[inline(never)]
+    fn refused(&self, state: &mut State<B>, lot: &Lot<B>, targets: B) -> B {
+        let offered = &self.program.offer.moves[usize::from(lot.gait.offered)];
+        let is_refused = |&to: &PlaceId| !self.code.passes(state, offered, lot.complete(to, self.occupied));
+        targets.places().filter(is_refused).fold(B::NONE, |all, to| all | B::one(to))
+    }
+
+    #[inline(always)]
+    fn scripted_moves<S: Sink<'p, B>>(&self, state: &mut State<B>, from: B, sink: &mut S) {
+        for scripted in &self.program.scripted {
+            for from in (scripted.movers(state) & from).places() {
+                for script in scripted.scripts.at(from) {
+                    if !script.fits(state, self.occupied) {
+                        continue;
+                    }
+                    let mut is_legal = self.side.attacked(self.code, state, script.safe).map(|attacked| !attacked);
+                    is_legal = is_legal.filter(|is_safe| !is_safe || scripted.is_complete && !script.promotes);
+                    if let (Some(true), Some(guard)) = (is_legal, &self.side.guard) {
+                        is_legal = scripted.is_safe(state, script, guard, &self.safety, self.occupied);
+                    }
+                    match is_legal {
+                        Some(true) => sink.single(script.made),
+                        Some(false) => {}
+                        None => sink.lend(|sink| {
+                            self.by_machine(state, scripted.offered, B::one(from), B::one(script.made.to), sink)
+                        }),
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn by_machine<S: Sink<'p, B>>(&self, state: &mut State<B>, offered: u16, from: B, to: B, sink: &mut S) {
+        let (code, offer) = (self.code, &self.program.offer);
+        let offered = &offer.moves[usize::from(offered)];
+        let (pattern, narrowing) = code.narrowing(offered, from);
+        code.generate(state, pattern, &Narrowing { to, ..narrowing }, &mut |state, batch| {
+            for to in batch.targets.places() {
+                let tried = code.complete(state, &batch, to);
+                if code.passes(state, offered, tried) && !code.is_repeat(state, offer, pattern, tried) {
+                    sink.single(tried);
+                }
+            }
+            state.fault.is_some() || S::IS_HASTY && !sink.is_empty()
+        });
+    }
+}

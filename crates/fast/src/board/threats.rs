@@ -1,0 +1,177 @@
+//! Which pieces can capture on a place, found by looking outward from it.
+
+use houserules_engine::Piece;
+use houserules_engine::machine::layout::{NOWHERE, OCCUPIED, Register};
+use houserules_engine::machine::{Code, State};
+use houserules_engine::plan::{Capture, Plan};
+use houserules_rules::{Cond, Form, KindId, PlaceId, PlayerId, Test};
+
+use super::geometry::{Cross, Geometry, Paths, Table, Word, open_ends};
+use super::sets::bounds;
+use super::shapes::{Movement, starts};
+
+/// Pieces of up to three kinds that capture along the same lines.
+pub(super) struct Riders<B> {
+    registers: [Register; 3],
+    from: B,
+    pub lines: Table<Cross<B>>,
+}
+
+impl<B: Word> Riders<B> {
+    /// Those that are in line with a place, whatever stands between.
+    #[inline(always)]
+    pub fn facing(&self, state: &State<B>, place: PlaceId) -> B {
+        let [first, second, third] = self.registers.map(|register| state.set(register));
+        (first | second | third) & self.from & self.lines.at(place).all
+    }
+}
+
+/// All that can capture one player's piece of one kind. Each table is indexed by the place of that piece.
+pub(super) struct Threats<B> {
+    pub leapers: Vec<(Register, Table<B>)>,
+    pub sliders: Vec<Riders<B>>,
+    /// Few games have any.
+    pub rare: Option<Rare<B>>,
+}
+
+pub(super) struct Rare<B> {
+    pub hoppers: Vec<Riders<B>>,
+    pub lame: Vec<(Register, Table<Paths<B>>)>,
+    /// Where the pieces would have to stand whose captures only the machine can judge.
+    strangers: Vec<(Register, Table<B>)>,
+    pub stranger_patterns: Vec<u16>,
+}
+
+impl<B: Word> Rare<B> {
+    #[inline(always)]
+    pub fn is_in_doubt(&self, state: &State<B>, place: PlaceId) -> bool {
+        self.strangers.iter().any(|(register, sources)| (state.set(*register) & *sources.at(place)).any())
+    }
+}
+
+impl<B: Word> Threats<B> {
+    /// Whether a place would be attacked if these were the occupied places and the piece on `gone` were taken. `None` if
+    /// only the machine can tell.
+    #[inline(always)]
+    pub fn attack(&self, state: &State<B>, place: PlaceId, occupied: B, gone: B) -> Option<bool> {
+        let mut attackers = B::NONE;
+        for (register, sources) in &self.leapers {
+            attackers |= state.set(*register) & *sources.at(place);
+        }
+        for riders in &self.sliders {
+            let facing = riders.facing(state, place);
+            if facing.any() {
+                attackers |= riders.lines.at(place).slide(occupied) & facing;
+            }
+        }
+        if let Some(rare) = &self.rare {
+            for riders in &rare.hoppers {
+                let facing = riders.facing(state, place);
+                if facing.any() {
+                    attackers |= riders.lines.at(place).hop(occupied) & facing;
+                }
+            }
+            for (register, paths) in &rare.lame {
+                attackers |= open_ends(paths.at(place), occupied) & state.set(*register);
+            }
+            if !(attackers & !gone).any() && rare.is_in_doubt(state, place) {
+                return None;
+            }
+        }
+        Some((attackers & !gone).any())
+    }
+
+    /// `movements` has one item for each plan. With several kinds, a rule that can capture only some is a stranger.
+    pub fn new(code: &Code<B>, movements: &[Option<Movement<B>>], player: PlayerId, kinds: &[Option<KindId>]) -> Self {
+        let mut threats = Self { leapers: Vec::new(), sliders: Vec::new(), rare: None };
+        let mut rare =
+            Rare { hoppers: Vec::new(), lame: Vec::new(), strangers: Vec::new(), stranger_patterns: Vec::new() };
+        for (index, plan) in code.plans.iter().enumerate().filter(|(_, plan)| plan.player != player) {
+            let victims = |kind: &Option<KindId>| victims(code, plan, movements[index].as_ref(), (player, *kind));
+            let (to, possible) =
+                kinds.iter().map(victims).fold((B::ALL, B::NONE), |all, one| (all.0 & one.0, all.1 | one.1));
+            if !possible.any() {
+                continue;
+            }
+            let register = starts::<B>(plan).map(|_| code.layout.piece(Piece { owner: plan.player, kind: plan.kind }));
+            let is_plain = to == possible && plan.rule.condition == Cond::Const(true);
+            let movement = movements[index].as_ref().filter(|movement| {
+                let is_lowered = |reverse: &Geometry<B>| match reverse {
+                    Geometry::Slide(_) | Geometry::Hop(_) => to == code.layout.on_board,
+                    other => !matches!(other, Geometry::Anywhere),
+                };
+                is_plain && movement.parts.iter().all(|part| is_lowered(&part.reverse))
+            });
+            let (Some(movement), Some(register), Some(from)) = (movement, register, starts::<B>(plan)) else {
+                let spans = code.patterns[index].spans(&code.layout, plan);
+                let reaches = |place, from: &PlaceId| spans[from.index()].victims.has(place);
+                let sources = Table::new(|place| match register {
+                    Some(_) => code
+                        .layout
+                        .everywhere
+                        .places()
+                        .filter(|from| reaches(place, from))
+                        .fold(B::NONE, |all, from| all | B::one(from)),
+                    None => B::ALL,
+                });
+                rare.strangers.push((register.unwrap_or(OCCUPIED), sources));
+                rare.stranger_patterns.push(index as u16);
+                continue;
+            };
+            let within = |place, sources: B| if to.has(place) { sources & from } else { B::NONE };
+            for part in &movement.parts {
+                match &part.reverse {
+                    Geometry::Leap(table) => {
+                        add_leaper(&mut threats.leapers, register, |place| within(place, *table.at(place)))
+                    }
+                    Geometry::Slide(lines) => add_riders(&mut threats.sliders, register, from, lines),
+                    Geometry::Hop(lines) => add_riders(&mut rare.hoppers, register, from, lines),
+                    Geometry::Lame(table) => {
+                        let paths = |place| table.at(place).iter().map(move |&(ends, via)| (within(place, ends), via));
+                        rare.lame.push((
+                            register,
+                            Table::new(|place| paths(place).filter(|(ends, _)| ends.any()).collect()),
+                        ));
+                    }
+                    Geometry::Anywhere => {}
+                }
+            }
+        }
+        threats.rare =
+            (!rare.hoppers.is_empty() || !rare.lame.is_empty() || !rare.strangers.is_empty()).then_some(rare);
+        threats
+    }
+}
+
+/// The places on which a plan can surely capture such a piece if it gets there, and those on which it may.
+fn victims<B: Word>(
+    code: &Code<B>,
+    plan: &Plan,
+    movement: Option<&Movement<B>>,
+    piece: (PlayerId, Option<KindId>),
+) -> (B, B) {
+    let mut tests = plan.legs().iter().flat_map(|leg| &leg.tests);
+    let taken = tests.find_map(|test| if let Test::Take(set) = test { Some(set) } else { None });
+    match (&plan.rule.form, taken.or(movement.map(|movement| &movement.landings))) {
+        _ if plan.capture == Capture::Never => (B::NONE, B::NONE),
+        (_, Some(set)) | (Form::Go { landings: set, .. } | Form::Put { places: set, .. } | Form::Take(set), None) => {
+            bounds(code, set, Some(piece))
+        }
+        (Form::Point(_) | Form::Plain, None) => (B::NONE, B::NONE),
+    }
+}
+
+fn add_leaper<B: Word>(leapers: &mut Vec<(Register, Table<B>)>, register: Register, sources: impl Fn(PlaceId) -> B) {
+    match leapers.iter_mut().find(|(known, _)| *known == register) {
+        Some((_, table)) => *table = Table::new(|place| *table.at(place) | sources(place)),
+        None => leapers.push((register, Table::new(sources))),
+    }
+}
+
+fn add_riders<B: Word>(all: &mut Vec<Riders<B>>, register: Register, from: B, lines: &Table<Cross<B>>) {
+    let alike = all.iter_mut().filter(|riders| riders.lines.is(lines) && riders.from == from);
+    match alike.flat_map(|riders| &mut riders.registers).find(|slot| **slot == NOWHERE) {
+        Some(free) => *free = register,
+        None => all.push(Riders { registers: [register, NOWHERE, NOWHERE], from, lines: lines.clone() }),
+    }
+}
