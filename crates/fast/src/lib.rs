@@ -5,6 +5,7 @@
 
 mod board;
 mod cpu;
+mod draughts;
 
 use std::sync::Arc;
 
@@ -55,7 +56,8 @@ fn build(rules: &Arc<Rules>) -> Result<(Box<dyn Game>, Vec<EntryId>), NotCompile
 
 fn build_in<B: board::Word>(rules: &Arc<Rules>) -> Result<(Box<dyn Game>, Vec<EntryId>), NotCompiled> {
     let mut code = Code::<B>::new(rules.clone());
-    let lowered = if code.is_too_large { None } else { board::accelerate(&code) };
+    let lowered =
+        if code.is_too_large { None } else { draughts::accelerate(&code).or_else(|| board::accelerate(&code)) };
     let Lowered { accelerator, interpreted } = lowered.ok_or_else(|| NotCompiled {
         rule: rules.moves.first().map(|rule| rule.entry),
         reason: "none of its moves is a step, slide, leap, jump or placement".into(),

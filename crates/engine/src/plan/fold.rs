@@ -35,6 +35,10 @@ impl Facts {
         folded(cond, |cond| self.fold_cond(cond))
     }
 
+    pub fn num(self, num: &Num) -> Num {
+        folded(num, |num| self.fold_num(num))
+    }
+
     pub fn set(self, set: &Set) -> Set {
         folded(set, |set| self.fold_set(set))
     }

@@ -77,7 +77,7 @@ pub fn assert_same_play(rules: &Arc<Rules>, decisions: usize) {
     }
 }
 
-fn assert_same_counts(slow: &mut dyn Game, fast: &mut dyn Game, line: &[Action]) {
+pub fn assert_same_counts(slow: &mut dyn Game, fast: &mut dyn Game, line: &[Action]) {
     slow.set_adjudication(false);
     fast.set_adjudication(false);
     let (before, mut budget) = (fast.position(), 3000);

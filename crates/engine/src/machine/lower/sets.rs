@@ -1,4 +1,4 @@
-use houserules_rules::{DirectionId, LocalId, Node, Num, Selection, Set, Ways, Which};
+use houserules_rules::{Cond, DirectionId, LocalId, Node, Num, Selection, Set, Ways, Which};
 
 use super::{Function, Lowering, NumCode, weight};
 use crate::bits::Bits;
@@ -248,20 +248,7 @@ impl<B: Bits> Lowering<'_, B> {
                 })
             }
             Set::Reach(local, start, step) => self.reach(*local, start, step),
-            Set::Filter(local, places, cond) => {
-                let (each, places, cond) =
-                    (self.looping(*local, [Node::Cond(cond)]), self.set(places), self.cond(cond));
-                let bound = places.bound();
-                SetCode::call(move |code, state| {
-                    let (places, mut kept) = (places.get(code, state), B::NONE);
-                    each_place(state, each, places, |state, place| {
-                        kept |= if cond.holds(code, state) { place } else { B::NONE };
-                        true
-                    });
-                    kept
-                })
-                .within(bound)
-            }
+            Set::Filter(local, places, cond) => self.filter(*local, places, cond),
             Set::Gather(local, places, item) => {
                 let (each, places, item) = (self.looping(*local, [Node::Set(item)]), self.set(places), self.set(item));
                 SetCode::call(move |code, state| {
@@ -288,6 +275,33 @@ impl<B: Bits> Lowering<'_, B> {
                 .within(bound)
             }
         }
+    }
+
+    fn filter(&mut self, local: LocalId, places: &Set, cond: &Cond) -> SetCode<B> {
+        let mut is_local = |node| matches!(node, Node::Set(Set::Local(id)) if *id == local);
+        // An accelerator may answer `can move from each` for all the places at once.
+        let asked = match cond {
+            Cond::Can(offer) if offer.from == Some(Set::Local(local)) => {
+                (!Node::Cond(&offer.condition).contains(&mut is_local)).then(|| self.offer(offer))
+            }
+            _ => None,
+        };
+        let (each, places, cond) = (self.looping(local, [Node::Cond(cond)]), self.set(places), self.cond(cond));
+        let bound = places.bound();
+        SetCode::call(move |code, state| {
+            let (places, mut kept) = (places.get(code, state), B::NONE);
+            if let (Some(offer), Some(fast)) = (&asked, &code.accelerator)
+                && let Some(movers) = fast.movers(code, state, offer, places)
+            {
+                return movers;
+            }
+            each_place(state, each, places, |state, place| {
+                kept |= if cond.holds(code, state) { place } else { B::NONE };
+                true
+            });
+            kept
+        })
+        .within(bound)
     }
 
     fn numbered(&mut self, number: &Num) -> SetCode<B> {

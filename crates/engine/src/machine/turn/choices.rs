@@ -25,6 +25,9 @@ impl<B: Bits> Code<B> {
 
     /// Fills an empty list with the legal actions of a step.
     pub fn list_step(&self, state: &mut State<B>, step: &MoveStep<B>, out: &mut Vec<Action>) {
+        if self.accelerator.as_ref().is_some_and(|fast| fast.list_step(self, state, step, out)) {
+            return;
+        }
         self.list_moves(state, &step.offer, out);
         let has_moves = !out.is_empty();
         out.extend(step.optional_exit());
