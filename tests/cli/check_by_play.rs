@@ -146,6 +146,7 @@ fn a_rare_rule_is_no_mistake() {
         ("chess", "piece wall\nrule walls: before game { put wall on rank 4 on file 1 }"),
         ("russian-draughts", "rule full_court: forbid move where count(own king) == 7"),
         ("ludo", "replace play_on: yes"),
+        ("tic-tac-toe", "option limit: 0 in 0..100\nrule early: draw when limit > 0 and count(occupied) > limit"),
     ] {
         assert_eq!(house_rule(parent, rule).findings, [] as [Value; 0], "{rule}");
     }

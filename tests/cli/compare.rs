@@ -32,12 +32,12 @@ fn rules_added_removed_and_changed_are_given_as_sentences() {
 #[test]
 fn the_line_leads_to_the_moves_that_differ() {
     let (sandbox, answer) =
-        with_house_rule("chess", "rule no_passant: forbid move where en_passant", &["--games=1", "--effort=40000"]);
+        with_house_rule("chess", "rule modest: forbid move where queen on victim", &["--games=1", "--effort=40000"]);
     let line = answer["difference"]["after"].as_str().unwrap();
     let only = answer["difference"]["first"]["only"][0].as_str().unwrap();
-    assert!(line.split(';').count() <= 7, "{line}");
-    assert!(sandbox.run(&["why", "chess", only, "--after", line]).ok().contains("en_passant"));
-    assert!(sandbox.run(&["why", "mine.game", only, "--after", line]).stdout.contains("no_passant"));
+    assert!(line.split(';').count() <= 5, "{line}");
+    assert!(sandbox.run(&["why", "chess", only, "--after", line]).ok().contains("is legal"));
+    assert!(sandbox.run(&["why", "mine.game", only, "--after", line]).stdout.contains("modest"));
 }
 
 #[test]

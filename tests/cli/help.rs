@@ -39,7 +39,7 @@ fn every_command_and_flag_is_in_the_docs() {
         let options = help.lines().filter(|line| line.trim_start().starts_with('-'));
         let flags = options.filter_map(|line| line.split_whitespace().find(|word| word.starts_with("--")));
         let links = section.split("](").skip(1).filter_map(|rest| rest.split(')').next());
-        let linked: String = links.map(read).collect();
+        let linked: String = links.map(|page| read(page.split('#').next().unwrap())).collect();
         let is_told = |flag: &&str| [section, shared, &linked].iter().any(|text| text.contains(flag));
         missing.extend(flags.filter(|flag| !is_told(flag)).map(|flag| format!("{command} {flag}")));
     }

@@ -36,6 +36,9 @@ fn chess() {
         "king_safety",
     );
     refused(&["chess", "a1a3"], "the way is blocked, as a2 holds your pawn", "rook_slide");
+    refused(&["chess", "O-O-O"], "c1 holds your bishop", "castle_long");
+    refused(&["chess", "O-O", "--position", "4k3/8/8/8/8/8/8/R3K2R w Q - 0 1"], "", "castling");
+    refused(&["crazyhouse", "N@e4"], "you have no knight in hand", "drop");
     refused(&["chess", "g1e2"], "e2 holds your pawn", "knight_leap");
     refused(&["chess", "g1g3"], "no move takes a knight from g1 to g3", "knight_leap");
     refused(&["chess", "e7e5"], "e7 holds black's pawn, and white is to move", "players");
@@ -68,11 +71,21 @@ fn placing_and_removing() {
 }
 
 #[test]
+fn choices_and_places_that_the_game_does_not_have() {
+    refused(&["chapaev", "d1 90 50"], "the power cannot be 50", "shot");
+    refused(&["russian-draughts", "c3-c4"], "no place `c4`", "board");
+}
+
+#[test]
 fn dice() {
     let start = ["backgammon", "--set", "roll_off=no"];
     refused(&[&start[..], &["24/19", "--after", "roll 5 3"]].concat(), "19 holds five of black's", "held_point");
     refused(&[&start[..], &["24/20", "--after", "roll 5 3"]].concat(), "the dice show 5 and 3", "run");
     refused(&[&start[..], &["24/18"]].concat(), "thrown first", "turn");
     refused(&["ludo", "base-1", "--set", "roll_off=no", "--after", "roll 5"], "the die shows 5", "enter");
+    refused(&[&start[..], &["6/off", "--after", "roll 6 5"]].concat(), "", "all_home");
+    let ludo = ["ludo", "--position", "turn=p1; p1 token: 5 8 base*2; p2 token: base*4", "--after", "roll 3"];
+    refused(&[&ludo[..], &["5-9"]].concat(), "from 5 to 9; the die shows 3", "run");
+    refused(&[&ludo[..], &["5-8"]].concat(), "8 holds your token", "place_taken");
     refused(&["pig", "stop", "--set", "roll_off=no"], "", "turn");
 }

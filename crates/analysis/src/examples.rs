@@ -44,7 +44,10 @@ fn run(program: &Program, rules: &Arc<Rules>, example: &Example) -> Result<(), D
         result.map_err(|why| {
             let position = write_position(&rules, &game.position());
             let (why, quotes) = why.split_once('\n').unwrap_or((&why, ""));
-            let advice = format!("mend the rules or the example; the position is \"{position}\"");
+            let advice = match step {
+                ExampleStep::Position(_) if index == 0 => "mend the position".to_owned(),
+                _ => format!("mend the rules or the example; the position is \"{position}\""),
+            };
             let help: Vec<_> = quotes.lines().map(str::trim).chain([advice.as_str()]).collect();
             failed(*span, why.to_owned(), help.join("\n"))
         })?;

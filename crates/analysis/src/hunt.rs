@@ -121,11 +121,15 @@ impl<'t, T: Trail> Hunt<'t, T> {
         line
     }
 
-    fn walk(&mut self, start: &[T::Step], longest: usize) -> Option<Vec<T::Step>> {
+    fn begin(&mut self, start: &[T::Step]) -> Vec<T::Step> {
         self.trail.restart();
         start.iter().for_each(|&step| self.trail.apply(step));
-        self.effort = self.effort.saturating_sub(start.len() / 2);
-        let mut line = start.to_vec();
+        self.effort = self.effort.saturating_sub(start.len() / 8);
+        start.to_vec()
+    }
+
+    fn walk(&mut self, start: &[T::Step], longest: usize) -> Option<Vec<T::Step>> {
+        let mut line = self.begin(start);
         while !self.look() {
             if self.steps.is_empty() || line.len() >= longest {
                 return None;
@@ -148,8 +152,8 @@ impl<'t, T: Trail> Hunt<'t, T> {
                 let partners = if stretch == 1 { (1..=start.min(15)).step_by(2) } else { (1..=0).step_by(2) };
                 let mut tries = std::iter::once(None).chain(partners.map(|back| Some(start - back)));
                 let shorter = tries.find_map(|partner| {
-                    let kept = (0..start).filter(|&index| Some(index) != partner).chain(end..line.len());
-                    self.follow(kept.map(|index| line[index]).collect())
+                    let gap = partner.unwrap_or(start);
+                    self.follow(&line[..gap], [line.get(gap + 1..start).unwrap_or(&[]), &line[end..]].concat())
                 });
                 line = shorter.unwrap_or(line);
                 end = start.min(line.len().saturating_sub(1));
@@ -159,10 +163,9 @@ impl<'t, T: Trail> Hunt<'t, T> {
         line
     }
 
-    /// Plays as many of the steps as are still legal, in about their order.
-    fn follow(&mut self, mut wanted: Vec<T::Step>) -> Option<Vec<T::Step>> {
-        self.trail.restart();
-        let mut line = Vec::new();
+    /// Plays as many of the wanted steps as are still legal, in about their order.
+    fn follow(&mut self, start: &[T::Step], mut wanted: Vec<T::Step>) -> Option<Vec<T::Step>> {
+        let mut line = self.begin(start);
         while !self.look() {
             let index = wanted.iter().position(|step| self.steps.contains(step))?;
             let step = wanted.remove(index);

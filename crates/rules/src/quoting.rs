@@ -13,12 +13,6 @@ impl Rules {
         self.source(span.file).text.get(span.range()).unwrap_or_default()
     }
 
-    /// Whether a declaration is one of those that every game has.
-    pub fn is_standard(&self, entry: &Entry) -> bool {
-        let source = self.source(entry.span.file);
-        source.built_in && source.name.ends_with("/standard.game")
-    }
-
     /// A declaration on one line, without its comments.
     pub fn declaration(&self, entry: &Entry) -> String {
         let lines = self.text(entry.span).lines().map(|line| {
@@ -46,12 +40,13 @@ impl Rules {
         body.trim_start_matches([':', ' ']).to_owned()
     }
 
-    /// The game's own definitions that a text names. They leave no other trace in the rules.
-    pub fn definitions_in(&self, text: &str) -> Vec<EntryId> {
+    /// The definitions, counters and marks that a text names. Definitions leave no other trace in the rules.
+    pub fn named_in(&self, text: &str) -> Vec<EntryId> {
         let mut found = Vec::new();
         for word in text.split(QUOTES).step_by(2).flat_map(words).map(str::to_lowercase) {
-            let is_it =
-                |entry: &Entry| entry.kind == EntryKind::Definition && entry.name == word && !self.is_standard(entry);
+            let is_it = |entry: &Entry| {
+                matches!(entry.kind, EntryKind::Definition | EntryKind::Counter | EntryKind::Mark) && entry.name == word
+            };
             found.extend(self.entries.iter().position(is_it).map(EntryId::new).filter(|id| !found.contains(id)));
         }
         found

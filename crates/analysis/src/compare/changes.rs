@@ -46,11 +46,10 @@ fn rules_of(rules: &Rules) -> impl Iterator<Item = &Entry> {
 }
 
 fn namesake<'a>(rules: &'a Rules, entry: &Entry) -> Option<&'a Entry> {
-    let named = rules_of(rules).filter(|other| other.name == entry.name);
-    named.min_by_key(|other| (other.kind != entry.kind, rules.is_standard(other)))
+    rules_of(rules).filter(|other| other.name == entry.name).min_by_key(|other| other.kind != entry.kind)
 }
 
 fn only_in<'a>(rules: &'a Rules, other: &'a Rules) -> impl Iterator<Item = Quote> {
-    let alone = rules_of(rules).filter(|entry| !rules.is_standard(entry) && namesake(other, entry).is_none());
+    let alone = rules_of(rules).filter(|entry| namesake(other, entry).is_none());
     alone.map(|entry| Quote::of_entry(rules, entry))
 }

@@ -58,7 +58,12 @@ pub fn parting(rules: [&Arc<Rules>; 2], seed: u64, effort: usize) -> Parting {
     line.into_iter().for_each(|step| pair.apply(step));
     let Some(aspect) = pair.difference(&mut Vec::new()) else { return Parting::NotFound };
     let only = [0, 1].map(|side| {
-        let alone = if aspect == Aspect::Moves { pair.unmatched(side) } else { Vec::new() };
+        let goes_on = pair.games[side].turn_begun() && matches!(pair.games[side].next(), Next::Choose(_));
+        let alone = match aspect {
+            Aspect::Moves => pair.unmatched(side),
+            Aspect::State if goes_on => pair.actions[side].clone(),
+            _ => Vec::new(),
+        };
         written(pair.games[side].as_mut(), &alone)
     });
     let refusals = [0, 1].map(|side| refusal(pair.games[side].as_mut(), only[1 - side].first()?));

@@ -51,7 +51,9 @@ impl Pair {
         }
         let [one, other] = self.games.each_ref().map(AsRef::as_ref);
         let [first, second] = &self.tables;
-        if (&first.pieces, &first.numbers) != (&second.pieces, &second.numbers) {
+        if one.turn_begun() != other.turn_begun() && state(one) != state(other) {
+            Some(Aspect::State)
+        } else if (&first.pieces, &first.numbers) != (&second.pieces, &second.numbers) {
             Some(Aspect::Table)
         } else if state(one) != state(other) {
             Some(Aspect::State)

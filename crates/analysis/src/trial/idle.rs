@@ -8,7 +8,8 @@ use std::sync::Arc;
 use houserules_check::Program;
 use houserules_engine::{Action, Rng};
 use houserules_rules::{
-    Code, Cond, Diagnostic, Entry, EntryId, EntryKind, FileId, Form, LimitKind, MoveRule, Node, Rules, Span, Test,
+    Code, Cond, Diagnostic, Ending, Entry, EntryId, EntryKind, FileId, Form, LimitKind, MoveRule, Node, Rules, Side,
+    Span, Stmt, Test,
 };
 
 use super::scramble::{is_plain, is_plain_test, scramble};
@@ -64,7 +65,7 @@ fn describe(subject: &Subject, id: EntryId, reason: Reason) -> Diagnostic {
         Reason::Reworded => {
             ("only the sentence is new", "the sentence is for people: change what follows the colon too")
         }
-        Reason::NeverHolds => ("its condition can never hold", "change the condition, or leave the rule out"),
+        Reason::NeverHolds => ("it never applies", "change the condition, or leave the rule out"),
         Reason::Repeats(_) => ("another rule says the same", "leave it out"),
         Reason::PlaysAlike => (
             "with it and without it, the same moves are legal and do the same",
@@ -187,26 +188,40 @@ fn are_same(one: &Rules, other: &Rules) -> bool {
         && settings(one) == settings(other)
 }
 
-/// Whether a limit or an ending can be seen to do nothing, for every player.
+/// Whether a rule can be seen to do nothing, for every player.
 fn said_in_vain(rules: &Rules, name: &str) -> Option<Reason> {
-    let never = Cond::Const(false);
-    let is_it = |id: EntryId| rules.entry(id).name == name;
-    let mut reasons = rules.sides.iter().map(|side| {
-        if let Some(limit) = side.limits.iter().find(|limit| is_it(limit.entry)) {
-            let twin = side.limits.iter().find(|other| other.entry < limit.entry && other.kind == limit.kind);
-            let is_void = matches!(&limit.kind, LimitKind::Forbid(condition) | LimitKind::ForbidTurn(condition) | LimitKind::Prefer { condition, .. } if *condition == never);
-            return is_void.then_some(Reason::NeverHolds).or(twin.map(|twin| Reason::Repeats(twin.entry)));
+    let Some(id) = rules.entries.iter().position(|entry| entry.name == name).map(EntryId::new) else {
+        return Some(Reason::NeverHolds);
+    };
+    if !leaves_a_trace(rules, id) {
+        return Some(Reason::NeverHolds);
+    }
+    let mut twins = rules.sides.iter().map(|side| {
+        if let Some(limit) = side.limits.iter().find(|limit| limit.entry == id) {
+            return side
+                .limits
+                .iter()
+                .find(|other| other.entry < id && other.kind == limit.kind)
+                .map(|twin| twin.entry);
         }
-        let index = side.endings.iter().position(|ending| is_it(ending.entry))?;
-        let ending = &side.endings[index];
-        // An ending between the two could otherwise have come first.
-        let twin = side.endings.get(index + 1).filter(|next| {
-            (next.verdict, next.adjudication, &next.condition) == (ending.verdict, ending.adjudication, &ending.condition)
-        });
-        (ending.condition == never).then_some(Reason::NeverHolds).or(twin.map(|twin| Reason::Repeats(twin.entry)))
+        // With another ending between the two, the order would matter.
+        let [ending, next] = side.endings.array_windows().find(|[ending, _]| ending.entry == id)?;
+        (*ending == Ending { entry: id, ..next.clone() }).then_some(next.entry)
     });
-    let first = reasons.next()??;
-    reasons.all(|reason| reason.is_some()).then_some(first)
+    let first = twins.next()??;
+    twins.all(|twin| twin.is_some()).then_some(Reason::Repeats(first))
+}
+
+/// The checker leaves out the rules whose conditions it has found to be settled.
+fn leaves_a_trace(rules: &Rules, id: EntryId) -> bool {
+    let is_in = |side: &Side| {
+        let (limits, endings) = (side.limits.iter().map(|one| one.entry), side.endings.iter().map(|one| one.entry));
+        limits.chain(endings).chain(side.promotions.iter().map(|one| one.entry)).any(|entry| entry == id)
+    };
+    rules.entry(id).kind == EntryKind::Move
+        || rules.has_secrets()
+        || rules.sides.iter().any(is_in)
+        || rules.contains(|node| matches!(node, Node::Stmt(Stmt::Rule(rule, _)) if *rule == id))
 }
 
 /// Whether this is a move, a `forbid move` or a `prefer move` that is plain for every player.

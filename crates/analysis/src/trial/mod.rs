@@ -24,7 +24,7 @@ use survey::Survey;
 const EFFORT: usize = 60_000;
 const EFFORT_ON_OPTIONS: usize = 20_000;
 const MOST_SETTINGS: usize = 12;
-/// The ends of a wider range are tried by nobody.
+/// Of a wider range only the next number is tried, since its ends may make a game very long.
 const WIDEST_RANGE: i32 = 30;
 
 /// A game under one setting of its options.
@@ -76,7 +76,7 @@ pub fn check_by_play(program: &Program, rules: &Arc<Rules>) -> Vec<Diagnostic> {
     findings
 }
 
-/// The game with one option changed, for each other word or switch and for the ends of each small range.
+/// The game with one option changed, to each other word or switch and to some other numbers.
 fn other_settings(program: &Program, rules: &Rules) -> Vec<Subject> {
     let mut options: Vec<_> = rules.options.iter().collect();
     options.sort_by_key(|option| rules.entry(option.entry).span.file);
@@ -86,7 +86,10 @@ fn other_settings(program: &Program, rules: &Rules) -> Vec<Subject> {
             OptionRange::Between(low, high) if high.saturating_sub(low) <= WIDEST_RANGE => {
                 [low, high].map(OptionValue::Number).to_vec()
             }
-            OptionRange::Between(..) => Vec::new(),
+            OptionRange::Between(..) => match option.value {
+                OptionValue::Number(value) => vec![OptionValue::Number(value.saturating_add(1))],
+                _ => Vec::new(),
+            },
         };
         values.into_iter().filter(|value| *value != option.value).map(|value| (option.name.clone(), value.to_string()))
     });

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use houserules_engine::{Action, Attack, Game, Move, Next, Piece, Refusal, Sketch, Wish, refusal};
 use houserules_notation::{Illegal, list_moves, write_actions};
-use houserules_rules::{EntryId, EntryKind, KindId, MoveId, PlaceId, Rules};
+use houserules_rules::{
+    Choice, EntryId, EntryKind, Form, KindId, MoveId, PlaceId, PlayerId, Rules, Selection, Set, Side, Unit,
+};
 
 use crate::start::peek;
 use crate::words::{describe_state, in_words, joined, listed, name};
@@ -26,7 +28,10 @@ pub(super) fn find(game: &mut dyn Game, illegal: &Illegal) -> Cause {
     let (rules, origin) = (game.rules().clone(), game.fork());
     peek(game, &illegal.played, |game| {
         let mut case = Case { game, origin, rules, illegal };
-        let refusal = (!illegal.turn_over && !illegal.must_throw).then(|| refusal(case.game, illegal.wish)).flatten();
+        if let Some(cause) = case.no_such_choice() {
+            return cause;
+        }
+        let refusal = (!illegal.turn_over && !illegal.must_throw).then(|| case.refusal()).flatten();
         match refusal {
             Some(refusal) => case.judge(refusal),
             None => cause("", case.declared(EntryKind::Turn).filter(|_| illegal.turn_over || illegal.must_throw)),
@@ -62,9 +67,15 @@ impl Case<'_> {
                 let what = if piece.is_some() { "the way is blocked, as" } else { "on the way," };
                 cause(format!("{what} {}", self.holds(place, piece)), [self.entry(rule)])
             }
-            Refusal::Landing { rule, place, piece } => {
-                cause(format!("{}, and this move cannot end there", self.holds(place, piece)), [self.entry(rule)])
-            }
+            Refusal::Landing { rule, place, piece } => match (&self.side().moves[rule.index()].form, piece) {
+                // A move with no path fits any two places, so it is no nearer the mark than the piece's other moves.
+                (Form::Go { legs, .. }, None) if legs.is_empty() => cause(self.no_such_move(), self.moves_like(rule)),
+                (Form::Go { .. }, _) => {
+                    cause(format!("{}, and this move cannot end there", self.holds(place, piece)), [self.entry(rule)])
+                }
+                (_, None) => cause(format!("this move cannot be made on {}", self.place(place)), [self.entry(rule)]),
+                (_, Some(_)) => cause(self.holds(place, piece), [self.entry(rule)]),
+            },
             Refusal::Condition { tried, attack } => {
                 let particulars = self.attack(attack).or_else(|| self.dice()).unwrap_or_default();
                 cause(particulars, self.with_definitions(self.entry(tried.rule)))
@@ -79,7 +90,10 @@ impl Case<'_> {
             }
             Refusal::NotOffered { rule, instead, .. } => {
                 let example = instead.map(|action| format!(", such as `{}`", self.example(action).0));
-                cause(format!("the turn calls for another move{}", example.unwrap_or_default()), rule.or(turn))
+                cause(
+                    format!("the turn calls for another move{}", example.unwrap_or_default()) + &self.and_dice(),
+                    rule.or(turn),
+                )
             }
             Refusal::Forbidden { tried, rule, attack } => {
                 cause(self.attack(attack).or_else(|| self.met(tried)).unwrap_or_default(), [rule])
@@ -101,6 +115,73 @@ impl Case<'_> {
                 }
             }
         }
+    }
+
+    fn player(&self) -> PlayerId {
+        if let Next::Choose(player) = self.game.next() { player } else { self.game.mover() }
+    }
+
+    fn side(&self) -> &Side {
+        &self.rules.sides[self.player().index()]
+    }
+
+    fn refusal(&self) -> Option<Refusal> {
+        let Wish::Move(sketch) = self.illegal.wish else { return refusal(self.game, self.illegal.wish) };
+        let ask = |sketch| refusal(self.game, Wish::Move(sketch));
+        match (sketch.rule, sketch.from, sketch.to) {
+            // Several rules may be written alike, and the two places say which is meant.
+            (Some(_), Some(_), Some(_)) => ask(Sketch { rule: None, ..sketch }).or_else(|| ask(sketch)),
+            // A move that is written as a word says nothing of where it would end.
+            (Some(rule), None, None) => match (ask(sketch)?, &self.side().moves[rule.index()].form) {
+                (vague @ Refusal::NoSuchMove { .. }, Form::Go { legs, .. }) if !legs.is_empty() => {
+                    let mut tries =
+                        self.rules.board.on_board.iter().filter_map(|to| ask(Sketch { to: Some(to), ..sketch }));
+                    tries
+                        .find(|refusal| matches!(refusal, Refusal::Blocked { .. } | Refusal::Landing { .. }))
+                        .or(Some(vague))
+                }
+                (refusal, _) => Some(refusal),
+            },
+            _ => ask(sketch),
+        }
+    }
+
+    /// A number that is not among those that the move lets a player choose.
+    fn no_such_choice(&self) -> Option<Cause> {
+        let Wish::Move(Sketch { rule: Some(rule), choices, .. }) = self.illegal.wish else { return None };
+        let offered = self.side().moves[rule.index()].choices.iter().zip(&self.rules.moves[rule.index()].choices);
+        offered.zip(choices).find_map(|((choice, called), wanted)| {
+            let (Choice::Among(values), Some(wanted), Unit::Number) = (choice, wanted, called.unit) else {
+                return None;
+            };
+            let is_unknown = values.iter().all(|&(value, _)| value != wanted);
+            is_unknown.then(|| cause(format!("the {} cannot be {wanted}", called.name), [self.entry(rule)]))
+        })
+    }
+
+    /// That the player has no such piece at all, or none in the area that the move starts from.
+    fn lack(&self, kind: KindId, rule: Option<MoveId>) -> Option<String> {
+        let held = self.game.places_of(Piece { owner: self.player(), kind });
+        let area = match rule.map(|rule| &self.side().moves[rule.index()].form) {
+            Some(Form::Go { pieces: Selection { places: Set::Const(starts), .. }, .. }) => {
+                starts.first().filter(|&first| self.rules.board.areas.contains(first) && (**starts & held).is_empty())
+            }
+            Some(Form::Put { .. }) => return None,
+            _ => None,
+        };
+        let area = area.map(|area| format!(" in {}", self.place(area)));
+        (held.is_empty() || area.is_some())
+            .then(|| format!("you have no {}{}", self.kind(kind), area.unwrap_or_default()))
+    }
+
+    /// The moves for the same kinds of piece as this one.
+    fn moves_like(&self, rule: MoveId) -> Vec<EntryId> {
+        let kinds = |rule: usize| match &self.side().moves[rule].form {
+            Form::Go { pieces, .. } => Some(&pieces.kinds),
+            _ => None,
+        };
+        let alike = (0..self.rules.moves.len()).filter(|&other| kinds(other) == kinds(rule.index()));
+        alike.map(|other| self.entry(MoveId::new(other))).collect()
     }
 
     fn declared(&self, kind: EntryKind) -> Option<EntryId> {
@@ -143,7 +224,7 @@ impl Case<'_> {
     /// What a forbidden move would capture or land on.
     fn met(&self, tried: Move) -> Option<String> {
         let place = tried.victim().or(tried.to()).filter(|&place| self.rules.board.on_board.contains(place))?;
-        let piece = self.game.top(place).filter(|piece| self.game.next() != Next::Choose(piece.owner))?;
+        let piece = self.game.top(place)?;
         Some(self.holds(place, Some(piece)))
     }
 
@@ -173,7 +254,10 @@ impl Case<'_> {
     }
 
     fn no_such_move(&self) -> String {
-        let Wish::Move(Sketch { from, to, piece, .. }) = self.illegal.wish else { return self.not_now() };
+        let Wish::Move(Sketch { from, to, piece, rule, .. }) = self.illegal.wish else { return self.not_now() };
+        if let Some(lack) = piece.and_then(|kind| self.lack(kind, rule)) {
+            return lack;
+        }
         let kind = piece.or_else(|| Some(self.game.top(from?)?.kind)).map(|kind| self.kind(kind));
         let particulars = match (kind, from, to) {
             (Some(kind), Some(from), Some(to)) => {
@@ -182,14 +266,22 @@ impl Case<'_> {
             (Some(kind), None, Some(to)) => format!("no {kind} of yours can go to {}", self.place(to)),
             _ => "no move fits it".to_owned(),
         };
-        particulars + &self.dice().map(|dice| format!("; {dice}")).unwrap_or_default()
+        particulars + &self.and_dice()
     }
 
-    /// A declaration, and the game's own definitions that it names after `where`.
+    fn and_dice(&self) -> String {
+        self.dice().map(|dice| format!("; {dice}")).unwrap_or_default()
+    }
+
+    /// A declaration, the definitions that it names after `where`, and the memory that those rest on.
     fn with_definitions(&self, id: EntryId) -> Vec<EntryId> {
+        let named_by = |id: EntryId| self.rules.named_in(&self.rules.body(self.rules.entry(id)));
         let body = self.rules.body(self.rules.entry(id));
         let condition = body.rsplit_once(" where ").and_then(|(_, rest)| rest.split('{').next()).unwrap_or_default();
-        std::iter::once(id).chain(self.rules.definitions_in(condition)).collect()
+        let named = self.rules.named_in(condition);
+        let is_memory = |id: &EntryId| self.rules.entry(*id).kind != EntryKind::Definition;
+        let memory = named.iter().flat_map(|&id| named_by(id)).find(|id| is_memory(id) && !named.contains(id));
+        std::iter::once(id).chain(named).chain(memory).collect()
     }
 
     /// As [`Self::write`], for a legal move that begins with this action if there is one.

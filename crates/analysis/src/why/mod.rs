@@ -6,7 +6,7 @@ use std::fmt;
 
 use houserules_engine::{Game, Next};
 use houserules_notation::{MoveError, quotable};
-use houserules_rules::{Entry, EntryId, Rules};
+use houserules_rules::{Entry, EntryId, EntryKind, Rules};
 
 use crate::words::{describe_state, location};
 use causes::Cause;
@@ -71,6 +71,10 @@ pub fn explain(game: &mut dyn Game, text: &str, error: &MoveError) -> Explanatio
             let reason =
                 format!("`{}` cannot be played: the game is over, as {}", quotable(text), describe_state(game));
             (reason, vec![outcome.rule])
+        }
+        (MoveError::NoSuchPlace { .. }, _) => {
+            let board = game.rules().entries.iter().position(|entry| entry.kind == EntryKind::Board);
+            (error.to_string(), board.map(EntryId::new).into_iter().collect())
         }
         _ => (error.to_string(), Vec::new()),
     };

@@ -59,7 +59,8 @@ impl Page<'_> {
             Some(format!("<figure{}>{diagram}<figcaption>{}</figcaption></figure>\n", class(item), words(item)))
         };
         let cards: String = items.iter().filter_map(card).collect();
-        if cards.is_empty() { cards } else { format!("<div class=\"moves\">\n{cards}</div>\n") }
+        let shape = if self.diagrams.is_wide() { " wide" } else { "" };
+        if cards.is_empty() { cards } else { format!("<div class=\"moves{shape}\">\n{cards}</div>\n") }
     }
 }
 

@@ -11,6 +11,8 @@ use std::sync::Arc;
 
 use houserules_rules::{EntryId, Rules};
 
+use crate::{Layout, Room, Scene, Style};
+
 pub struct Rulebook {
     rules: Arc<Rules>,
     /// The titles of the games that this one changes.
@@ -58,9 +60,9 @@ impl Rulebook {
 
     /// The board at the start, in text. It is empty for a game with no board.
     fn drawn_setup(&self) -> String {
-        if self.rules.board.places.is_empty() {
-            return String::new();
-        }
-        crate::draw(&self.rules, &situations::start(&self.rules), crate::Style::default())
+        let (layout, start) = (Layout::of(&self.rules), situations::start(&self.rules));
+        let scene = Scene::new(&self.rules, &layout, &start, Style::default());
+        let lines = [scene.board(Room::Least).lines, scene.legend(plain::WIDTH - 2, true)].concat();
+        lines.iter().map(|line| line.to_text(false) + "\n").collect()
     }
 }

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{Item, Rulebook};
 use crate::{printable, wrap};
 
-const WIDTH: usize = 78;
+pub(super) const WIDTH: usize = 78;
 
 impl Rulebook {
     pub fn to_text(&self) -> String {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use houserules_rules::words::{in_words, listed};
-use houserules_rules::{Entry, EntryId, EntryKind, FileId, Node, Rules, Source, Stmt};
+use houserules_rules::{Entry, EntryId, EntryKind, FileId, Node, Num, Rules, Source, Stmt};
 
 use super::{Item, Section};
 use crate::text::spoken;
@@ -49,17 +49,33 @@ fn heading_of(rules: &Rules, id: EntryId) -> Option<&'static str> {
     let is_its = &mut |node| matches!(node, Node::Stmt(Stmt::Rule(rule, _)) if *rule == id);
     match entry.kind {
         EntryKind::Players | EntryKind::Board | EntryKind::Area => Some(EQUIPMENT),
-        EntryKind::Piece | EntryKind::Dice | EntryKind::Show => has_sentence.then_some(EQUIPMENT),
+        EntryKind::Piece | EntryKind::Dice => has_sentence.then_some(EQUIPMENT),
+        EntryKind::Show => (has_sentence || symbol(rules, id).is_some()).then_some(EQUIPMENT),
         EntryKind::Setup => Some(SETUP),
         EntryKind::Rule if rules.opening.iter().any(|step| Node::Stmt(step).contains(is_its)) => Some(SETUP),
         EntryKind::Rule => Some(RULES),
         EntryKind::Turn => Some(TURN),
         EntryKind::Move => Some(MOVES),
-        EntryKind::Counter | EntryKind::Mark => has_sentence.then_some(MEMORY),
+        EntryKind::Counter | EntryKind::Mark => (has_sentence && !is_for_the_opening(rules, id)).then_some(MEMORY),
         EntryKind::Ending => Some(ENDINGS),
         EntryKind::Note => Some(NOTES),
         EntryKind::Option | EntryKind::Definition => None,
     }
+}
+
+fn symbol(rules: &Rules, id: EntryId) -> Option<String> {
+    crate::symbols::of_drawing(rules.board.drawings.iter().find(|drawing| drawing.entry == id)?, false)
+}
+
+/// Whether this is a counter that nothing reads once play has begun.
+fn is_for_the_opening(rules: &Rules, id: EntryId) -> bool {
+    let Some(counter) = rules.counters.iter().find(|counter| counter.entry == Some(id)) else { return false };
+    let slots = counter.first_slot..counter.slot(counter.natural.len());
+    let reads_it =
+        &mut |node| matches!(node, Node::Num(Num::Counter(slot) | Num::PlaceCounter(slot, _)) if slots.contains(slot));
+    let mut is_read = false;
+    rules.sides.iter().for_each(|side| side.each_root(&mut |root| is_read = is_read || root.contains(reads_it)));
+    !is_read && rules.opening.iter().any(|step| Node::Stmt(step).contains(reads_it))
 }
 
 struct Writer<'a> {
@@ -82,19 +98,28 @@ impl Writer<'_> {
         );
         let text = match (entry.kind, entry.sentence.as_str()) {
             (EntryKind::Players, sentence) => format!("{} {sentence}", players(rules)).trim_end().to_owned(),
+            (EntryKind::Show, sentence) if let Some(symbol) = symbol(rules, id) => {
+                format!("{sentence} Marked \"{symbol}\" on the board.").trim_start().to_owned()
+            }
             (_, "") => rules.declaration(entry),
             (_, sentence) => sentence.to_owned(),
         };
         let mut details = Vec::new();
-        for used in rules.definitions_in(&rules.body(entry)) {
-            if self.explained.insert(used) {
+        for used in rules.named_in(&rules.body(entry)) {
+            if rules.entry(used).kind == EntryKind::Definition && self.explained.insert(used) {
                 let mut detail = self.item(used);
                 let deeper = std::mem::take(&mut detail.details);
                 details.extend((!rules.entry(used).sentence.is_empty()).then_some(detail).into_iter().chain(deeper));
             }
         }
         let flag = is_house_file(rules, entry.span.file).then_some("house rule");
-        Item { entry: Some(id), term: is_term.then(|| spoken(&entry.name)), text, flag, details }
+        Item {
+            entry: Some(id),
+            term: is_term.then(|| spoken(entry.name.trim_end_matches("_marks").trim_end_matches("_mark"))),
+            text,
+            flag,
+            details,
+        }
     }
 }
 
@@ -112,7 +137,12 @@ fn players(rules: &Rules) -> String {
 
 /// The pieces and the dice, which seldom have sentences.
 fn unexplained_equipment(rules: &Rules) -> Vec<Item> {
-    let kinds: Vec<_> = rules.kinds.iter().map(|kind| format!("{} ({})", spoken(&kind.name), kind.letter)).collect();
+    let named = |kind: &houserules_rules::Kind| {
+        // A picture explains itself, and a word in another script does not.
+        let words = kind.symbols.iter().filter(|symbol| symbol.chars().all(char::is_alphabetic));
+        format!("{} ({})", spoken(&kind.name), words.fold(kind.letter.to_string(), |all, word| all + " " + word))
+    };
+    let kinds: Vec<_> = rules.kinds.iter().map(named).collect();
     let pieces = (kinds.len() > 1).then(|| format!("The pieces are {}.", listed(&kinds)));
     let has_dice = rules.contains(|node| matches!(node, Node::Stmt(Stmt::Roll { .. })));
     let is_told = rules.entries.iter().any(|entry| entry.kind == EntryKind::Dice && !entry.sentence.is_empty());

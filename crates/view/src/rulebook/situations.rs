@@ -49,7 +49,8 @@ pub(super) fn of_moves(rules: &Arc<Rules>) -> Vec<Option<Situation>> {
             let mut moves = moves_by(&actions, MoveId::new(rule));
             let from = moves.first().map(|first| first.from);
             moves.retain(|made| Some(made.from) == from);
-            found[rule] = from.map(|_| Situation { position: game.position(), moves, dice: game.dice() });
+            let played = from.map(|_| Situation { position: game.position(), moves, dice: game.dice() });
+            found[rule] = played.map(|played| uncluttered(probe.as_mut(), played));
             found[rule].is_none()
         });
         match game.random_action(&mut rng).filter(|_| game.turns() < 300) {
@@ -62,7 +63,37 @@ pub(super) fn of_moves(rules: &Arc<Rules>) -> Vec<Option<Situation>> {
 
 fn moves_by(actions: &[Action], rule: MoveId) -> Vec<Move> {
     let moves = actions.iter().filter_map(|action| if let Action::Move(made) = action { Some(*made) } else { None });
-    moves.filter(|made| made.rule == rule).collect()
+    let mut moves: Vec<_> = moves.filter(|made| made.rule == rule).collect();
+    moves.sort_unstable();
+    moves.dedup_by_key(|made| (made.from, made.to, made.victim));
+    moves
+}
+
+fn moves_in(probe: &mut dyn Game, position: &Position, rule: MoveId) -> Vec<Move> {
+    let mut actions = Vec::new();
+    if probe.load(position).is_ok() {
+        probe.actions(&mut actions);
+    }
+    moves_by(&actions, rule)
+}
+
+/// Without the pieces on the board that make no difference to its moves.
+fn uncluttered(probe: &mut dyn Game, mut situation: Situation) -> Situation {
+    let (first, board) = (situation.moves[0], probe.rules().board.on_board);
+    let mut bare = Position { progress: None, ..situation.position.clone() };
+    let mut is_same = |position: &Position| {
+        moves_in(probe, position, first.rule).iter().filter(|made| made.from == first.from).eq(&situation.moves)
+    };
+    if board.contains(first.from) && is_same(&bare) {
+        for place in board.iter() {
+            let pieces = std::mem::take(&mut bare.pieces[place.index()]);
+            if !pieces.is_empty() && !is_same(&bare) {
+                bare.pieces[place.index()] = pieces;
+            }
+        }
+        situation.position = bare;
+    }
+    situation
 }
 
 /// A game in which any move that is not forbidden may be made, and nothing ends.
@@ -93,13 +124,7 @@ fn staged(probe: &mut dyn Game, rule: MoveId) -> Option<Situation> {
             .coordinates(place)
             .map(|(file, rank)| (2 * file).abs_diff(width).pow(2) + (2 * rank).abs_diff(height).pow(2))
     });
-    let mut moves_in = |position: &Position| {
-        let mut actions = Vec::new();
-        if probe.load(position).is_ok() {
-            probe.actions(&mut actions);
-        }
-        moves_by(&actions, rule)
-    };
+    let mut moves_in = |position: &Position| moves_in(probe, position, rule);
     movers(&rules, rule).into_iter().find_map(|(piece, starts)| {
         let alone = |&place: &PlaceId| {
             let mut position = Position { mover: piece.owner, ..Position::empty(&rules) };

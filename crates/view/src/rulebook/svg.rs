@@ -68,6 +68,11 @@ impl<'a> Diagrams<'a> {
         )
     }
 
+    /// Whether diagrams side by side would be too small to read.
+    pub fn is_wide(&self) -> bool {
+        self.layout.columns > 12
+    }
+
     fn size(&self) -> Point {
         let centres = self.layout.cells().iter().map(|cell| self.centre(cell.column, cell.row));
         let corner = self.centre(self.layout.columns.saturating_sub(1), self.layout.rows.saturating_sub(1));
@@ -148,7 +153,7 @@ impl<'a> Diagrams<'a> {
         let mut parts = String::new();
         let mut colours = ZONES.iter().cycle();
         for drawing in &self.rules.board.drawings {
-            let symbol = symbols::of_drawing(drawing, true);
+            let symbol = symbols::of_drawing(drawing, false);
             let is_line = matches!(drawing.figure, Figure::Links(_)) && symbol.is_none();
             let colour = if is_line { INK } else { colours.next().unwrap_or(&INK) };
             match &drawing.figure {
@@ -161,7 +166,12 @@ impl<'a> Diagrams<'a> {
                 Figure::Links(links) => {
                     let is_jump = !is_line && self.layout.look != Look::Points;
                     let ends = links.iter().filter_map(|&(from, to)| self.spot(from, None).zip(self.spot(to, None)));
-                    parts.extend(ends.map(|(from, to)| line(from, to, colour, is_jump)));
+                    for (from, to) in ends {
+                        parts += &line(from, to, colour, is_jump);
+                        let at =
+                            if is_jump { from } else { (from.0.midpoint(to.0) + CELL / 2.0, from.1.midpoint(to.1)) };
+                        parts += &text((at.0, at.1 + 3.0), 15.0, colour, symbol.as_deref().unwrap_or(""));
+                    }
                 }
             }
         }

@@ -1,6 +1,6 @@
 use houserules_analysis::{Aspect, Change, Difference, Estimate, Parting, Quote, describe_state, scores};
 use houserules_engine::{Game, Next};
-use houserules_rules::words::listed;
+use houserules_rules::words::{joined, listed};
 
 use super::Figure;
 use crate::output::{counted, table};
@@ -60,11 +60,11 @@ pub fn parting(names: [&str; 2], parting: &Parting) -> String {
 fn particulars(difference: &Difference, side: usize, name: &str) -> Option<String> {
     let game = difference.games[side].as_ref();
     let quoted = |quote: Option<Quote>| quote.map(|quote| format!("\n  {quote}")).unwrap_or_default();
+    let moves = &difference.only[side];
+    let mut shown: Vec<_> = moves.iter().take(MOST_MOVES).map(|text| format!("`{text}`")).collect();
+    shown.extend((moves.len() > MOST_MOVES).then(|| format!("{} more", moves.len() - MOST_MOVES)));
     Some(match difference.aspect {
         Aspect::Moves => {
-            let moves = &difference.only[side];
-            let mut shown: Vec<_> = moves.iter().take(MOST_MOVES).map(|text| format!("`{text}`")).collect();
-            shown.extend((moves.len() > MOST_MOVES).then(|| format!("{} more", moves.len() - MOST_MOVES)));
             let refusal = difference.refusals[1 - side].as_ref().map(|quote| format!(" The other says:\n  {quote}"));
             moves.first().map(|_| format!("Only {name} allows {}.{}", listed(&shown), refusal.unwrap_or_default()))?
         }
@@ -75,6 +75,9 @@ fn particulars(difference: &Difference, side: usize, name: &str) -> Option<Strin
         Aspect::Odds => {
             let faces: Vec<_> = game.rules().faces.iter().map(u8::to_string).collect();
             format!("In {name} a die has the faces {}.", listed(&faces))
+        }
+        Aspect::State if !moves.is_empty() => {
+            format!("In {name} the turn goes on, and {}: {}.", describe_state(game), joined(&shown, "or"))
         }
         Aspect::State | Aspect::Table => {
             let ending =

@@ -23,7 +23,7 @@ pub fn house_rule(name: &str, parent: &str, rules: &Rules) -> String {
         title(name)
     );
     for (heading, kinds) in GROUPS {
-        let entries = rules.entries.iter().filter(|entry| kinds.contains(&entry.kind) && !rules.is_standard(entry));
+        let entries = rules.entries.iter().filter(|entry| kinds.contains(&entry.kind));
         let lines: String = entries.map(|entry| as_comment(rules, entry)).collect();
         if !lines.is_empty() {
             text += &format!("\n## {heading}\n{lines}");
