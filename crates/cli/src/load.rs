@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use houserules_check::Program;
+use houserules_check::{Program, built_in_names};
 use houserules_rules::Rules;
 
 use crate::failure::{Failure, Result};
@@ -39,10 +39,7 @@ fn unknown(name: &str, is_path: bool) -> Failure {
         .iter()
         .filter_map(|file| Some((files::game_stem(file)?.to_owned(), file.display().to_string())))
         .collect();
-    for (file, rules) in built_in_games() {
-        let names = [file.id.to_owned(), rules.title].into_iter().chain(rules.other_names);
-        known.extend(names.map(|name| (name, file.id.to_owned())));
-    }
+    known.extend(built_in_names().map(|(name, id)| (name, id.to_owned())));
     let stem = files::game_stem(path).or_else(|| path.file_name()?.to_str()).unwrap_or(name);
     let help = match nearest(stem, &known) {
         Some(near) => format!("did you mean `{near}`?"),

@@ -42,6 +42,21 @@ pub fn summed(clauses: Vec<Clause>, number: Num) -> Option<Num> {
     })
 }
 
+/// The count of these items as one look-up, if they are the dice that show a face known only in play.
+fn dice_showing(items: &[Item]) -> Option<Num> {
+    let (mut wanted, mut table) = (None, Vec::new());
+    for item in items {
+        let [Clause::Times(Num::Showing(face)), Clause::If(Cond::Compare(Comparison::Equal, asked, Num::Const(same)))] = &item.clauses[..] else { return None };
+        let index = usize::from(*face);
+        table.resize(table.len().max(index + 1), fold::ZERO);
+        if *wanted.get_or_insert(asked) != asked || i32::from(*face) != *same || table[index] != fold::ZERO {
+            return None;
+        }
+        table[index] = Num::Showing(*face);
+    }
+    Some(fold::pick_number(wanted?.clone(), table, 0))
+}
+
 impl Lowering<'_> {
     /// The things one by one. Pieces and routes give their places.
     pub(super) fn items(&mut self, things: Value, span: Span, scope: Scope) -> Checked<Vec<Item>> {
@@ -298,7 +313,9 @@ impl Lowering<'_> {
                     Value::Truth(holds) => summed(item.clauses, fold::one_if(holds)),
                     _ => summed(item.clauses, fold::ONE),
                 };
-                let counts: Option<Vec<Num>> = self.items(things, span, scope)?.into_iter().map(counted).collect();
+                let items = self.items(things, span, scope)?;
+if let Some(showing) = dice_showing(&items) { return Ok(showing); }
+let counts: Option<Vec<Num>> = items.into_iter().map(counted).collect();
                 self.computed(counts.and_then(|counts| fold::total(Total::Sum, counts)), span)
             }
         }

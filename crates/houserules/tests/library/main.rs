@@ -1,0 +1,13 @@
+//! The public interface, and through it the meaning of the rule language.
+
+mod interface;
+mod moves;
+mod steps;
+mod values;
+
+use houserules::{Game, Rules};
+
+#[track_caller]
+fn start(text: &str) -> Game {
+    Rules::from_text(text).unwrap_or_else(|error| panic!("{error}\n{text}")).start()
+}
