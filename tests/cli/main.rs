@@ -1,5 +1,6 @@
 //! Tests of what a user sees: each runs the binary. One file a feature.
 
+mod check;
 mod check_by_play;
 mod compare;
 #[cfg(unix)]

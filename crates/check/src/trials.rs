@@ -18,13 +18,14 @@ pub fn run(book: &Book) -> Vec<Diagnostic> {
     let usual = lower(book, &[]);
     // All other trials together get as much work as one may take, which bounds the time of a check.
     let mut work_left = limits::EXPANSION;
-    let plans = plans(&usual.rules.options);
+    let overhead = book.declared.len() + book.family.sources.iter().map(|source| source.text.len() / 16).sum::<usize>();
+let plans = plans(&usual.rules.options);
     let is_heavy = usual.work > work_left / 2;
     let mut found = mistakes(book, usual);
     let mut seen: HashSet<_> = found.iter().map(|mistake| mistake.at.span).collect();
     for settings in plans.take_while(|_| !is_heavy) {
         let trial = lower(book, &settings);
-        let work = trial.work;
+        let work = trial.work + overhead;
         let shown: Vec<String> = settings.iter().map(|(name, value)| format!("--set {name}={value}")).collect();
         // One option may narrow the range of another, so a refused setting is no mistake in the file.
         let is_refused = trial.refused_setting;

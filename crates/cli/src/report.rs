@@ -69,6 +69,8 @@ fn shorten(text: &str) -> String {
 fn render(sources: &[Source], diagnostic: &Diagnostic) -> String {
     let mut text = heading(diagnostic.severity(), Some(diagnostic.code), &diagnostic.message);
     let mut waiting: Vec<&Label> = std::iter::once(&diagnostic.at).chain(&diagnostic.related).collect();
+    // A mistake with no label, such as one in a `--set`, is in no file.
+    waiting.retain(|label| !label.text.is_empty());
     while let Some(file) = waiting.first().map(|label| label.span.file) {
         let labels: Vec<&Label> = waiting.extract_if(.., |label| label.span.file == file).collect();
         if let Some(source) = sources.get(usize::from(file.0)) {

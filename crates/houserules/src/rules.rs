@@ -73,13 +73,16 @@ impl Rules {
     }
 
     fn engine(&self) -> Box<dyn houserules_engine::Game> {
-        houserules_fast::compile(&self.resolved).unwrap_or_else(|_| houserules_engine::interpreter(self.resolved.clone()))
+        houserules_fast::compile(&self.resolved)
+            .unwrap_or_else(|_| houserules_engine::interpreter(self.resolved.clone()))
     }
 
     fn resolve(program: Program, settings: Vec<(String, String)>) -> Result<Self, Error> {
         match program.resolve(&settings) {
             Ok(resolved) => Ok(Self { program, settings, resolved: Arc::new(resolved) }),
-            Err(found) => Err(Error::Rules(found.into_iter().map(|one| Mistake::new(program.sources(), one)).collect())),
+            Err(found) => {
+                Err(Error::Rules(found.into_iter().map(|one| Mistake::new(program.sources(), one)).collect()))
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The sizes that a game may have. `docs/limits.md` explains them.
 
+/// Of a file together with the user's files that it extends.
 pub const FILE_BYTES: usize = 1 << 20;
 pub const NESTING: usize = 48;
 pub const FILES: usize = 64;
@@ -9,6 +10,9 @@ pub const DECLARATIONS: usize = 20_000;
 pub const EXPANSION: usize = 1_000_000;
 /// Levels of expressions and steps, once definitions are written out.
 pub const DEPTH: usize = 256;
+pub const PARAMETERS: usize = 16;
+/// Mistakes reported by one check.
+pub const MISTAKES: usize = 200;
 /// Numbers in a range that is gone through one by one.
 pub const RANGE: usize = 10_000;
 /// Steps that wait for a move or a throw, in the opening and one player's turn together.

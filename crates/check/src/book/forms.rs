@@ -1,10 +1,11 @@
 //! Which parts of a heading, and which body, each kind of declaration may have.
 
-use houserules_rules::{Code, Diagnostic, Span};
+use houserules_rules::{Code, Diagnostic, Span, limits};
 use houserules_syntax::ast::{BodyKind, Declaration, DeclarationKind, Item, ItemKind, Per};
 
 use super::{Declared, describe};
 use crate::vocabulary::{Function, Noun};
+use crate::wording::too_many;
 
 /// The mistakes that `item` brings to the declaration that it makes or replaces.
 pub fn check(declared: &Declared, item: &Item, span: Span) -> Vec<Diagnostic> {
@@ -35,7 +36,10 @@ pub fn check(declared: &Declared, item: &Item, span: Span) -> Vec<Diagnostic> {
     if let Some(condition) = item.condition.as_ref().filter(|_| matches!(kind, Players | Board)) {
         misplaced(condition.span, "a condition", "an option may set the size, as in `grid size by size`");
     }
-    for (index, parameter) in item.parameters.iter().enumerate().take(64) {
+    if let Some(extra) = item.parameters.get(limits::PARAMETERS) {
+return vec![too_many(extra.span, "parameters", limits::PARAMETERS)];
+}
+for (index, parameter) in item.parameters.iter().enumerate() {
         if item.parameters[..index].iter().any(|earlier| earlier.text == parameter.text) {
             let message = format!("two parameters are called `{}`", parameter.text);
             mistakes

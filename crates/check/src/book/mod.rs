@@ -81,6 +81,7 @@ pub struct Book<'a> {
     pub mistakes: Vec<Diagnostic>,
     /// The moves that some step calls for by name.
     pub called: HashSet<usize>,
+    pub has_moves: bool,
     own: HashMap<&'a str, usize>,
     standard: HashMap<&'a str, usize>,
     players: Vec<String>,
@@ -94,11 +95,13 @@ impl<'a> Book<'a> {
         let merged = merge::merge(family);
         let mut book = Self {
             family,
+            has_moves: merged.declared.iter().any(|declared| declared.kind == ItemKind::Move),
             declared: merged.declared,
             removed: merged.removed,
             mistakes: merged.mistakes,
             called: HashSet::new(),
-            own: HashMap::new(),
+            pub has_moves: bool,
+    own: HashMap::new(),
             standard: HashMap::new(),
             players: Vec::new(),
             words: HashSet::new(),
@@ -180,9 +183,7 @@ impl<'a> Book<'a> {
     pub fn seats(&self) -> Option<Vec<(&'a Name, Option<&'a Expr>)>> {
         match &self.declared[self.single(ItemKind::Players)?].body?.kind {
             BodyKind::Seats(seats) => Some(seats.iter().map(|seat| (&seat.name, seat.turned.as_ref())).collect()),
-            BodyKind::Value(Expr { kind: ExprKind::Name(name), .. }) if !self.own.contains_key(name.text.as_str()) => {
-                Some(vec![(name, None)])
-            }
+            
             _ => None,
         }
     }
@@ -217,11 +218,7 @@ impl<'a> Book<'a> {
             }
         }
         let warning = |declared: &Declared| {
-            let message = format!(
-                "{} `{}` is never used",
-                describe(declared.kind).replacen("an ", "a ", 1).replacen("a ", "the ", 1),
-                declared.name.text
-            );
+            let message = format!("`{}` is {} that is never used", declared.name.text, describe(declared.kind));
             Diagnostic::new(Code::Unused, declared.name.span, message, "use it in a move or a rule, or delete it")
                 .labelled("no move, rule or setup needs this")
         };

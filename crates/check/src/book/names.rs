@@ -44,9 +44,10 @@ pub fn check(book: &mut Book) {
         );
         let filled = declared.written.filter(|_| declared.kind == ItemKind::Counter);
         for (name, span) in declared.sentence.into_iter().chain(filled).flat_map(|text| names_in(book, text)) {
-            if book.find(&name, span.file, false).is_none() {
-                unknown.add(&name, span, &[]);
-            }
+            match book.find(&name, span.file, false) {
+Some(target) => mistakes.extend(misuse(book, &Name { text: name, span }, target, Role::Value(0))),
+None => unknown.add(&name, span, &[]),
+}
         }
         mistakes.extend(spelling(book, declared));
         all_uses.push(uses);

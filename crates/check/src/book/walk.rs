@@ -1,5 +1,6 @@
 //! Visits every name in a declaration that is not one of its own loops, choices or parameters.
 
+use houserules_rules::limits;
 use houserules_syntax::ast::{
     Action, Block, BodyKind, Expr, ExprKind, Move, MoveFilter, Name, Placement, Rule, Shape, Step, StepKind,
 };
@@ -29,7 +30,10 @@ impl<'a, 'v> Walk<'a, 'v> {
     /// The body is left out if it is only words, as the seats of players and the values of an option are.
     pub fn declaration(declared: &Declared<'a>, with_body: bool, visit: Visit<'a, 'v>) {
         let mut walk = Self { locals: Vec::new(), visit };
-        walk.all(declared.condition);
+        // Too many of either are refused anyway, and looking through them for every name would take quadratic time.
+let choices = if let Some(BodyKind::Move(body)) = declared.body.map(|body| &body.kind) { body.choices.len() } else { 0 };
+if declared.parameters.len().max(choices) > limits::PARAMETERS { return; }
+walk.all(declared.condition);
         walk.locals.extend(declared.parameters.iter().map(|name| name.text.as_str()));
         match declared.body.map(|body| &body.kind) {
             Some(BodyKind::Seats(seats)) => walk.all(seats.iter().flat_map(|seat| &seat.turned)),

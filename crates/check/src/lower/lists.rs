@@ -350,9 +350,10 @@ let counts: Option<Vec<Num>> = items.into_iter().map(counted).collect();
     pub(super) fn highest(&mut self, things: Value, span: Span) -> Checked<Num> {
         let numbers = self.numbers(things, span)?;
         let only_loops = matches!(&numbers[..], [(_, clauses)] if matches!(clauses[..], [Clause::Over(..)]));
-        let is_plain = only_loops || numbers.iter().all(|(number, _)| self.bounds(number).0 >= 0);
+        let lowest = numbers.iter().map(|(number, _)| self.bounds(number).0).fold(0, i32::min);
+let is_plain = only_loops || lowest == 0;
         // What is absent must lose to every number, and yet the highest of nothing is 0.
-        let absent = Num::Const(if is_plain { 0 } else { -limits::NUMBER });
+        let absent = Num::Const(lowest);
         let (mut terms, mut presences) = (Vec::new(), Vec::new());
         for (mut number, clauses) in numbers {
             presences.push(if is_plain { fold::YES } else { present(self.copy(&clauses)?, fold::YES) });

@@ -23,7 +23,8 @@ impl Lowering<'_> {
         scope: Scope,
         sense: Sense,
     ) -> Checked<Value> {
-        match scope.find(&name.text).filter(|_| arguments.is_empty()) {
+        self.spend(name.text.len() / 64)?;
+match scope.find(&name.text).filter(|_| arguments.is_empty()) {
             Some(Bound::Value(value)) => return self.copy(*value),
             Some(Bound::Argument(expr, given)) => return self.argument(expr, *given, scope, sense),
             None => {}

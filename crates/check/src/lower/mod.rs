@@ -28,6 +28,7 @@ mod show;
 mod steps;
 mod value;
 mod ways;
+mod weight;
 
 use std::collections::{HashMap, HashSet};
 
@@ -91,6 +92,8 @@ struct Lowering<'a> {
 
     mistakes: Vec<Diagnostic>,
     reported: HashSet<(Code, Span)>,
+    /// Mistakes so far, counting each as often as it came up.
+    failures: usize,
     refused_setting: bool,
     /// The declaration being worked out, and the uses of definitions that lead from it to the present expression.
     current: Span,
@@ -120,6 +123,7 @@ pub fn lower(book: &Book, settings: &[(String, String)]) -> Lowered {
         usual_moves: Vec::new(),
         mistakes: Vec::new(),
         reported: HashSet::new(),
+        failures: 0,
         refused_setting: false,
         current: book.family.heading(),
         trail: Vec::new(),
@@ -139,7 +143,8 @@ impl<'a> Lowering<'a> {
     /// Each stage may use what those before it have made. Without players there is no point of view, so no going on.
     fn run(&mut self) -> Checked {
         if self.book.family.is_part(ROOT) {
-            return self.lacks("this file is only a part of a game", "start it with a line like `game \"My game\"`");
+let is_empty = self.book.family.declarations(ROOT).is_empty();
+return self.lacks(if is_empty { "this file holds no rules" } else { "this file is only a part of a game" }, "start it with a line like `game \"My game\"`");
         }
         self.options_and_players()?;
         self.list_entries();
@@ -162,7 +167,8 @@ impl<'a> Lowering<'a> {
             self.begin(index);
             let done =
                 self.is_on(index).and_then(|on| if on { work(self, index, &book.declared[index]) } else { Ok(()) });
-            if done.is_err() && matches!(self.meanings[index], Meaning::Pending) {
+            debug_assert!(done.is_ok() || !self.mistakes.is_empty() || !book.is_sound(), "a mistake went unreported");
+if done.is_err() && matches!(self.meanings[index], Meaning::Pending) {
                 self.meanings[index] = Meaning::Broken;
             }
         }

@@ -145,7 +145,7 @@ impl<'a> Lowering<'a> {
                 Some(typed) => value = typed,
                 None => {
                     let message = format!("the option `{name}` cannot be `{}`", typed.trim());
-                    self.refuse_setting(declared.name.span, message, "declared here", advice(typed, &range));
+                    self.refuse_setting(declared.name.span, message, "", advice(typed, &range));
                 }
             }
         }
@@ -165,9 +165,7 @@ impl<'a> Lowering<'a> {
             }
             let declared = self.book.declared.iter().find(|declared| declared.name.text == name);
             let (span, label, help) = match declared {
-                Some(declared) if declared.kind == ItemKind::Players => (
-                    declared.name.span,
-                    "the players are fixed",
+                Some(declared) if declared.kind == ItemKind::Players => (declared.name.span, "",
                     "only a game with a range of players, like `players 2..4`, has it".into(),
                 ),
                 Some(Declared { kind: ItemKind::Option, condition: Some(condition), .. }) => (
@@ -176,12 +174,12 @@ impl<'a> Lowering<'a> {
                     "set the options that it depends on as well".into(),
                 ),
                 _ if self.rules.options.is_empty() => {
-                    (self.book.family.heading(), "in this game", "it has no options".into())
+                    (self.book.family.heading(), "", "this game has no options".into())
                 }
                 _ => {
                     let help =
-                        did_you_mean(&name, names()).unwrap_or_else(|| format!("it has {}", listed(names(), "and")));
-                    (self.book.family.heading(), "in this game", help)
+                        did_you_mean(&name, names()).unwrap_or_else(|| format!("this game has {}", listed(names(), "and")));
+                    (self.book.family.heading(), "", help)
                 }
             };
             self.refuse_setting(span, format!("there is no option `{}`", typed.trim()), label, help);

@@ -140,7 +140,9 @@ impl Lowering<'_> {
         let mut parts = Vec::new();
         for (one, other) in these.iter().flat_map(|one| those.iter().map(move |other| (one, other))) {
             let (one, other) = (self.copy(one)?, self.copy(other)?);
-            let (owners, same_owner) = both(one.owners, other.owners, self.rules.players.len());
+            let is_open = |part: &Part| matches!(part.owners, Which::Is(_)) || matches!(part.kinds, Which::Is(_));
+self.spend(if is_open(&one) || is_open(&other) { self.rules.kinds.len() } else { 0 })?;
+let (owners, same_owner) = both(one.owners, other.owners, self.rules.players.len());
             let (kinds, same_kind) = both(one.kinds, other.kinds, self.rules.kinds.len());
             let places = match (one.places, other.places) {
                 (Some(one), Some(other)) => Some(fold::intersection(&self.rules.board, one, other)),

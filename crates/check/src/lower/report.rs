@@ -3,7 +3,8 @@
 use houserules_rules::{Code, Diagnostic, Label, Num, Span, limits};
 use houserules_syntax::ast::ItemKind;
 
-use super::value::{Value, Weigh};
+use super::value::Value;
+use super::weight::Weigh;
 use super::{Checked, Lowering, Reported};
 use crate::wording::too_many;
 
@@ -22,11 +23,12 @@ pub enum Wanted {
 
 impl Lowering<'_> {
     pub(super) fn fail<T>(&mut self, mistake: Diagnostic) -> Checked<T> {
-        let mistake = self.blame(mistake);
-        if !self.is_exhausted && self.reported.insert((mistake.code, mistake.at.span)) {
-            self.mistakes.push(mistake);
-        }
-        Err(Reported)
+        if self.is_exhausted { return Err(Reported); }
+let mistake = self.blame(mistake);
+if self.reported.insert((mistake.code, mistake.at.span)) { self.mistakes.push(mistake); }
+self.failures += 1;
+self.is_exhausted = self.failures == limits::MISTAKES * limits::PLAYERS;
+Err(Reported)
     }
 
     pub(super) fn refuse<T>(&mut self, code: Code, span: Span, message: &str, label: &str, help: &str) -> Checked<T> {
@@ -114,8 +116,10 @@ impl Lowering<'_> {
 
     /// The only way to copy an expression, since copies of copies grow without bound.
     pub(super) fn copy<T: Weigh>(&mut self, original: &T) -> Checked<T> {
-        self.spend(original.weight())?;
-        Ok(original.clone())
+        let weight = original.weight();
+self.spend(weight.parts)?;
+if weight.levels > limits::DEPTH { return self.too_deep(); }
+Ok(original.clone())
     }
 
     /// Goes one level down, which keeps the stack within bounds here and in the engines.
@@ -162,7 +166,7 @@ impl Lowering<'_> {
             return mistake;
         }
         let equipment = [ItemKind::Board, ItemKind::Players, ItemKind::Dice].map(|kind| self.book.single(kind));
-        let suspects = self.consulted.iter().rev().copied().chain(equipment.into_iter().flatten());
+        let suspects = self.consulted.iter().rev().take(limits::DEPTH).copied().chain(equipment.into_iter().flatten());
         let mut suspects = suspects.map(|index| self.book.declared[index].name.span);
         match suspects.find(|&span| is_later(span) && !is_built_in(span)) {
             Some(change) if is_built_in(mistake.at.span) => {

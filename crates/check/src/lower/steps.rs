@@ -44,9 +44,7 @@ impl Lowering<'_> {
                     word: if exit.pass { ExitWord::Pass } else { ExitWord::Stop },
                     optional: exit.optional,
                 });
-                if self.rules.moves.is_empty()
-                    && self.book.of_kind(ast::ItemKind::Move).next().is_none()
-                    && self.book.is_sound()
+                if !self.book.has_moves && self.book.is_sound()
                 {
                     let help = "declare one, like `move step \"…\": man goes forward to empty`";
                     return self.refuse(

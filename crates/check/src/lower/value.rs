@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use houserules_rules::{Cond, LocalId, Node, Num, PlaceId, Places, PlayerId, Set, Slot, Unit, Which};
+use houserules_rules::{Cond, LocalId, Num, PlaceId, Places, PlayerId, Set, Slot, Unit, Which};
 
 use crate::fold;
 
@@ -216,72 +216,6 @@ impl Value {
                 Class::Way => "several directions",
                 Class::Word | Class::Other => "a list",
             },
-        }
-    }
-}
-
-/// What it costs to copy something, in parts of expressions.
-pub trait Weigh: Clone {
-    fn weight(&self) -> usize;
-}
-
-impl Weigh for Num {
-    fn weight(&self) -> usize {
-        fold::size(Node::Num(self))
-    }
-}
-
-impl Weigh for Cond {
-    fn weight(&self) -> usize {
-        fold::size(Node::Cond(self))
-    }
-}
-
-impl Weigh for Set {
-    fn weight(&self) -> usize {
-        fold::size(Node::Set(self))
-    }
-}
-
-impl<T: Weigh> Weigh for Vec<T> {
-    fn weight(&self) -> usize {
-        self.iter().map(T::weight).sum()
-    }
-}
-
-impl Weigh for Clause {
-    fn weight(&self) -> usize {
-        match self {
-            Self::If(cond) => cond.weight(),
-            Self::Times(num) => num.weight(),
-            Self::Over(_, set) => set.weight(),
-        }
-    }
-}
-
-impl Weigh for Item {
-    fn weight(&self) -> usize {
-        self.value.weight() + self.clauses.weight()
-    }
-}
-
-impl Weigh for Part {
-    fn weight(&self) -> usize {
-        let which = |which: &Which| if let Which::Is(num) = which { num.weight() } else { 1 };
-        which(&self.owners) + which(&self.kinds) + self.places.as_ref().map_or(0, Set::weight) + self.guard.weight()
-    }
-}
-
-impl Weigh for Value {
-    fn weight(&self) -> usize {
-        match self {
-            Self::Number(num) | Self::Player(num) | Self::Kind(num) => num.weight(),
-            Self::Truth(cond) => cond.weight(),
-            Self::Places(set) => set.weight(),
-            Self::Range(low, high) => low.weight() + high.weight(),
-            Self::Group(items) | Self::List(items) => 1 + items.weight(),
-            Self::Pieces(parts) => 1 + parts.weight(),
-            Self::Nothing | Self::Word(_) | Self::Way(_) | Self::Dice | Self::PerPlace(_) => 1,
         }
     }
 }

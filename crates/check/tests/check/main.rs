@@ -1,6 +1,12 @@
 mod built_in;
+mod extends;
+mod limits;
+mod measures;
+mod mistakes;
+mod oversized;
+mod settings;
 
-use houserules_check::Program;
+use houserules_check::{NoFiles, Program};
 use houserules_rules::Diagnostic;
 
 /// One line for each diagnostic.
@@ -11,4 +17,13 @@ fn summary(program: &Program, diagnostics: &[Diagnostic]) -> String {
         format!("{}:{line}:{column}: {} {}\n", source.name, diagnostic.code.as_str(), diagnostic.message)
     };
     diagnostics.iter().map(line).collect()
+}
+
+fn check(text: &str) -> String {
+    let program = Program::read("mine.game", text, &NoFiles);
+    summary(&program, &program.check())
+}
+
+fn page(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/../../docs/{name}.md", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }

@@ -29,7 +29,7 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 struct Finding {
     file: String,
     line: usize,
@@ -41,11 +41,28 @@ struct Finding {
     help: String,
 }
 
+impl Finding {
+    fn new(program: &Program, diagnostic: &Diagnostic) -> Self {
+        let source = &program.sources()[usize::from(diagnostic.at.span.file.0)];
+        let (line, column) = source.line_and_column(diagnostic.at.span.start);
+        Self {
+            file: source.name.clone(),
+            line,
+            column,
+            severity: report::severity_name(diagnostic.severity()),
+            code: diagnostic.code.as_str(),
+            message: diagnostic.message.clone(),
+            label: diagnostic.at.text.clone(),
+            help: diagnostic.help.clone(),
+        }
+    }
+}
+
 pub fn run(args: &Args) -> Result {
     let mut findings = Vec::new();
     for (name, program) in args.files.iter().flat_map(|name| programs(name)) {
         match program {
-            Ok(program) => findings.extend(check(args, &name, &program)?),
+            Ok(program) => check(args, &name, &program, &mut findings)?,
             Err(Failure::Input { message, help }) => {
                 if !args.json {
                     let heading = report::heading(Severity::Error, Some(Code::Unreadable), &message);
@@ -90,7 +107,8 @@ fn programs(name: &str) -> Box<dyn Iterator<Item = (String, Result<Program>)>> {
     }
 }
 
-fn check(args: &Args, name: &str, program: &Program) -> Result<Vec<Finding>> {
+/// A mistake in a file that several games extend is told only once.
+fn check(args: &Args, name: &str, program: &Program, findings: &mut Vec<Finding>) -> Result {
     let mut diagnostics = program.check();
     let count =
         |diagnostics: &[Diagnostic], severity| diagnostics.iter().filter(|one| one.severity() == severity).count();
@@ -99,13 +117,22 @@ fn check(args: &Args, name: &str, program: &Program) -> Result<Vec<Finding>> {
     if let Some(rules) = &rules {
         diagnostics.extend(houserules_analysis::check_by_play(program, rules));
     }
+    let is_new = |diagnostic: &&Diagnostic| {
+        let finding = Finding::new(program, diagnostic);
+        let is_new = !findings.contains(&finding);
+        findings.extend(is_new.then_some(finding));
+        is_new
+    };
+    let new: Vec<Diagnostic> = diagnostics.iter().filter(is_new).cloned().collect();
     if !args.json {
-        report::show(program.sources(), &diagnostics);
+        report::show(program.sources(), &new);
         let counts =
             [(count(&diagnostics, Severity::Error), "error"), (count(&diagnostics, Severity::Warning), "warning")];
         let counts: Vec<_> =
             counts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect();
-        output::say(format!("{name}: {}", if counts.is_empty() { "ok".into() } else { counts.join(", ") }))?;
+        let all_well =
+            if program.is_part() { "ok as a part for games to extend (it has no `game` line)" } else { "ok" };
+        output::say(format!("{name}: {}", if counts.is_empty() { all_well.into() } else { counts.join(", ") }))?;
     }
     if let Some(rules) = rules.filter(|_| args.verbose) {
         let line = match houserules_fast::compile(&rules) {
@@ -114,19 +141,5 @@ fn check(args: &Args, name: &str, program: &Program) -> Result<Vec<Finding>> {
         };
         if args.json { output::note(line) } else { output::say(line)? }
     }
-    let finding = |diagnostic: Diagnostic| {
-        let source = &program.sources()[usize::from(diagnostic.at.span.file.0)];
-        let (line, column) = source.line_and_column(diagnostic.at.span.start);
-        Finding {
-            file: source.name.clone(),
-            line,
-            column,
-            severity: report::severity_name(diagnostic.severity()),
-            code: diagnostic.code.as_str(),
-            message: diagnostic.message,
-            label: diagnostic.at.text,
-            help: diagnostic.help,
-        }
-    };
-    Ok(diagnostics.into_iter().map(finding).collect())
+    Ok(())
 }

@@ -49,7 +49,11 @@ fn choices() {
         ("choose x in 1..3 where x != two", "1 3"),
     ];
     for (body, wanted) in cases {
-        assert_eq!(moves(&format!("move go as \"{{x}}\": {body} {{ two = number(x) % 3; flag = no }}")), wanted, "{body}");
+        assert_eq!(
+            moves(&format!("move go as \"{{x}}\": {body} {{ two = number(x) % 3; flag = no }}")),
+            wanted,
+            "{body}"
+        );
     }
     assert_eq!(moves("move go as \"{to}\": choose x in enemy { remove x }"), "c4");
     assert_eq!(moves("move go as \"{x}{y}\": choose x in 1..2, y in 1..x { two = x + y - 1 }"), "11 21 22");
@@ -73,7 +77,13 @@ fn a_list_of_kinds_is_dealt_from_each_players_left() {
         let rest = "board: grid 3 by 3\npiece man\npiece king\nmove go: put man on empty";
         start(&format!("game \"A\"\nplayers {players}\n{rest}\nsetup all: [king, none, man] on {places}")).position()
     };
-    assert_eq!(position("white, black", "rank 1"), "turn=white; white man: c1; white king: a1; black man: c3; black king: a3");
-    assert_eq!(position("white, black turned 180", "rank 1"), "turn=white; white man: c1; white king: a1; black man: a3; black king: c3");
+    assert_eq!(
+        position("white, black", "rank 1"),
+        "turn=white; white man: c1; white king: a1; black man: c3; black king: a3"
+    );
+    assert_eq!(
+        position("white, black turned 180", "rank 1"),
+        "turn=white; white man: c1; white king: a1; black man: a3; black king: c3"
+    );
     assert_eq!(position("white", "[c3, b2, a1]"), "turn=white; white man: a1; white king: c3");
 }
