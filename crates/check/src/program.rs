@@ -75,7 +75,8 @@ impl Program {
         if !self.0.has_gaps {
             let book = Book::new(&self.0);
             mistakes.extend(book.mistakes.iter().cloned());
-            if !self.is_part() || self.0.declarations(ROOT).is_empty() { mistakes.extend(trials::run(&book));
+            if !self.is_part() || self.0.declarations(ROOT).is_empty() {
+                mistakes.extend(trials::run(&book));
             }
             // After a mistake, what looks unused is most often what the mistaken text meant to use.
             if mistakes.is_empty() {
@@ -94,6 +95,6 @@ fn tidy(mut mistakes: Vec<Diagnostic>) -> Vec<Diagnostic> {
         seen.insert((mistake.code, mistake.at.span, is_about_settings.then(|| mistake.message.clone())))
     });
     mistakes.sort_by_key(|mistake| mistake.at.span);
-mistakes.truncate(limits::MISTAKES);
+    mistakes.truncate(limits::MISTAKES);
     mistakes
 }

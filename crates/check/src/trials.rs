@@ -19,7 +19,7 @@ pub fn run(book: &Book) -> Vec<Diagnostic> {
     // All other trials together get as much work as one may take, which bounds the time of a check.
     let mut work_left = limits::EXPANSION;
     let overhead = book.declared.len() + book.family.sources.iter().map(|source| source.text.len() / 16).sum::<usize>();
-let plans = plans(&usual.rules.options);
+    let plans = plans(&usual.rules.options);
     let is_heavy = usual.work > work_left / 2;
     let mut found = mistakes(book, usual);
     let mut seen: HashSet<_> = found.iter().map(|mistake| mistake.at.span).collect();

@@ -37,9 +37,9 @@ pub fn check(declared: &Declared, item: &Item, span: Span) -> Vec<Diagnostic> {
         misplaced(condition.span, "a condition", "an option may set the size, as in `grid size by size`");
     }
     if let Some(extra) = item.parameters.get(limits::PARAMETERS) {
-return vec![too_many(extra.span, "parameters", limits::PARAMETERS)];
-}
-for (index, parameter) in item.parameters.iter().enumerate() {
+        return vec![too_many(extra.span, "parameters", limits::PARAMETERS)];
+    }
+    for (index, parameter) in item.parameters.iter().enumerate() {
         if item.parameters[..index].iter().any(|earlier| earlier.text == parameter.text) {
             let message = format!("two parameters are called `{}`", parameter.text);
             mistakes

@@ -100,8 +100,7 @@ impl<'a> Book<'a> {
             removed: merged.removed,
             mistakes: merged.mistakes,
             called: HashSet::new(),
-            pub has_moves: bool,
-    own: HashMap::new(),
+            own: HashMap::new(),
             standard: HashMap::new(),
             players: Vec::new(),
             words: HashSet::new(),
@@ -183,7 +182,7 @@ impl<'a> Book<'a> {
     pub fn seats(&self) -> Option<Vec<(&'a Name, Option<&'a Expr>)>> {
         match &self.declared[self.single(ItemKind::Players)?].body?.kind {
             BodyKind::Seats(seats) => Some(seats.iter().map(|seat| (&seat.name, seat.turned.as_ref())).collect()),
-            
+
             _ => None,
         }
     }

@@ -45,9 +45,9 @@ pub fn check(book: &mut Book) {
         let filled = declared.written.filter(|_| declared.kind == ItemKind::Counter);
         for (name, span) in declared.sentence.into_iter().chain(filled).flat_map(|text| names_in(book, text)) {
             match book.find(&name, span.file, false) {
-Some(target) => mistakes.extend(misuse(book, &Name { text: name, span }, target, Role::Value(0))),
-None => unknown.add(&name, span, &[]),
-}
+                Some(target) => mistakes.extend(misuse(book, &Name { text: name, span }, target, Role::Value(0))),
+                None => unknown.add(&name, span, &[]),
+            }
         }
         mistakes.extend(spelling(book, declared));
         all_uses.push(uses);
@@ -97,6 +97,10 @@ fn seat_names(book: &Book) -> Vec<Diagnostic> {
         let message = format!("`{}` cannot be the name of a player and of something else", name.text);
         let mistake = Diagnostic::new(Code::Duplicate, name.span, message, "choose another name for one of them");
         match other {
+            Some(other) if book.family.position(other.file) > book.family.position(name.span.file) => {
+                let mistake = Diagnostic::new(mistake.code, other, mistake.message, mistake.help);
+                Some(mistake.labelled("declared here").also(name.span, "already a player"))
+            }
             Some(other) => Some(mistake.labelled("a player").also(other, "also declared here")),
             None => Noun::named(&name.text).map(|_| mistake.labelled("this is a built-in word")),
         }

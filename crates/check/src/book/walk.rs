@@ -31,9 +31,12 @@ impl<'a, 'v> Walk<'a, 'v> {
     pub fn declaration(declared: &Declared<'a>, with_body: bool, visit: Visit<'a, 'v>) {
         let mut walk = Self { locals: Vec::new(), visit };
         // Too many of either are refused anyway, and looking through them for every name would take quadratic time.
-let choices = if let Some(BodyKind::Move(body)) = declared.body.map(|body| &body.kind) { body.choices.len() } else { 0 };
-if declared.parameters.len().max(choices) > limits::PARAMETERS { return; }
-walk.all(declared.condition);
+        let choices =
+            if let Some(BodyKind::Move(body)) = declared.body.map(|body| &body.kind) { body.choices.len() } else { 0 };
+        if declared.parameters.len().max(choices) > limits::PARAMETERS {
+            return;
+        }
+        walk.all(declared.condition);
         walk.locals.extend(declared.parameters.iter().map(|name| name.text.as_str()));
         match declared.body.map(|body| &body.kind) {
             Some(BodyKind::Seats(seats)) => walk.all(seats.iter().flat_map(|seat| &seat.turned)),

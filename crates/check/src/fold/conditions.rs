@@ -81,7 +81,7 @@ pub fn compare(how: Comparison, left: Num, right: Num) -> Cond {
             _ => Cond::Compare(how, Num::If(cond, yes, no), Num::Const(right)),
         },
         (left, right) if left == right => Cond::Const(how.holds(0, 0)),
-(left, right) => Cond::Compare(how, left, right),
+        (left, right) => Cond::Compare(how, left, right),
     }
 }
 

@@ -163,9 +163,9 @@ impl Lowering<'_> {
             }
         }
         for (index, place) in board.places.iter_mut().enumerate() {
-    place.number = place.number.filter(|_| board.on_board.contains(PlaceId::new(index)));
-}
-let view = |player: &Player| {
+            place.number = place.number.filter(|_| board.on_board.contains(PlaceId::new(index)));
+        }
+        let view = |player: &Player| {
             let seen = |index: usize| {
                 let Some((x, y)) = board.coordinates(PlaceId::new(index)) else { return (0, 0) };
                 let (file, rank) = match player.quarter_turns {

@@ -37,7 +37,14 @@ impl Lowering<'_> {
                     && !claims.iter().any(|claim| claim.0 == *letter)
                     && !this.rules.kinds.iter().any(|kind| kind.letter == *letter)
             };
-            let spare = name.chars().take(limits::KINDS).map(capital).chain('A'..='Z').chain('А'..='Я').find(is_free).ok_or(Reported)?;
+            let spare = name
+                .chars()
+                .take(limits::KINDS)
+                .map(capital)
+                .chain('A'..='Z')
+                .chain('А'..='Я')
+                .find(is_free)
+                .ok_or(Reported)?;
             let letter = letter.unwrap_or(spare);
             this.meanings[index] = Meaning::Value(Value::Kind(Num::Const(count as i32)));
             let symbols = symbols.into_iter().map(str::to_owned).collect();

@@ -46,7 +46,11 @@ pub fn summed(clauses: Vec<Clause>, number: Num) -> Option<Num> {
 fn dice_showing(items: &[Item]) -> Option<Num> {
     let (mut wanted, mut table) = (None, Vec::new());
     for item in items {
-        let [Clause::Times(Num::Showing(face)), Clause::If(Cond::Compare(Comparison::Equal, asked, Num::Const(same)))] = &item.clauses[..] else { return None };
+        let [Clause::Times(Num::Showing(face)), Clause::If(Cond::Compare(Comparison::Equal, asked, Num::Const(same)))] =
+            &item.clauses[..]
+        else {
+            return None;
+        };
         let index = usize::from(*face);
         table.resize(table.len().max(index + 1), fold::ZERO);
         if *wanted.get_or_insert(asked) != asked || i32::from(*face) != *same || table[index] != fold::ZERO {
@@ -314,8 +318,10 @@ impl Lowering<'_> {
                     _ => summed(item.clauses, fold::ONE),
                 };
                 let items = self.items(things, span, scope)?;
-if let Some(showing) = dice_showing(&items) { return Ok(showing); }
-let counts: Option<Vec<Num>> = items.into_iter().map(counted).collect();
+                if let Some(showing) = dice_showing(&items) {
+                    return Ok(showing);
+                }
+                let counts: Option<Vec<Num>> = items.into_iter().map(counted).collect();
                 self.computed(counts.and_then(|counts| fold::total(Total::Sum, counts)), span)
             }
         }
@@ -351,7 +357,7 @@ let counts: Option<Vec<Num>> = items.into_iter().map(counted).collect();
         let numbers = self.numbers(things, span)?;
         let only_loops = matches!(&numbers[..], [(_, clauses)] if matches!(clauses[..], [Clause::Over(..)]));
         let lowest = numbers.iter().map(|(number, _)| self.bounds(number).0).fold(0, i32::min);
-let is_plain = only_loops || lowest == 0;
+        let is_plain = only_loops || lowest == 0;
         // What is absent must lose to every number, and yet the highest of nothing is 0.
         let absent = Num::Const(lowest);
         let (mut terms, mut presences) = (Vec::new(), Vec::new());

@@ -24,7 +24,7 @@ impl Lowering<'_> {
         sense: Sense,
     ) -> Checked<Value> {
         self.spend(name.text.len() / 64)?;
-match scope.find(&name.text).filter(|_| arguments.is_empty()) {
+        match scope.find(&name.text).filter(|_| arguments.is_empty()) {
             Some(Bound::Value(value)) => return self.copy(*value),
             Some(Bound::Argument(expr, given)) => return self.argument(expr, *given, scope, sense),
             None => {}

@@ -143,8 +143,11 @@ impl<'a> Lowering<'a> {
     /// Each stage may use what those before it have made. Without players there is no point of view, so no going on.
     fn run(&mut self) -> Checked {
         if self.book.family.is_part(ROOT) {
-let is_empty = self.book.family.declarations(ROOT).is_empty();
-return self.lacks(if is_empty { "this file holds no rules" } else { "this file is only a part of a game" }, "start it with a line like `game \"My game\"`");
+            let is_empty = self.book.family.declarations(ROOT).is_empty();
+            return self.lacks(
+                if is_empty { "this file holds no rules" } else { "this file is only a part of a game" },
+                "start it with a line like `game \"My game\"`",
+            );
         }
         self.options_and_players()?;
         self.list_entries();
@@ -168,7 +171,7 @@ return self.lacks(if is_empty { "this file holds no rules" } else { "this file i
             let done =
                 self.is_on(index).and_then(|on| if on { work(self, index, &book.declared[index]) } else { Ok(()) });
             debug_assert!(done.is_ok() || !self.mistakes.is_empty() || !book.is_sound(), "a mistake went unreported");
-if done.is_err() && matches!(self.meanings[index], Meaning::Pending) {
+            if done.is_err() && matches!(self.meanings[index], Meaning::Pending) {
                 self.meanings[index] = Meaning::Broken;
             }
         }

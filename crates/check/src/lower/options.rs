@@ -165,9 +165,9 @@ impl<'a> Lowering<'a> {
             }
             let declared = self.book.declared.iter().find(|declared| declared.name.text == name);
             let (span, label, help) = match declared {
-                Some(declared) if declared.kind == ItemKind::Players => (declared.name.span, "",
-                    "only a game with a range of players, like `players 2..4`, has it".into(),
-                ),
+                Some(declared) if declared.kind == ItemKind::Players => {
+                    (declared.name.span, "", "only a game with a range of players, like `players 2..4`, has it".into())
+                }
                 Some(Declared { kind: ItemKind::Option, condition: Some(condition), .. }) => (
                     condition.span,
                     "it is there only while this holds",
@@ -177,8 +177,8 @@ impl<'a> Lowering<'a> {
                     (self.book.family.heading(), "", "this game has no options".into())
                 }
                 _ => {
-                    let help =
-                        did_you_mean(&name, names()).unwrap_or_else(|| format!("this game has {}", listed(names(), "and")));
+                    let help = did_you_mean(&name, names())
+                        .unwrap_or_else(|| format!("this game has {}", listed(names(), "and")));
                     (self.book.family.heading(), "", help)
                 }
             };

@@ -1,8 +1,9 @@
 //! Pieces: whose they are, of what kinds, and where.
 
 use houserules_rules::{Code, Comparison, Cond, Holding, Num, Selection, Set, Span, Total, Which};
-use houserules_syntax::ast::Expr;
+use houserules_syntax::ast::{Expr, ExprKind, Operator};
 
+use super::expr::Sense;
 use super::lists::present;
 use super::scope::Scope;
 use super::value::{Class, Clause, Item, Part, Value};
@@ -106,6 +107,14 @@ impl Lowering<'_> {
 
     /// Words side by side: the pieces that are all of these things.
     pub(super) fn beside(&mut self, words: &[Expr], scope: Scope) -> Checked<Value> {
+        // `of` binds more tightly, but `seeds of own king` can only mean one thing.
+        if let [Expr { kind: ExprKind::Binary(Operator::Of, counter, first), .. }, rest @ ..] = words
+            && self.is_per_place(counter, scope)
+        {
+            let span = rest.last().map_or(first.span, |last| first.span.to(last.span));
+            let place = Expr { kind: ExprKind::Beside([&**first].into_iter().chain(rest).cloned().collect()), span };
+            return self.of(counter, &place, scope, Sense::Value);
+        }
         let values = all(words.iter().map(|word| self.value(word, scope)))?;
         let is_number = |(value, _): &(&Value, &Expr)| matches!(value, Value::Number(_) | Value::Truth(_));
         if let Some((value, word)) = values.iter().zip(words).find(is_number) {
@@ -141,8 +150,8 @@ impl Lowering<'_> {
         for (one, other) in these.iter().flat_map(|one| those.iter().map(move |other| (one, other))) {
             let (one, other) = (self.copy(one)?, self.copy(other)?);
             let is_open = |part: &Part| matches!(part.owners, Which::Is(_)) || matches!(part.kinds, Which::Is(_));
-self.spend(if is_open(&one) || is_open(&other) { self.rules.kinds.len() } else { 0 })?;
-let (owners, same_owner) = both(one.owners, other.owners, self.rules.players.len());
+            self.spend(if is_open(&one) || is_open(&other) { self.rules.kinds.len() } else { 0 })?;
+            let (owners, same_owner) = both(one.owners, other.owners, self.rules.players.len());
             let (kinds, same_kind) = both(one.kinds, other.kinds, self.rules.kinds.len());
             let places = match (one.places, other.places) {
                 (Some(one), Some(other)) => Some(fold::intersection(&self.rules.board, one, other)),

@@ -23,12 +23,16 @@ pub enum Wanted {
 
 impl Lowering<'_> {
     pub(super) fn fail<T>(&mut self, mistake: Diagnostic) -> Checked<T> {
-        if self.is_exhausted { return Err(Reported); }
-let mistake = self.blame(mistake);
-if self.reported.insert((mistake.code, mistake.at.span)) { self.mistakes.push(mistake); }
-self.failures += 1;
-self.is_exhausted = self.failures == limits::MISTAKES * limits::PLAYERS;
-Err(Reported)
+        if self.is_exhausted {
+            return Err(Reported);
+        }
+        let mistake = self.blame(mistake);
+        if self.reported.insert((mistake.code, mistake.at.span)) {
+            self.mistakes.push(mistake);
+        }
+        self.failures += 1;
+        self.is_exhausted = self.failures == limits::MISTAKES * limits::PLAYERS;
+        Err(Reported)
     }
 
     pub(super) fn refuse<T>(&mut self, code: Code, span: Span, message: &str, label: &str, help: &str) -> Checked<T> {
@@ -117,9 +121,11 @@ Err(Reported)
     /// The only way to copy an expression, since copies of copies grow without bound.
     pub(super) fn copy<T: Weigh>(&mut self, original: &T) -> Checked<T> {
         let weight = original.weight();
-self.spend(weight.parts)?;
-if weight.levels > limits::DEPTH { return self.too_deep(); }
-Ok(original.clone())
+        self.spend(weight.parts)?;
+        if weight.levels > limits::DEPTH {
+            return self.too_deep();
+        }
+        Ok(original.clone())
     }
 
     /// Goes one level down, which keeps the stack within bounds here and in the engines.

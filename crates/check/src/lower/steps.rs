@@ -44,8 +44,7 @@ impl Lowering<'_> {
                     word: if exit.pass { ExitWord::Pass } else { ExitWord::Stop },
                     optional: exit.optional,
                 });
-                if !self.book.has_moves && self.book.is_sound()
-                {
+                if !self.book.has_moves && self.book.is_sound() {
                     let help = "declare one, like `move step \"…\": man goes forward to empty`";
                     return self.refuse(
                         Code::Missing,

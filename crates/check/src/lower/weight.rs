@@ -91,7 +91,9 @@ impl Weigh for Value {
             Self::Range(low, high) => low.weight().beside(high.weight()),
             Self::Group(items) | Self::List(items) => items.weight().enclosed(),
             Self::Pieces(parts) => parts.weight().enclosed(),
-            Self::Nothing | Self::Word(_) | Self::Way(_) | Self::Dice | Self::PerPlace(_) => Weight::default().enclosed(),
+            Self::Nothing | Self::Word(_) | Self::Way(_) | Self::Dice | Self::PerPlace(_) => {
+                Weight::default().enclosed()
+            }
         }
     }
 }
