@@ -87,13 +87,10 @@ impl Program {
     }
 }
 
-/// In the order of the text, and each once, though it may have come up for every player.
+/// In the order of the text, and each once.
 fn tidy(mut mistakes: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut seen = HashSet::new();
-    mistakes.retain(|mistake| {
-        let is_about_settings = mistake.code == houserules_rules::Code::BadOption;
-        seen.insert((mistake.code, mistake.at.span, is_about_settings.then(|| mistake.message.clone())))
-    });
+    mistakes.retain(|mistake| seen.insert((mistake.at.span, mistake.message.clone())));
     mistakes.sort_by_key(|mistake| mistake.at.span);
     mistakes.truncate(limits::MISTAKES);
     mistakes

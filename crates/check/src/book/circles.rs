@@ -3,7 +3,7 @@
 use houserules_rules::{Code, Diagnostic, Span};
 use houserules_syntax::ast::ItemKind;
 
-use super::Book;
+use super::{Book, holds};
 
 const MOST_LINKS_SHOWN: usize = 6;
 
@@ -27,13 +27,16 @@ pub fn check(book: &mut Book) {
             path.push((start, 0));
         }
         while let Some((index, followed)) = path.last_mut() {
-            let Some(&(used, _)) = book.uses[*index].get(*followed) else {
+            let Some(&(used, span)) = book.uses[*index].get(*followed) else {
                 states[*index] = State::Done;
                 path.pop();
                 continue;
             };
             *followed += 1;
+            // A sentence is filled in once all values are known.
+            let is_in_sentence = book.declared[*index].sentence.is_some_and(|sentence| holds(sentence.span, span));
             match states[used] {
+                _ if is_in_sentence => {}
                 State::Unseen => {
                     states[used] = State::Open(path.len());
                     path.push((used, 0));

@@ -5,14 +5,15 @@ mod forms;
 mod merge;
 mod names;
 mod unknown;
+mod usage;
 mod walk;
 
 use std::collections::{HashMap, HashSet};
 
-use houserules_rules::{Code, Diagnostic, FileId, Span, limits};
+use houserules_rules::{Diagnostic, FileId, Span, limits};
 use houserules_syntax::ast::{Body, BodyKind, Expr, ExprKind, ItemKind, Name, Operator, Per, Text};
 
-use crate::files::{Family, ROOT};
+use crate::files::Family;
 use crate::vocabulary::{self, Function, Noun};
 
 /// A declaration with the parts that its replacements left alone filled in.
@@ -81,6 +82,8 @@ pub struct Book<'a> {
     pub mistakes: Vec<Diagnostic>,
     /// The moves that some step calls for by name.
     pub called: HashSet<usize>,
+    /// The inherited definitions that nothing uses, and that need something which has been removed.
+    pub stranded: HashSet<usize>,
     pub has_moves: bool,
     own: HashMap<&'a str, usize>,
     standard: HashMap<&'a str, usize>,
@@ -100,6 +103,7 @@ impl<'a> Book<'a> {
             removed: merged.removed,
             mistakes: merged.mistakes,
             called: HashSet::new(),
+            stranded: HashSet::new(),
             own: HashMap::new(),
             standard: HashMap::new(),
             players: Vec::new(),
@@ -199,31 +203,10 @@ impl<'a> Book<'a> {
         let most = if let Some(ExprKind::Number(most)) = most { *most as usize } else { limits::PLAYERS };
         (1..=most.min(limits::PLAYERS)).map(|seat| format!("p{seat}")).collect()
     }
+}
 
-    /// Warnings about what the game's own file declares and nothing uses. A part is there to be used by others.
-    pub fn unused(&self) -> Vec<Diagnostic> {
-        use ItemKind::*;
-        if self.family.is_part(ROOT) {
-            return Vec::new();
-        }
-        let needs_use = |declared: &Declared| {
-            matches!(declared.kind, Option | Area | Piece | Counter | Mark | Define) && declared.name.text != "score"
-        };
-        let mut used = vec![false; self.declared.len()];
-        let mut waiting: Vec<usize> = (0..used.len()).filter(|&index| !needs_use(&self.declared[index])).collect();
-        while let Some(index) = waiting.pop() {
-            if !std::mem::replace(&mut used[index], true) {
-                waiting.extend(self.uses[index].iter().map(|&(other, _)| other));
-            }
-        }
-        let warning = |declared: &Declared| {
-            let message = format!("`{}` is {} that is never used", declared.name.text, describe(declared.kind));
-            Diagnostic::new(Code::Unused, declared.name.span, message, "use it in a move or a rule, or delete it")
-                .labelled("no move, rule or setup needs this")
-        };
-        let own = self.declared.iter().zip(used).filter(|(declared, used)| !used && declared.span.file == ROOT);
-        own.map(|(declared, _)| warning(declared)).collect()
-    }
+pub fn holds(outer: Span, inner: Span) -> bool {
+    outer.file == inner.file && outer.start <= inner.start && inner.end <= outer.end
 }
 
 /// What a kind of declaration is called, with its article.

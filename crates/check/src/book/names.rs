@@ -16,14 +16,14 @@ const IN_SPELLINGS: [&str; 4] = ["from", "to", "file", "piece"];
 pub fn check(book: &mut Book) {
     let (mut mistakes, mut unknown, mut called) = (seat_names(book), Unknown::default(), Vec::new());
     let mut all_uses = Vec::new();
-    for declared in &book.declared {
+    for (user, declared) in book.declared.iter().enumerate() {
         let mut uses = Vec::new();
         let only_words =
             !book.words_of(declared).is_empty() || declared.kind == ItemKind::Players && book.seats().is_some();
         Walk::declaration(declared, !only_words, &mut |name, role, locals| {
             let with_arguments = matches!(role, Role::Value(1..) | Role::Step(1..));
             let Some(target) = book.find(&name.text, name.span.file, with_arguments) else {
-                return unknown.add(&name.text, name.span, locals);
+                return unknown.add(&name.text, (user, name.span), locals);
             };
             match target {
                 Target::Declared(index) => uses.push((index, name.span)),
@@ -45,8 +45,11 @@ pub fn check(book: &mut Book) {
         let filled = declared.written.filter(|_| declared.kind == ItemKind::Counter);
         for (name, span) in declared.sentence.into_iter().chain(filled).flat_map(|text| names_in(book, text)) {
             match book.find(&name, span.file, false) {
-                Some(target) => mistakes.extend(misuse(book, &Name { text: name, span }, target, Role::Value(0))),
-                None => unknown.add(&name, span, &[]),
+                Some(target) => {
+                    uses.extend(if let Target::Declared(index) = target { Some((index, span)) } else { None });
+                    mistakes.extend(misuse(book, &Name { text: name, span }, target, Role::Value(0)));
+                }
+                None => unknown.add(&name, (user, span), &[]),
             }
         }
         mistakes.extend(spelling(book, declared));
@@ -54,6 +57,7 @@ pub fn check(book: &mut Book) {
     }
     book.uses = all_uses;
     book.called.extend(called);
+    book.stranded = unknown.excuse_stranded(book);
     // A part on its own cannot know what the games that extend it declare.
     if !book.family.is_part(ROOT) {
         mistakes.extend(unknown.report(book));

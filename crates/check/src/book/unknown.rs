@@ -8,6 +8,7 @@ use houserules_syntax::{fold_name, nearest};
 
 use super::merge::MOST_SUGGESTIONS;
 use super::{Book, describe};
+use crate::files::ROOT;
 use crate::vocabulary::built_in_words;
 use crate::wording::listed;
 
@@ -20,18 +21,35 @@ pub struct Unknown<'a> {
 
 struct Uses<'a> {
     spans: Vec<Span>,
+    /// The declaration that each is in.
+    users: Vec<usize>,
     /// The names of the loops and parameters around the first.
     locals: Vec<&'a str>,
 }
 
 impl<'a> Unknown<'a> {
-    pub fn add(&mut self, name: &str, span: Span, locals: &[&'a str]) {
+    pub fn add(&mut self, name: &str, (user, span): (usize, Span), locals: &[&'a str]) {
         let locals = || locals.iter().rev().take(MOST_SUGGESTIONS).copied().collect();
-        self.names
-            .entry(name.to_owned())
-            .or_insert_with(|| Uses { spans: Vec::new(), locals: locals() })
-            .spans
-            .push(span);
+        let first = || Uses { spans: Vec::new(), users: Vec::new(), locals: locals() };
+        let uses = self.names.entry(name.to_owned()).or_insert_with(first);
+        uses.spans.push(span);
+        uses.users.push(user);
+    }
+
+    /// Forgets what inherited definitions that nothing uses say of removed names, and gives those definitions.
+    pub fn excuse_stranded(&mut self, book: &Book) -> HashSet<usize> {
+        if self.names.is_empty() {
+            return HashSet::new();
+        }
+        let removed: HashSet<&str> = book.removed.iter().map(|(declared, _)| declared.name.text.as_str()).collect();
+        let needed = book.needed(|declared| declared.kind != ItemKind::Define || declared.span.file == ROOT);
+        let mut stranded = Vec::new();
+        for (_, uses) in self.names.iter_mut().filter(|(name, _)| removed.contains(name.as_str())) {
+            stranded.extend(uses.users.iter().filter(|&&user| !needed[user]));
+            (uses.users, uses.spans) = uses.users.iter().zip(&uses.spans).filter(|(user, _)| needed[**user]).unzip();
+        }
+        self.names.retain(|_, uses| !uses.spans.is_empty());
+        book.with_users(stranded).collect()
     }
 
     pub fn report(self, book: &Book) -> Vec<Diagnostic> {
@@ -59,13 +77,6 @@ fn with_uses(mistake: Diagnostic, spans: &[Span], label: &str) -> Diagnostic {
 
 /// The name was there until a house rule took it away.
 fn removed(book: &Book, name: &str, uses: &Uses) -> Option<Diagnostic> {
-    let holds =
-        |outer: Span, inner: Span| outer.file == inner.file && outer.start <= inner.start && inner.end <= outer.end;
-    let uses_it = |declared: &&super::Declared| {
-        let parts = [declared.body.map(|body| body.span), declared.condition.map(|condition| condition.span)];
-        let parts = parts.into_iter().flatten().chain([declared.span]);
-        parts.into_iter().any(|part| uses.spans.iter().take(MOST_SUGGESTIONS).any(|&span| holds(part, span)))
-    };
     let removal = book.removed.iter().rev().find(|(declared, _)| declared.name.text == name).map(|(_, span)| *span);
     let reseated = || {
         let players = &book.declared[book.single(ItemKind::Players)?];
@@ -73,7 +84,9 @@ fn removed(book: &Book, name: &str, uses: &Uses) -> Option<Diagnostic> {
         before.any(|word| fold_name(word) == name).then_some(players.name.span)
     };
     let at = removal.or_else(reseated)?;
-    let users = listed(book.declared.iter().filter(uses_it).map(|declared| &declared.name.text), "and");
+    let users = book.with_users(uses.users.clone()).map(|user| &book.declared[user]);
+    let users = users.filter(|user| user.kind != ItemKind::Define || user.span.file == ROOT);
+    let users = listed(users.map(|user| &user.name.text), "and");
     let help = format!("keep `{name}`, or else remove or replace {users} as well");
     let mistake = Diagnostic::new(Code::UnknownName, at, format!("`{name}` is gone, but is still used"), help);
     Some(with_uses(mistake.labelled("removed here"), &uses.spans, "still used here"))

@@ -7,7 +7,7 @@ use super::expr::Sense;
 use super::scope::{Bound, Moment, Scope};
 use super::value::{Class, Item, Value, Way};
 use super::{Checked, Lowering, Meaning, Reported};
-use crate::book::{Declared, Target, describe};
+use crate::book::{Declared, Target, describe, holds};
 use crate::vocabulary::Noun;
 
 /// The one word of `standard` that the language knows: though it lists players, it stands for their pieces.
@@ -221,7 +221,7 @@ impl Lowering<'_> {
         let standard = self.book.family.standard();
         let mut places = [span].into_iter().chain(self.trail.iter().rev().copied());
         match places.find(|span| span.file != standard) {
-            Some(span) if span.file == self.current.file && self.current.range().contains(&span.range().start) => {
+            Some(span) if holds(self.current, span) => {
                 let message = "endings are judged between turns, when this is already forgotten";
                 let help =
                     "keep what matters in a counter, with an `after move` or `after turn` rule, and test that here";

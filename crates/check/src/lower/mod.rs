@@ -91,7 +91,7 @@ struct Lowering<'a> {
     usual_moves: Vec<MoveId>,
 
     mistakes: Vec<Diagnostic>,
-    reported: HashSet<(Code, Span)>,
+    reported: HashSet<(Code, Span, Span)>,
     /// Mistakes so far, counting each as often as it came up.
     failures: usize,
     refused_setting: bool,

@@ -42,6 +42,7 @@ impl<'a> Lowering<'a> {
         let declared = &self.book.declared[index];
         let is_on = match declared.condition {
             _ if declared.broken => Err(Reported),
+            _ if self.book.stranded.contains(&index) => Ok(false),
             None => Ok(true),
             Some(condition) => match self.condition(condition, Scope::start()) {
                 Ok(Cond::Const(holds)) => Ok(holds),

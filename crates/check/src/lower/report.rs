@@ -6,6 +6,7 @@ use houserules_syntax::ast::ItemKind;
 use super::value::Value;
 use super::weight::Weigh;
 use super::{Checked, Lowering, Reported};
+use crate::book::holds;
 use crate::wording::too_many;
 
 /// What a place in a declaration calls for.
@@ -26,8 +27,8 @@ impl Lowering<'_> {
         if self.is_exhausted {
             return Err(Reported);
         }
-        let mistake = self.blame(mistake);
-        if self.reported.insert((mistake.code, mistake.at.span)) {
+        let (found_at, mistake) = (mistake.at.span, self.blame(mistake));
+        if self.reported.insert((mistake.code, found_at, mistake.at.span)) {
             self.mistakes.push(mistake);
         }
         self.failures += 1;
@@ -176,6 +177,9 @@ impl Lowering<'_> {
         let mut suspects = suspects.map(|index| self.book.declared[index].name.span);
         match suspects.find(|&span| is_later(span) && !is_built_in(span)) {
             Some(change) if is_built_in(mistake.at.span) => {
+                if mistake.code == Code::WrongType {
+                    mistake.help = format!("keep `{}` the same sort of thing as it was", family.text(change));
+                }
                 let holder = self.book.declared.iter().find(|declared| declared.span == self.current);
                 if let Some(holder) = holder.filter(|holder| is_built_in(holder.span)) {
                     mistake.help += &format!("\nyou may need to replace or remove `{}` as well", holder.name.text);

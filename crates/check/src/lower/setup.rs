@@ -196,8 +196,12 @@ impl Lowering<'_> {
                     (false, _) => "move one of them, or leave the place out with `except`",
                 };
                 let mistake =
-                    Diagnostic::new(Code::OverlappingSetup, span, message, help).labelled("this puts a piece there");
-                return self.fail(if earlier == span { mistake } else { mistake.also(earlier, "and so does this") });
+                    Diagnostic::new(Code::OverlappingSetup, span, message, help).labelled("this puts one there too");
+                return self.fail(if earlier == span {
+                    mistake
+                } else {
+                    mistake.also(earlier, "this puts a piece there")
+                });
             }
             Holding::Single => {}
         }

@@ -135,6 +135,23 @@ fn a_new_name_hides_one_of_standard_from_games_and_a_replacement_changes_it_ever
 }
 
 #[test]
+fn definitions_that_served_only_what_is_removed_go_with_it() {
+    let rules =
+        rules(&[("mine", "game \"Mine\" extends chess\nremove castling, castling_lost, castle_short, castle_long")]);
+    assert_eq!((sentence(&rules, "castling_rook"), sentence(&rules, "may_castle")), (None, None));
+    let found = program(&[("mine", "game \"Mine\" extends chess\nremove castling")]).check();
+    let help = "keep `castling`, or else remove or replace `castling_lost`, `castle_short` and `castle_long` as well";
+    assert_eq!(found.iter().map(|mistake| mistake.help.as_str()).collect::<Vec<_>>(), [help]);
+}
+
+#[test]
+fn a_sentence_may_name_what_depends_on_its_own_declaration() {
+    let mine = "extends tic-tac-toe\noption size \"{size} each way, {squares} in all.\": 4 in 3..5\n\
+        define squares: size * size\nreplace board: grid size by size";
+    assert_eq!(sentence(&rules(&[("mine", mine)]), "size").unwrap(), "4 each way, 16 in all.");
+}
+
+#[test]
 fn a_file_that_extends_a_game_needs_no_title() {
     assert_eq!(rules(&[("folder/gentle.game", "extends russian-draughts\nremove take_most")]).title, "gentle");
 }

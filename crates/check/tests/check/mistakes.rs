@@ -31,7 +31,7 @@ const IN_CHESS: &[(&str, &str)] = &[
     ("replace in_check: in_check and quiet > 0", "2:19: E015"),
     ("move m: king goes to empty where not can move", "2:1: E015"),
     ("replace in_check: 3", "2:9: E020"),
-    ("replace board: grid 6 by 6", "2:9: E024"),
+    ("replace board: grid 9 by 8", "2:9: E024 this deals 8 pieces onto 9 places"),
     ("rule r: win when own on i9", "2:25: E024 this board has no square `i9`"),
     ("rule r: win when own on rank 9", "2:30: E024 this board has no rank 9"),
     ("rule r: win when own on 9", "2:25: E020"),

@@ -1,5 +1,6 @@
 //! The public interface, and through it the meaning of the rule language.
 
+mod folding;
 mod interface;
 mod moves;
 mod steps;
