@@ -111,6 +111,9 @@ fn misspelt(book: &Book, name: &str, uses: &Uses, look_around: bool) -> Diagnost
         .chain(built_in_words().chain(houserules_syntax::keywords()).map(|word| -> &str { word }));
     let near = if look_around { nearest(name, candidates) } else { None };
     let help = match near {
+        _ if matches!(name, "is" | "are" | "at" | "equals") => {
+            "`on` asks where a piece stands, and `==` compares two things".into()
+        }
         Some(near) => format!("did you mean `{near}`?"),
         None => look_around.then(|| part_with(name)).flatten().unwrap_or_else(|| {
             format!("check the spelling, or declare it, as in `piece {name}`, `counter {name}` or `define {name}: …`")

@@ -4,7 +4,9 @@ use houserules_rules::{Arithmetic, Code, Comparison, Cond, Node, Num, Set, Span,
 use houserules_syntax::ast::{Change, Expr, ExprKind, Operator};
 
 use super::expr::Sense;
+use super::report::Wanted;
 use super::scope::Scope;
+use super::totals::summed;
 use super::value::{Class, Clause, Value};
 use super::{Checked, Lowering};
 use crate::fold;
@@ -54,7 +56,7 @@ impl Lowering<'_> {
             Value::Kind(cell) => (Unit::Kind, cell),
             Value::Truth(Cond::Compare(Comparison::Unequal, cell, fold::ZERO)) => (Unit::Switch, cell),
             per_place @ Value::PerPlace(_) => {
-                return self.mismatch(super::report::Wanted::Number, &per_place, target.span);
+                return self.mismatch(Wanted::Number, &per_place, target.span);
             }
             _ => return self.unchangeable(target.span),
         };
@@ -108,7 +110,7 @@ impl Lowering<'_> {
             source.scope,
             if unit == Unit::Switch { Sense::Condition } else { Sense::Value },
         )?;
-        let amount = self.to_unit(unit, value, span)?;
+        let amount = self.as_unit(unit, value, span)?;
         Ok(if source.change == Change::Subtract { fold::negated(amount) } else { amount })
     }
 
@@ -135,8 +137,8 @@ impl Lowering<'_> {
                 return self.refuse(Code::OutOfBounds, span, &format!("no die has the face {odd}"), "not a face", help);
             }
             let sign = Num::Const(if source.change == Change::Subtract { -1 } else { 1 });
-            let amount = super::lists::summed(clauses, fold::ONE)
-                .and_then(|count| fold::arithmetic(Arithmetic::Multiply, count, sign));
+            let amount =
+                summed(clauses, fold::ONE).and_then(|count| fold::arithmetic(Arithmetic::Multiply, count, sign));
             let mut amount = self.computed(amount, span)?;
             // The new dice may be made from the old ones.
             for part in [&mut face, &mut amount] {

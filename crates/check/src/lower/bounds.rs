@@ -1,6 +1,6 @@
 //! How low and how high a number can be in play.
 
-use houserules_rules::{Arithmetic, Counter, Num, Slot, Total, limits};
+use houserules_rules::{Arithmetic, Counter, Holding, Num, Set, Slot, Total, limits};
 
 use super::Lowering;
 
@@ -68,9 +68,8 @@ impl Lowering<'_> {
         (low.clamp(ANY.0, ANY.1), high.clamp(ANY.0, ANY.1))
     }
 
-    fn holds_one_each(&self, places: &houserules_rules::Set) -> bool {
+    fn holds_one_each(&self, places: &Set) -> bool {
         let board = &self.rules.board;
-        board.holding != houserules_rules::Holding::Shared
-            && (crate::fold::extent(board, places) & board.areas).is_empty()
+        board.holding != Holding::Shared && (crate::fold::extent(board, places) & board.areas).is_empty()
     }
 }

@@ -1,13 +1,15 @@
 //! One value out of several, chosen in play.
 
 use houserules_rules::{Code, Cond, Diagnostic, Num, PlayerId, Span, Unit};
-use houserules_syntax::ast::Expr;
+use houserules_syntax::ast::{Expr, ExprKind, Per};
 
 use super::expr::Sense;
 use super::pieces::add_part;
+use super::report::Wanted;
 use super::scope::Scope;
 use super::value::{Class, Clause, Value};
 use super::{Checked, Lowering};
+use crate::book::Target;
 use crate::fold;
 
 pub enum Selector {
@@ -38,7 +40,7 @@ impl Lowering<'_> {
         let first_unit = present().next().and_then(Value::unit);
         if let Some(unit) = first_unit.filter(|&unit| present().all(|value| value.unit() == Some(unit))) {
             let numbers =
-                arms.into_iter().map(|(value, span)| self.to_unit(unit, value, span)).collect::<Checked<_>>()?;
+                arms.into_iter().map(|(value, span)| self.as_unit(unit, value, span)).collect::<Checked<_>>()?;
             return Ok(Value::of_unit(
                 unit,
                 select_number(selector, numbers, if unit == Unit::Number { 0 } else { -1 }),
@@ -52,7 +54,7 @@ impl Lowering<'_> {
             Class::Pieces => {
                 let mut parts = Vec::new();
                 for (index, (value, span)) in arms.into_iter().enumerate() {
-                    let (these, chosen) = (self.to_parts(value, span, scope)?, self.chooses(&selector, index)?);
+                    let (these, chosen) = (self.as_parts(value, span, scope)?, self.chooses(&selector, index)?);
                     self.guarded(these, &chosen)?.into_iter().for_each(|part| add_part(&mut parts, part));
                 }
                 Ok(Value::Pieces(parts))
@@ -61,7 +63,7 @@ impl Lowering<'_> {
             _ => {
                 let mut sets = arms
                     .into_iter()
-                    .map(|(value, span)| self.to_places(value, span, scope))
+                    .map(|(value, span)| self.as_places(value, span, scope))
                     .collect::<Checked<Vec<_>>>()?;
                 Ok(Value::Places(match selector {
                     Selector::If(cond) => fold::set_if(cond, sets.remove(0), sets.remove(0)),
@@ -91,7 +93,7 @@ impl Lowering<'_> {
     fn branch_on_truths(&mut self, selector: Selector, arms: Vec<(Value, Span)>) -> Checked<Value> {
         let mut ways = Vec::new();
         for (index, (value, span)) in arms.into_iter().enumerate() {
-            ways.push(fold::and([self.chooses(&selector, index)?, self.to_condition(value, span)?]));
+            ways.push(fold::and([self.chooses(&selector, index)?, self.as_condition(value, span)?]));
         }
         Ok(Value::Truth(fold::or(ways)))
     }
@@ -124,15 +126,15 @@ impl Lowering<'_> {
         if whose.class() != Class::Player || self.is_per_place(left, scope) {
             return match self.value(left, scope)? {
                 Value::PerPlace(first) => {
-                    let place = self.to_places(whose, right.span, scope)?;
+                    let place = self.as_places(whose, right.span, scope)?;
                     Ok(Value::of_unit(self.counter_at(first).unit, fold::place_counter(first, place)))
                 }
                 Value::Nothing => Ok(Value::Nothing),
                 _ if whose.is_nothing() => Ok(Value::Nothing),
-                _ => self.mismatch(super::report::Wanted::Player, &whose, right.span),
+                _ => self.mismatch(Wanted::Player, &whose, right.span),
             };
         }
-        let player = self.to_one(Class::Player, whose, right.span)?;
+        let player = self.as_one(Class::Player, whose, right.span)?;
         if let Num::Const(index) = player {
             let seat = usize::try_from(index).ok().map(PlayerId::new);
             return seat.map_or(Ok(Value::Nothing), |seat| self.work_out(left, scope.seen_by(seat), sense));
@@ -143,10 +145,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn is_per_place(&self, expr: &Expr, scope: Scope) -> bool {
-        use houserules_syntax::ast::{ExprKind, Per};
         let ExprKind::Name(name) = &expr.kind else { return false };
         let target = self.book.find(&name.text, name.span.file, false).filter(|_| scope.find(&name.text).is_none());
-        matches!(target, Some(crate::book::Target::Declared(index)) if self.book.declared[index].is_per(Per::Place))
+        matches!(target, Some(Target::Declared(index)) if self.book.declared[index].is_per(Per::Place))
     }
 }
 

@@ -44,33 +44,33 @@ impl Lowering<'_> {
             Function::Sum => self.sum(first, at).map(Value::Number),
             Function::Highest => self.highest(first, at).map(Value::Number),
             Function::Depth => {
-                let parts = self.to_parts(first, at, scope)?;
+                let parts = self.as_parts(first, at, scope)?;
                 self.count_pieces(parts, true, at).map(Value::Number)
             }
             Function::Pick => {
-                let nth = self.to_number(first, at)?;
+                let nth = self.as_number(first, at)?;
                 self.pick(nth, second, second_at, scope)
             }
             Function::Rank | Function::File => self.rank_or_file(function == Function::Rank, first, at, scope),
             Function::Number => self.number_of(first, at, scope).map(Value::Number),
             Function::Kind | Function::Owner => {
-                let place = self.to_places(first, at, scope)?;
+                let place = self.as_places(first, at, scope)?;
                 let ask = if function == Function::Kind { Num::KindAt } else { Num::OwnerAt };
                 let answer = if fold::is_none(&place) { fold::NOBODY } else { ask(place.into()) };
                 Ok(if function == Function::Kind { Value::Kind(answer) } else { Value::Player(answer) })
             }
-            Function::Offset => match (self.to_number(first, at)?, self.to_number(second, second_at)?) {
+            Function::Offset => match (self.as_number(first, at)?, self.as_number(second, second_at)?) {
                 (Num::Const(right), Num::Const(forward)) => self.offset(right, forward, span, scope),
                 _ => self.not_fixed(span, "the length of an `offset`"),
             },
             Function::Ahead | Function::Ray => {
-                let (start, ways) = (self.to_places(first, at, scope), self.to_ways(second, second_at, scope));
-                let steps = arguments.next().map_or(Ok(fold::ONE), |(steps, at)| self.to_number(steps, at))?;
+                let (start, ways) = (self.as_places(first, at, scope), self.as_ways(second, second_at, scope));
+                let steps = arguments.next().map_or(Ok(fold::ONE), |(steps, at)| self.as_number(steps, at))?;
                 let asked = if function == Function::Ray { Along::Ray } else { Along::Ahead(steps) };
                 self.along(start?, ways?, &asked, span).map(Value::Places)
             }
             Function::Longest => {
-                let (places, ways) = (self.to_places(first, at, scope), self.to_ways(second, second_at, scope));
+                let (places, ways) = (self.as_places(first, at, scope), self.as_ways(second, second_at, scope));
                 let (places, mut lengths) = (places?, Vec::new());
                 for (ways, clauses) in self.bundled(ways?, span)? {
                     let length = Num::Longest(self.copy(&places)?.into(), ways);
@@ -79,7 +79,7 @@ impl Lowering<'_> {
                 self.computed(fold::total(Total::Highest, lengths), span).map(Value::Number)
             }
             Function::Attacked => {
-                let places = self.to_places(first, at, scope)?;
+                let places = self.as_places(first, at, scope)?;
                 Ok(Value::Truth(if fold::is_none(&places) { fold::NO } else { Cond::Attacked(scope.me, places) }))
             }
             Function::Reach | Function::Flick => Err(Reported),
@@ -90,11 +90,11 @@ impl Lowering<'_> {
         match value {
             Value::Number(number) => Ok(number),
             _ if value.class() == Class::Player => {
-                let player = self.to_one(Class::Player, value, span)?;
+                let player = self.as_one(Class::Player, value, span)?;
                 self.computed(fold::total(Total::Sum, [player, fold::ONE]), span)
             }
             _ => {
-                let place = self.to_places(value, span, scope)?;
+                let place = self.as_places(value, span, scope)?;
                 Ok(fold::lookup(&self.tables(span)?.numbers, place))
             }
         }
@@ -113,7 +113,7 @@ impl Lowering<'_> {
         match value.class() {
             Class::Nothing => return Ok(value),
             Class::Number => {}
-            _ => return Ok(Value::Number(fold::lookup(&table, self.to_places(value, span, scope)?))),
+            _ => return Ok(Value::Number(fold::lookup(&table, self.as_places(value, span, scope)?))),
         }
         self.spend(table.len() / 16)?;
         let mut lines = vec![Places::NONE; table.iter().max().map_or(0, |&last| last as usize)];

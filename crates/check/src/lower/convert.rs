@@ -13,7 +13,7 @@ use crate::fold;
 const MOST_CANDIDATES: usize = 32;
 
 impl Lowering<'_> {
-    pub(super) fn to_number(&mut self, value: Value, span: Span) -> Checked<Num> {
+    pub(super) fn as_number(&mut self, value: Value, span: Span) -> Checked<Num> {
         match value {
             Value::Number(num) => Ok(num),
             _ if value.is_nothing() => Ok(fold::ZERO),
@@ -21,7 +21,7 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn to_condition(&mut self, value: Value, span: Span) -> Checked<Cond> {
+    pub(super) fn as_condition(&mut self, value: Value, span: Span) -> Checked<Cond> {
         match value {
             Value::Truth(cond) => Ok(cond),
             Value::Nothing => Ok(fold::NO),
@@ -34,7 +34,7 @@ impl Lowering<'_> {
                 self.mismatch(Wanted::Condition, &value, span)
             }
             _ if self.stands_for_pieces(&value) || matches!(value.class(), Class::Kind | Class::Pieces) => {
-                let parts = self.to_parts(value, span, Scope::start())?;
+                let parts = self.as_parts(value, span, Scope::start())?;
                 Ok(fold::any(self.places_of(parts)))
             }
             _ => {
@@ -42,7 +42,7 @@ impl Lowering<'_> {
                 for item in self.leaves(value, span)? {
                     let holds = match item.value.class() {
                         Class::Number | Class::Player | Class::Way | Class::Word => fold::YES,
-                        _ => self.to_condition(item.value, span)?,
+                        _ => self.as_condition(item.value, span)?,
                     };
                     conds.push(present(item.clauses, holds));
                 }
@@ -57,13 +57,13 @@ impl Lowering<'_> {
             && !self.rules.kinds.is_empty()
     }
 
-    pub(super) fn to_places(&mut self, value: Value, span: Span, scope: Scope) -> Checked<Set> {
+    pub(super) fn as_places(&mut self, value: Value, span: Span, scope: Scope) -> Checked<Set> {
         match value {
             Value::Places(set) => Ok(set),
             Value::Nothing => Ok(fold::nowhere()),
             Value::Way(Way::Route(stops)) => Ok(Set::fixed(stops.iter().copied().collect())),
             _ if value.class().is_pieces() => {
-                let parts = self.to_parts(value, span, scope)?;
+                let parts = self.as_parts(value, span, scope)?;
                 Ok(self.places_of(parts))
             }
             Value::List(_) | Value::Group(_) | Value::Dice => {
@@ -75,7 +75,7 @@ impl Lowering<'_> {
                 let mut sets = Vec::new();
                 for item in items {
                     let is_looping = scope.is_looping || !item.clauses.is_empty();
-                    let set = self.to_places(item.value, span, Scope { is_looping, ..scope })?;
+                    let set = self.as_places(item.value, span, Scope { is_looping, ..scope })?;
                     sets.push(within(item.clauses, set));
                 }
                 Ok(fold::union(sets))
@@ -116,7 +116,7 @@ impl Lowering<'_> {
     }
 
     /// One player or one kind. Of several that may or may not be there, the first that is.
-    pub(super) fn to_one(&mut self, class: Class, value: Value, span: Span) -> Checked<Num> {
+    pub(super) fn as_one(&mut self, class: Class, value: Value, span: Span) -> Checked<Num> {
         let wanted = if class == Class::Player { Wanted::Player } else { Wanted::Kind };
         let is_one = match &value {
             Value::List(items) | Value::Group(items) => {
@@ -133,7 +133,7 @@ impl Lowering<'_> {
             Value::Player(num) | Value::Kind(num) => Ok(num),
             Value::List(items) | Value::Group(items) => {
                 items.into_iter().rev().try_fold(fold::NOBODY, |later, item| {
-                    let one = self.to_one(class, item.value, span)?;
+                    let one = self.as_one(class, item.value, span)?;
                     Ok(fold::number_if(present(item.clauses, fold::YES), one, later))
                 })
             }
@@ -142,12 +142,12 @@ impl Lowering<'_> {
     }
 
     /// The number that a counter of this unit would hold.
-    pub(super) fn to_unit(&mut self, unit: Unit, value: Value, span: Span) -> Checked<Num> {
+    pub(super) fn as_unit(&mut self, unit: Unit, value: Value, span: Span) -> Checked<Num> {
         match unit {
-            Unit::Number => self.to_number(value, span),
-            Unit::Switch => Ok(fold::one_if(self.to_condition(value, span)?)),
-            Unit::Player => self.to_one(Class::Player, value, span),
-            Unit::Kind => self.to_one(Class::Kind, value, span),
+            Unit::Number => self.as_number(value, span),
+            Unit::Switch => Ok(fold::one_if(self.as_condition(value, span)?)),
+            Unit::Player => self.as_one(Class::Player, value, span),
+            Unit::Kind => self.as_one(Class::Kind, value, span),
         }
     }
 

@@ -24,7 +24,7 @@ impl Lowering<'_> {
 
     pub(super) fn condition(&mut self, expr: &Expr, scope: Scope) -> Checked<Cond> {
         let value = self.work_out(expr, scope, Sense::Condition)?;
-        self.to_condition(value, expr.span)
+        self.as_condition(value, expr.span)
     }
 
     /// Yes, if there is none.
@@ -34,7 +34,7 @@ impl Lowering<'_> {
 
     pub(super) fn number(&mut self, expr: &Expr, scope: Scope) -> Checked<Num> {
         let value = self.value(expr, scope)?;
-        self.to_number(value, expr.span)
+        self.as_number(value, expr.span)
     }
 
     pub(super) fn fixed_number(&mut self, expr: &Expr, scope: Scope, what: &str) -> Checked<i32> {
@@ -44,7 +44,7 @@ impl Lowering<'_> {
 
     pub(super) fn places(&mut self, expr: &Expr, scope: Scope) -> Checked<Set> {
         let value = self.value(expr, scope)?;
-        self.to_places(value, expr.span, scope)
+        self.as_places(value, expr.span, scope)
     }
 
     pub(super) fn work_out(&mut self, expr: &Expr, scope: Scope, sense: Sense) -> Checked<Value> {
@@ -96,7 +96,7 @@ impl Lowering<'_> {
                 // Whether a switched-off name was a condition or a set, only its use shows.
                 Value::Nothing if self.rules.board.on_board.is_empty() => Ok(Value::Truth(fold::YES)),
                 other => {
-                    let places = self.to_places(other, inner.span, scope)?;
+                    let places = self.as_places(other, inner.span, scope)?;
                     Ok(Value::Places(fold::except(&self.rules.board, self.whole_board(), places)))
                 }
             },
@@ -105,7 +105,7 @@ impl Lowering<'_> {
             Unary::Minus => match self.value(inner, scope)? {
                 ways if ways.class() == Class::Way => self.opposites(ways, inner.span),
                 Value::List(items) if items.is_empty() => Ok(Value::List(items)),
-                other => Ok(Value::Number(fold::negated(self.to_number(other, inner.span)?))),
+                other => Ok(Value::Number(fold::negated(self.as_number(other, inner.span)?))),
             },
         }
     }

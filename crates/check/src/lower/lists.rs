@@ -1,6 +1,6 @@
-//! Going through several things, and asking about them together.
+//! Going through several things, and asking whether one is among them.
 
-use houserules_rules::{Arithmetic, Code, Comparison, Cond, Num, Places, Set, Span, Total, limits};
+use houserules_rules::{Code, Comparison, Cond, Num, PlayerId, Set, Span, limits};
 use houserules_syntax::ast::{Expr, Name};
 
 use super::branches::Selector;
@@ -31,42 +31,12 @@ pub fn within(clauses: Vec<Clause>, places: Set) -> Set {
     })
 }
 
-/// An item's number, as often as it is there.
-pub fn summed(clauses: Vec<Clause>, number: Num) -> Option<Num> {
-    clauses.into_iter().rev().try_fold(number, |inner, clause| match (clause, inner) {
-        (_, fold::ZERO) => Some(fold::ZERO),
-        (Clause::If(cond), inner) => Some(fold::number_if(cond, inner, fold::ZERO)),
-        (Clause::Times(times), inner) => fold::arithmetic(Arithmetic::Multiply, times, inner),
-        (Clause::Over(_, among), fold::ONE) => Some(fold::count_places(among)),
-        (Clause::Over(local, among), inner) => Some(Num::TotalOver(Total::Sum, local, among.into(), inner.into())),
-    })
-}
-
-/// The count of these items as one look-up, if they are the dice that show a face known only in play.
-fn dice_showing(items: &[Item]) -> Option<Num> {
-    let (mut wanted, mut table) = (None, Vec::new());
-    for item in items {
-        let [Clause::Times(Num::Showing(face)), Clause::If(Cond::Compare(Comparison::Equal, asked, Num::Const(same)))] =
-            &item.clauses[..]
-        else {
-            return None;
-        };
-        let index = usize::from(*face);
-        table.resize(table.len().max(index + 1), fold::ZERO);
-        if *wanted.get_or_insert(asked) != asked || i32::from(*face) != *same || table[index] != fold::ZERO {
-            return None;
-        }
-        table[index] = Num::Showing(*face);
-    }
-    Some(fold::pick_number(wanted?.clone(), table, 0))
-}
-
 impl Lowering<'_> {
     /// The things one by one. Pieces and routes give their places.
     pub(super) fn items(&mut self, things: Value, span: Span, scope: Scope) -> Checked<Vec<Item>> {
         match things {
             _ if self.is_places(&things) => {
-                let places = self.to_places(things, span, scope)?;
+                let places = self.as_places(things, span, scope)?;
                 self.items_of_places(places)
             }
             Value::Nothing => Ok(Vec::new()),
@@ -196,7 +166,7 @@ impl Lowering<'_> {
         let source = self.value(things, scope)?;
         let is_places = self.is_places(&source);
         let kept = Value::List(self.go_through(source, things.span, name, Some(condition), None, scope)?);
-        Ok(if is_places { Value::Places(self.to_places(kept, things.span, scope)?) } else { kept })
+        Ok(if is_places { Value::Places(self.as_places(kept, things.span, scope)?) } else { kept })
     }
 
     fn go_through(
@@ -251,11 +221,7 @@ impl Lowering<'_> {
     }
 
     /// Each player who may be among these, with the condition that they are.
-    pub(super) fn among_players(
-        &mut self,
-        players: &Value,
-        span: Span,
-    ) -> Checked<Vec<(houserules_rules::PlayerId, Cond)>> {
+    pub(super) fn among_players(&mut self, players: &Value, span: Span) -> Checked<Vec<(PlayerId, Cond)>> {
         let mut among = Vec::new();
         for player in self.players() {
             let players = self.copy(players)?;
@@ -301,185 +267,5 @@ impl Lowering<'_> {
             kept.extend(item.only_if(if keep_members { is_member } else { fold::not(is_member) }));
         }
         Ok(if is_group { Value::Group(kept) } else { Value::List(kept) })
-    }
-
-    pub(super) fn count(&mut self, things: Value, span: Span, scope: Scope) -> Checked<Num> {
-        match things {
-            Value::Dice => Ok(Num::DiceCount),
-            Value::Places(places) => Ok(fold::count_places(places)),
-            _ if self.is_places(&things) => {
-                let parts = self.to_parts(things, span, scope)?;
-                self.count_pieces(parts, false, span)
-            }
-            Value::Number(_) | Value::Truth(_) | Value::Word(_) => self.mismatch(Wanted::Things, &things, span),
-            _ => {
-                let counted = |item: Item| match item.value {
-                    Value::Truth(holds) => summed(item.clauses, fold::one_if(holds)),
-                    _ => summed(item.clauses, fold::ONE),
-                };
-                let items = self.items(things, span, scope)?;
-                if let Some(showing) = dice_showing(&items) {
-                    return Ok(showing);
-                }
-                let counts: Option<Vec<Num>> = items.into_iter().map(counted).collect();
-                self.computed(counts.and_then(|counts| fold::total(Total::Sum, counts)), span)
-            }
-        }
-    }
-
-    pub(super) fn numbers(&mut self, things: Value, span: Span) -> Checked<Vec<(Num, Vec<Clause>)>> {
-        if !matches!(things.class(), Class::Number | Class::Nothing) {
-            return self.mismatch(Wanted::Numbers, &things, span);
-        }
-        self.leaves(things, span)?
-            .into_iter()
-            .map(|item| Ok((self.to_number(item.value, span)?, item.clauses)))
-            .collect()
-    }
-
-    pub(super) fn fixed_numbers(&mut self, expr: &Expr, what: &str) -> Checked<Vec<i32>> {
-        let things = self.value(expr, Scope::start())?;
-        let fixed = |(number, clauses): (Num, Vec<Clause>)| fold::constant(&number).filter(|_| clauses.is_empty());
-        let numbers: Option<Vec<i32>> = self.numbers(things, expr.span)?.into_iter().map(fixed).collect();
-        numbers.map_or_else(|| self.not_fixed(expr.span, what), Ok)
-    }
-
-    pub(super) fn sum(&mut self, things: Value, span: Span) -> Checked<Num> {
-        if things == Value::Dice {
-            return Ok(Num::DiceSum);
-        }
-        let terms: Option<Vec<Num>> =
-            self.numbers(things, span)?.into_iter().map(|(number, clauses)| summed(clauses, number)).collect();
-        self.computed(terms.and_then(|terms| fold::total(Total::Sum, terms)), span)
-    }
-
-    pub(super) fn highest(&mut self, things: Value, span: Span) -> Checked<Num> {
-        let numbers = self.numbers(things, span)?;
-        let only_loops = matches!(&numbers[..], [(_, clauses)] if matches!(clauses[..], [Clause::Over(..)]));
-        let lowest = numbers.iter().map(|(number, _)| self.bounds(number).0).fold(0, i32::min);
-        let is_plain = only_loops || lowest == 0;
-        // What is absent must lose to every number, and yet the highest of nothing is 0.
-        let absent = Num::Const(lowest);
-        let (mut terms, mut presences) = (Vec::new(), Vec::new());
-        for (mut number, clauses) in numbers {
-            presences.push(if is_plain { fold::YES } else { present(self.copy(&clauses)?, fold::YES) });
-            for clause in clauses.into_iter().rev() {
-                let (is_there, inner) = match clause {
-                    Clause::If(cond) => (cond, number),
-                    Clause::Times(times) => (fold::positive(times), number),
-                    Clause::Over(local, among) => (
-                        if is_plain { fold::YES } else { fold::any(self.copy(&among)?) },
-                        Num::TotalOver(Total::Highest, local, among.into(), number.into()),
-                    ),
-                };
-                number = fold::number_if(is_there, inner, absent.clone());
-            }
-            terms.push(number);
-        }
-        let highest = self.computed(fold::total(Total::Highest, terms), span)?;
-        Ok(fold::number_if(fold::or(presences), highest, fold::ZERO))
-    }
-
-    /// The item with this number, from 1, among those that are there.
-    pub(super) fn pick(&mut self, nth: Num, things: Value, span: Span, scope: Scope) -> Checked<Value> {
-        let items = self.items(things, span, scope)?;
-        if let [Item { value: Value::Places(Set::Local(local)), clauses }] = &items[..]
-            && let [Clause::Over(_, among)] = &clauses[..]
-        {
-            let (among, rank) = (self.copy(among)?, self.rank_among(Set::Local(*local), among, span)?);
-            return Ok(Value::Places(fold::filter(*local, among, fold::compare(Comparison::Equal, rank, nth))));
-        }
-        if items.iter().flat_map(|item| &item.clauses).any(|clause| matches!(clause, Clause::Over(..))) {
-            let help = "pick one of the places first, and then ask about that";
-            return self.refuse(
-                Code::NotFixed,
-                span,
-                "`pick` cannot count through this list",
-                "it is made from places that change",
-                help,
-            );
-        }
-        let index = if items.iter().all(|item| item.clauses.is_empty()) {
-            fold::arithmetic(Arithmetic::Subtract, nth, fold::ONE)
-        } else {
-            self.index_of_nth(nth, &items, span)?
-        };
-        let index = self.computed(index, span)?;
-        self.branch(Selector::Index(index), items.into_iter().map(|item| (item.value, span)).collect(), scope)
-    }
-
-    /// The index of the item at which so many have been there: the number of those that leave the count short.
-    fn index_of_nth(&mut self, nth: Num, items: &[Item], span: Span) -> Checked<Option<Num>> {
-        let (mut so_far, mut short) = (fold::ZERO, Vec::new());
-        for item in items {
-            let more = summed(self.copy(&item.clauses)?, fold::ONE);
-            so_far = self.computed(more.and_then(|more| fold::total(Total::Sum, [so_far, more])), span)?;
-            short.push(fold::one_if(fold::compare(Comparison::Less, self.copy(&so_far)?, self.copy(&nth)?)));
-        }
-        Ok(fold::total(Total::Sum, short).map(|index| fold::number_if(fold::positive(nth), index, fold::NOBODY)))
-    }
-
-    /// Which of the places this one is, from 1.
-    pub(super) fn rank_among(&mut self, place: Set, among: &Set, span: Span) -> Checked<Num> {
-        let (indices, other) = (self.tables(span)?.indices.clone(), self.new_local());
-        let is_before =
-            fold::compare(Comparison::AtMost, fold::lookup(&indices, Set::Local(other)), fold::lookup(&indices, place));
-        Ok(fold::count_places(fold::filter(other, self.copy(among)?, is_before)))
-    }
-
-    /// `reach(step for name in start)`
-    pub(super) fn reach(
-        &mut self,
-        step: &Expr,
-        name: &Name,
-        start: Set,
-        condition: Option<&Expr>,
-        scope: Scope,
-    ) -> Checked<Set> {
-        let from = |this: &mut Self, found: Set| {
-            scope.looping().with(&name.text, Bound::Value(&Value::Places(found)), |scope| {
-                Ok(fold::set_if(this.optional_condition(condition, scope)?, this.places(step, scope)?, fold::nowhere()))
-            })
-        };
-        let mut found: Option<Places> = fold::fixed(&start);
-        while let Some(known) = found {
-            found = fold::fixed(&from(self, Set::fixed(known))?).map(|more| known | more);
-            if found == Some(known) {
-                return Ok(Set::fixed(known));
-            }
-        }
-        let local = self.new_local();
-        let mut more = from(self, Set::Local(local))?;
-        if !spreads(&more, local) {
-            let each = self.new_local();
-            more = fold::gather(each, Set::Local(local), from(self, Set::Local(each))?);
-        }
-        Ok(Set::Reach(local, start.into(), more.into()))
-    }
-}
-
-/// Whether a step gives for many places together just what it gives for each of them, so that one go serves for all.
-fn spreads(step: &Set, local: houserules_rules::LocalId) -> bool {
-    use houserules_rules::Node;
-    let uses = |node: Node| node.contains(&mut |node| matches!(node, Node::Set(Set::Local(used)) if *used == local));
-    match step {
-        Set::Local(_) => true,
-        Set::Union(items) => items.iter().all(|item| spreads(item, local)),
-        Set::Intersection(items) => {
-            items.iter().filter(|item| uses(Node::Set(item))).count() <= 1
-                && items.iter().all(|item| spreads(item, local))
-        }
-        Set::Except(left, right) => spreads(left, local) && !uses(Node::Set(right)),
-        Set::Ahead(start, _, steps) => spreads(start, local) && !uses(Node::Num(steps)),
-        Set::Ray(start, _) => spreads(start, local),
-        Set::Pieces(pieces)
-            if !matches!(
-                (&pieces.owners, &pieces.kinds),
-                (houserules_rules::Which::Is(_), _) | (_, houserules_rules::Which::Is(_))
-            ) =>
-        {
-            spreads(&pieces.places, local)
-        }
-        other => !uses(Node::Set(other)),
     }
 }

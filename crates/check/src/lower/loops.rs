@@ -3,7 +3,7 @@
 use houserules_rules::{Arithmetic, Code, Comparison, Cond, Node, Num, Scope as Kept, Set, Slot, Span, Stmt, Total};
 use houserules_syntax::ast::{Block, Expr, Name};
 
-use super::lists::FEW_PLACES;
+use super::lists::{FEW_PLACES, present};
 use super::report::Wanted;
 use super::scope::{Bound, Scope};
 use super::value::{Class, Clause, Value};
@@ -230,7 +230,7 @@ impl<'a> Lowering<'a> {
                     .filter_map(|clause| if let Clause::Times(times) = clause { Some(times) } else { None });
                 times.zip(cells.by_ref()).for_each(|(times, cell)| *times = cell.clone());
                 let guards = item.clauses.iter().take_while(|clause| matches!(clause, Clause::If(_))).count();
-                let guard = super::lists::present(item.clauses.drain(..guards).collect(), fold::YES);
+                let guard = present(item.clauses.drain(..guards).collect(), fold::YES);
                 rounds.push((guard, this.round(item.value, item.clauses, span, &body)?));
             }
             this.in_turn(std::mem::take(&mut rounds))

@@ -44,7 +44,7 @@ impl Lowering<'_> {
             _ => (Unit::Number, ANY_NUMBER),
         };
         let mut natural =
-            starts.into_iter().map(|start| self.to_unit(unit, start, span)).collect::<Checked<Vec<_>>>()?;
+            starts.into_iter().map(|start| self.as_unit(unit, start, span)).collect::<Checked<Vec<_>>>()?;
         if per_turn && natural.iter().any(|start| fold::constant(start).is_none()) {
             return self.not_fixed(span, "the start of a counter `per turn`");
         }

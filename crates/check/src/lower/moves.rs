@@ -1,16 +1,17 @@
 //! `move` declarations, and the offers of moves that steps make.
 
+use std::collections::BTreeMap;
+
 use houserules_rules::{
-    Choice, ChoiceName, Code, Cond, Form, KindId, Leg, MoveId, MoveName, MoveRule, Node, Num, Offer, PlayerId,
-    Selection, Set, Span, Stmt, Test, Unit, Which, limits,
+    Choice, ChoiceName, Code, Cond, Form, KindId, MoveId, MoveName, MoveRule, Node, Num, Offer, PlayerId, Set, Span,
+    Stmt, Unit, limits,
 };
-use houserules_syntax::ast::{self, Action, BodyKind, Expr, ItemKind, MoveFilter, PassKind};
+use houserules_syntax::ast::{self, Action, BodyKind, Expr, ItemKind, MoveFilter};
 
 use super::lists::present;
-use super::pieces::{is_among, mask};
 use super::scope::{Bound, Moment, Scope};
-use super::value::{Class, Part, Value, Way};
-use super::{Checked, Lowering, Meaning, Reported, all};
+use super::value::{Class, Value};
+use super::{Checked, Lowering, Meaning, Reported};
 use crate::book::{Declared, Target};
 use crate::fold;
 
@@ -103,7 +104,7 @@ impl Lowering<'_> {
                     help,
                 );
             }
-            chosen.place = Some(self.to_places(among, span, scope)?);
+            chosen.place = Some(self.as_places(among, span, scope)?);
             Value::Places(Set::To)
         } else {
             self.at_most(chosen.choices.len() + 1, 2, "choices in this move, besides a place", choice.name.span)?;
@@ -136,9 +137,9 @@ impl Lowering<'_> {
             self.choices.push((0, self.rules.faces.last().map_or(0, |&face| face.into())));
             return Ok((unit, Choice::Die));
         }
-        let mut options: std::collections::BTreeMap<i32, Vec<Cond>> = Default::default();
+        let mut options: BTreeMap<i32, Vec<Cond>> = Default::default();
         for item in self.leaves(among, span)? {
-            let number = self.to_unit(unit, item.value, span)?;
+            let number = self.as_unit(unit, item.value, span)?;
             let (low, high) = self.bounds(&number);
             for value in self.candidates(if unit == Unit::Number { low } else { low.max(0) }, high, span)? {
                 let is_it = fold::equals(self.copy(&number)?, value);
@@ -171,7 +172,7 @@ impl Lowering<'_> {
         )
     }
 
-    fn path_places(&mut self, expr: &Expr, scope: Scope) -> Checked<Set> {
+    pub(super) fn path_places(&mut self, expr: &Expr, scope: Scope) -> Checked<Set> {
         let places = self.places(expr, scope)?;
         self.refuse_to(Node::Set(&places), expr.span)?;
         Ok(places)
@@ -209,138 +210,6 @@ impl Lowering<'_> {
             }
             Some(other) => (Form::Point(places?), vec![other]),
         })
-    }
-
-    fn going(&mut self, pieces: &Expr, written: &[ast::Leg], to: &Expr, scope: Scope) -> Checked<(Form, Cond)> {
-        let movers = self.movers(pieces, scope);
-        let legs = all(written.iter().enumerate().map(|(index, leg)| self.leg(leg, index + 1 == written.len(), scope)));
-        let landings = self.path_places(to, scope);
-        let mut takes = written.iter().flat_map(|leg| &leg.passes).filter(|pass| pass.kind == PassKind::Take);
-        if let Some(second) = takes.nth(1) {
-            let help = "let the turn go on while there are captures, or `remove` the other piece in the move's block";
-            return self.refuse(Code::Misplaced, second.span, "a move has one `take` at most", "the second", help);
-        }
-        let ((pieces, is_mover), (legs, conds)): (_, (Vec<Leg>, Vec<Cond>)) = (movers?, legs?.into_iter().unzip());
-        self.at_most(
-            legs.iter().map(|leg| leg.tests.len()).sum(),
-            limits::PATH,
-            "parts in the path of this move",
-            self.current,
-        )?;
-        Ok((Form::Go { pieces, legs, landings: landings? }, fold::and(conds.into_iter().chain([is_mover]))))
-    }
-
-    /// The player's own among these pieces. What one selection cannot say is left to a condition.
-    fn movers(&mut self, expr: &Expr, scope: Scope) -> Checked<(Selection, Cond)> {
-        let named = self.parts(expr, scope)?;
-        let (count, was_named) = (self.rules.kinds.len(), !named.is_empty());
-        let own = self.to_parts(Value::player(scope.me), expr.span, scope)?;
-        let mut parts = self.meet(named, own)?;
-        if parts.is_empty() && was_named && self.is_never_own(expr, scope)? {
-            let help =
-                "to move other pieces, choose a place and send them in the block: `choose x in enemy { x goes to … }`";
-            return self.refuse(
-                Code::Misplaced,
-                expr.span,
-                "a player moves only their own pieces",
-                "these are never the player's",
-                help,
-            );
-        }
-        let owners = Which::Among(1 << scope.me.0);
-        if parts.len() == 1 {
-            return Ok((self.selection(parts.remove(0)), fold::YES));
-        }
-        let (mut kinds, mut places, mut conds) = (0, Vec::new(), Vec::new());
-        for part in parts {
-            kinds |= if let Which::Among(kinds) = part.kinds { kinds } else { mask(count) };
-            let is_kind = is_among(Num::Piece, &part.kinds, count);
-            let is_mine = is_among(Num::Const(scope.me.0.into()), &part.owners, self.rules.players.len());
-            let on = self.selection(Part { guard: fold::and([is_mine, part.guard]), ..part }).places;
-            places.push(self.copy(&on)?);
-            conds.push(fold::and([is_kind, fold::any(fold::intersection(&self.rules.board, Set::From, on))]));
-        }
-        Ok((Selection { owners, kinds: Which::Among(kinds), places: fold::union(places) }, fold::or(conds)))
-    }
-
-    fn is_never_own(&mut self, expr: &Expr, scope: Scope) -> Checked<bool> {
-        for player in self.players() {
-            let is_own = |part: &Part| !matches!(part.owners, Which::Among(owners) if owners >> player.0 & 1 == 0);
-            if self.parts(expr, scope.seen_by(player))?.iter().any(is_own) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    /// The condition is that on directions that are not always open.
-    fn leg(&mut self, written: &ast::Leg, is_last: bool, scope: Scope) -> Checked<(Leg, Cond)> {
-        let ways = self.leg_ways(&written.directions, is_last, scope);
-        let distance = written.by.as_ref().map(|by| self.number(by, scope)).transpose();
-        let tests = all(written.passes.iter().map(|pass| {
-            let test = match pass.kind {
-                PassKind::Over => Test::Over,
-                PassKind::Via => Test::Via,
-                PassKind::Take => Test::Take,
-            };
-            self.path_places(&pass.places, scope).map(test)
-        }));
-        let ((ways, is_open), mut distance, mut tests) = (ways?, distance?, tests?);
-        let odd = written.passes.iter().enumerate().find(|(index, pass)| *index > 0 || pass.kind != PassKind::Over);
-        if let Some((_, pass)) = odd.filter(|_| distance.is_some()) {
-            let help = "write the steps out with `via` and `take`, and leave out `by`";
-            return self.refuse(
-                Code::Misplaced,
-                pass.span,
-                "`by` goes with one `over` and nothing else",
-                "this cannot follow `by`",
-                help,
-            );
-        }
-        if !is_last && (distance.is_some() || tests.is_empty()) {
-            let span = written.by.as_ref().unwrap_or(&written.directions).span;
-            let Num::Const(steps @ 1..) = distance.take().unwrap_or(fold::ONE) else {
-                return self.not_fixed(span, "how far a piece goes before it turns");
-            };
-            self.at_most(steps as usize, limits::PATH, "parts in the path of this move", span)?;
-            let passed = if let Some(Test::Over(passed)) = tests.pop() { passed } else { self.whole_board() };
-            tests = (0..steps).map(|_| self.copy(&passed).map(Test::Via)).collect::<Checked<_>>()?;
-        }
-        if let (false, Some(Test::Over(_)), Some(pass)) = (is_last, tests.last(), written.passes.last()) {
-            let help = "add the place where it turns, as in `over empty via empty goes …`";
-            return self.refuse(
-                Code::Misplaced,
-                pass.span,
-                "this does not say where the piece turns",
-                "this may be no place at all",
-                help,
-            );
-        }
-        Ok((Leg { ways, distance, tests }, is_open))
-    }
-
-    fn leg_ways(
-        &mut self,
-        expr: &Expr,
-        is_last: bool,
-        scope: Scope,
-    ) -> Checked<(Vec<houserules_rules::DirectionId>, Cond)> {
-        let ways = self.ways(expr, scope)?;
-        let is_plain = ways.iter().all(|(_, clauses)| clauses.is_empty());
-        if ways.iter().any(|(way, _)| matches!(way, Way::Current | Way::Opposite)) || !is_plain && !is_last {
-            return self.not_fixed(expr.span, "the directions of this part of a move");
-        }
-        if is_plain {
-            return Ok((self.directions(ways.into_iter().map(|(way, _)| way).collect(), expr.span)?, fold::YES));
-        }
-        let (mut ids, mut conds) = (Vec::new(), Vec::new());
-        for (way, clauses) in ways {
-            ids.extend(self.directions(vec![way.clone()], expr.span)?);
-            conds.push(present(clauses, self.same_way(way, Way::Current)?));
-        }
-        ids.sort_unstable();
-        ids.dedup();
-        Ok((ids, fold::or(conds)))
     }
 
     /// Whether a move is possible cannot depend on whether it is possible.

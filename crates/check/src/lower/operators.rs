@@ -1,7 +1,7 @@
 //! The signs and words that stand between two values.
 
-use houserules_rules::{Arithmetic, Code, Comparison, Cond, Diagnostic, Span, Total};
-use houserules_syntax::ast::{Expr, ExprKind, ItemKind, Operator};
+use houserules_rules::{Arithmetic, Code, Comparison, Cond, Diagnostic, Set, Span, Total};
+use houserules_syntax::ast::{Expr, ExprKind, Operator};
 
 use super::expr::Sense;
 use super::pieces::add_part;
@@ -53,7 +53,7 @@ impl Lowering<'_> {
             NotEqual => return self.equal(left, right, scope).map(fold::not).map(Value::Truth),
             _ => {}
         }
-        let (left, right) = (self.to_number(left.0, left.1), self.to_number(right.0, right.1));
+        let (left, right) = (self.as_number(left.0, left.1), self.as_number(right.0, right.1));
         let (left, right) = (left?, right?);
         let result = match operator {
             Less => return Ok(Value::Truth(fold::compare(Comparison::Less, left, right))),
@@ -79,34 +79,11 @@ impl Lowering<'_> {
         if matches!(first, Ok(Cond::Const(holds)) if holds != is_and) {
             return first;
         }
-        let second = self.condition(right, scope);
+        let second = self.work_out(right, scope, Sense::Condition).and_then(|value| {
+            self.refuse_bare_places(left, (&value, right.span), scope)?;
+            self.as_condition(value, right.span)
+        });
         Ok(if is_and { fold::and([first?, second?]) } else { fold::or([first?, second?]) })
-    }
-
-    /// `piece == rook or bishop` would ask whether there is any bishop, which nobody means.
-    #[inline(never)]
-    fn refuse_bare_alternative(&mut self, left: &Expr, right: &Expr, scope: Scope) -> Checked {
-        let ExprKind::Binary(Operator::Equal, subject, first) = &left.kind else { return Ok(()) };
-        let sort = |expr: &Expr| match &expr.kind {
-            ExprKind::Number(_) => Some(Class::Number),
-            ExprKind::Name(name) if scope.find(&name.text).is_none() => {
-                match self.book.find(&name.text, name.span.file, false)? {
-                    Target::Player(_) => Some(Class::Player),
-                    Target::Word => Some(Class::Word),
-                    Target::Square(..) => Some(Class::Places),
-                    Target::Declared(index) if self.book.declared[index].kind == ItemKind::Piece => Some(Class::Kind),
-                    _ => None,
-                }
-            }
-            _ => None,
-        };
-        if sort(right).is_none() || sort(right) != sort(first) {
-            return Ok(());
-        }
-        let [subject, first, second] = [subject, first, right].map(|expr: &Expr| self.book.family.text(expr.span));
-        let (message, help) =
-            (format!("`{second}` is not compared with anything"), format!("write `{subject} in [{first}, {second}]`"));
-        self.refuse(Code::WrongType, right.span, &message, "`==` does not reach past `or`", &help)
     }
 
     /// In `city == square`, the word is one of the option's own, whatever else has that name.
@@ -153,15 +130,15 @@ impl Lowering<'_> {
             _ if classes.1 == Class::Nothing => Ok(left.0),
             _ if classes.0 == Class::Nothing => Ok(right.0),
             Class::Truth | Class::Other => {
-                Ok(Value::Truth(fold::or([self.to_condition(left.0, left.1)?, self.to_condition(right.0, right.1)?])))
+                Ok(Value::Truth(fold::or([self.as_condition(left.0, left.1)?, self.as_condition(right.0, right.1)?])))
             }
             Class::Places => {
-                let sets = [self.to_places(left.0, left.1, scope)?, self.to_places(right.0, right.1, scope)?];
+                let sets = [self.as_places(left.0, left.1, scope)?, self.as_places(right.0, right.1, scope)?];
                 Ok(Value::Places(fold::union(sets)))
             }
             Class::Pieces => {
-                let mut parts = self.to_parts(left.0, left.1, scope)?;
-                self.to_parts(right.0, right.1, scope)?.into_iter().for_each(|part| add_part(&mut parts, part));
+                let mut parts = self.as_parts(left.0, left.1, scope)?;
+                self.as_parts(right.0, right.1, scope)?.into_iter().for_each(|part| add_part(&mut parts, part));
                 Ok(Value::Pieces(parts))
             }
             class => {
@@ -194,11 +171,11 @@ impl Lowering<'_> {
             things if is_one_sort && things.is_several() => self.sieve(things, &right.0, true, right.1),
             one if is_one_sort => self.member(one, right.0, right.1).map(Value::Truth),
             pieces if class.is_pieces() => {
-                let (parts, places) = (self.to_parts(pieces, left.1, scope)?, self.to_places(right.0, right.1, scope)?);
+                let (parts, places) = (self.as_parts(pieces, left.1, scope)?, self.as_places(right.0, right.1, scope)?);
                 self.pieces_on(parts, places)
             }
             places => {
-                let sets = (self.to_places(places, left.1, scope), self.to_places(right.0, right.1, scope));
+                let sets = (self.as_places(places, left.1, scope), self.as_places(right.0, right.1, scope));
                 Ok(Value::Places(fold::intersection(&self.rules.board, sets.0?, sets.1?)))
             }
         }
@@ -215,11 +192,11 @@ impl Lowering<'_> {
                 self.sieve(left.0, &right.0, false, right.1)
             }
             _ if class.is_pieces() => {
-                let parts = self.to_parts(left.0, left.1, scope)?;
+                let parts = self.as_parts(left.0, left.1, scope)?;
                 self.pieces_except(parts, right.0, right.1, scope)
             }
             _ => {
-                let sets = (self.to_places(left.0, left.1, scope), self.to_places(right.0, right.1, scope));
+                let sets = (self.as_places(left.0, left.1, scope), self.as_places(right.0, right.1, scope));
                 Ok(Value::Places(fold::except(&self.rules.board, sets.0?, sets.1?)))
             }
         }
@@ -239,10 +216,10 @@ impl Lowering<'_> {
             (one, other) | (other, one) if other.is_nothing() && class != Class::Places && class != Class::Pieces => {
                 match one.unit() {
                     Some(unit) => {
-                        let (one, other) = (self.to_unit(unit, one, left.1)?, self.to_unit(unit, other, right.1)?);
+                        let (one, other) = (self.as_unit(unit, one, left.1)?, self.as_unit(unit, other, right.1)?);
                         Ok(fold::compare(Comparison::Equal, one, other))
                     }
-                    None => Ok(fold::not(self.to_condition(one, left.1)?)),
+                    None => Ok(fold::not(self.as_condition(one, left.1)?)),
                 }
             }
             (one, several) | (several, one)
@@ -250,8 +227,14 @@ impl Lowering<'_> {
             {
                 self.member(one, several, right.1)
             }
+            (Value::Places(Set::From | Set::To | Set::Victim | Set::Last), Value::Places(many))
+                if many == Set::Empty || fold::fixed(&many).is_some_and(|many| many.len() > 1) && !scope.is_looping =>
+            {
+                let help = "to ask whether it is one of them, write `on` for `==`";
+                self.refuse(Code::WrongType, right.1, "one place is never equal to several", "several places", help)
+            }
             (one, other) if self.are_places(&one, &other) => {
-                Ok(fold::same(self.to_places(one, left.1, scope)?, self.to_places(other, right.1, scope)?))
+                Ok(fold::same(self.as_places(one, left.1, scope)?, self.as_places(other, right.1, scope)?))
             }
             (one, other) => {
                 let message = format!("{} cannot be compared with {}", one.described(), other.described());

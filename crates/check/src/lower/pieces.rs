@@ -4,7 +4,7 @@ use houserules_rules::{Code, Comparison, Cond, Holding, Num, Selection, Set, Spa
 use houserules_syntax::ast::{Expr, ExprKind, Operator};
 
 use super::expr::Sense;
-use super::lists::present;
+use super::lists::{present, within};
 use super::scope::Scope;
 use super::value::{Class, Clause, Item, Part, Value};
 use super::{Checked, Lowering, all};
@@ -51,7 +51,7 @@ impl Lowering<'_> {
 
     pub(super) fn parts(&mut self, expr: &Expr, scope: Scope) -> Checked<Vec<Part>> {
         let value = self.value(expr, scope)?;
-        self.to_parts(value, expr.span, scope)
+        self.as_parts(value, expr.span, scope)
     }
 
     pub(super) fn selections(&mut self, expr: &Expr, scope: Scope) -> Checked<Vec<Selection>> {
@@ -60,7 +60,7 @@ impl Lowering<'_> {
     }
 
     /// Places stand for all the pieces on them.
-    pub(super) fn to_parts(&mut self, value: Value, span: Span, scope: Scope) -> Checked<Vec<Part>> {
+    pub(super) fn as_parts(&mut self, value: Value, span: Span, scope: Scope) -> Checked<Vec<Part>> {
         if value.is_nothing() {
             return Ok(Vec::new());
         }
@@ -76,14 +76,14 @@ impl Lowering<'_> {
                 }
                 Ok(parts)
             }
-            other => Ok(vec![Part { places: Some(self.to_places(other, span, scope)?), ..self.everyone() }]),
+            other => Ok(vec![Part { places: Some(self.as_places(other, span, scope)?), ..self.everyone() }]),
         }
     }
 
     fn parts_of_item(&mut self, item: Item, span: Span, scope: Scope) -> Checked<Vec<Part>> {
-        let parts = self.to_parts(item.value, span, scope)?;
+        let parts = self.as_parts(item.value, span, scope)?;
         if item.clauses.iter().any(|clause| matches!(clause, Clause::Over(..))) {
-            let places = super::lists::within(item.clauses, self.places_of(parts));
+            let places = within(item.clauses, self.places_of(parts));
             return Ok(vec![Part { places: Some(places), ..self.everyone() }]);
         }
         self.guarded(parts, &present(item.clauses, fold::YES))
@@ -139,7 +139,7 @@ impl Lowering<'_> {
         }
         let mut parts = vec![self.everyone()];
         for (value, word) in values.into_iter().zip(words) {
-            let others = self.to_parts(value, word.span, scope)?;
+            let others = self.as_parts(value, word.span, scope)?;
             parts = self.meet(parts, others)?;
         }
         Ok(Value::Pieces(parts))
@@ -178,7 +178,7 @@ impl Lowering<'_> {
             Class::Player => every(self.rules.players.len(), Value::Player),
             Class::Kind => every(self.rules.kinds.len(), Value::Kind),
             _ => {
-                let other = self.to_places(other, span, scope)?;
+                let other = self.as_places(other, span, scope)?;
                 let without = |part: Part| {
                     let (places, other) = (part.places.unwrap_or_else(|| self.whole_board()), self.copy(&other)?);
                     Ok(Part { places: Some(fold::except(&self.rules.board, places, other)), ..part })
@@ -187,7 +187,7 @@ impl Lowering<'_> {
             }
         };
         let rest = self.sieve(all, &other, false, span)?;
-        let rest = self.to_parts(rest, span, scope)?;
+        let rest = self.as_parts(rest, span, scope)?;
         Ok(Value::Pieces(self.meet(parts, rest)?))
     }
 

@@ -191,8 +191,6 @@ impl Lowering<'_> {
                 relocate(&mut mistake, family.heading(), "in a file that this game extends");
             }
             None => {
-                let holds =
-                    |outer: Span, inner: Span| outer.file == inner.file && outer.range().contains(&inner.range().start);
                 if let Some(&used) = self.trail.first().filter(|_| !holds(self.current, mistake.at.span)) {
                     mistake = mistake.also(used, "used here");
                 }

@@ -1,6 +1,7 @@
 //! `rule` declarations and the turn, put together into each player's side.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use houserules_rules::{
     Code, Cond, Ending, EntryId, KindId, Limit, LimitKind, Num, Offer, PlayerId, Promotion, Set, Side, StepId, Stmt,
@@ -74,7 +75,7 @@ impl Lowering<'_> {
                 exit: None,
             }))
         });
-        let mut origins = std::collections::HashMap::new();
+        let mut origins = HashMap::new();
         self.each(ItemKind::Rule, |this, index, declared| {
             origins.insert(this.entries[index], Reverse(this.book.family.position(declared.origin)));
             this.rule(rule_of(declared)?, this.entries[index], me, &mut draft)
@@ -88,7 +89,7 @@ impl Lowering<'_> {
         side.promotions.sort_by_key(|promotion| origins[&promotion.entry]);
         if !draft.captures.is_empty() {
             let everything =
-                self.to_parts(Value::Places(Set::Victim), self.current, Scope::start()).unwrap_or_default();
+                self.as_parts(Value::Places(Set::Victim), self.current, Scope::start()).unwrap_or_default();
             let removal = everything.into_iter().map(|part| Stmt::Remove(self.selection(part))).collect();
             side.on_capture = fold::when(fold::or(draft.captures), side.on_capture, removal);
         }

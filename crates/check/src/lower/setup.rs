@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use houserules_rules::{Code, Diagnostic, Holding, KindId, Num, PlaceId, PlayerId, Span, Which, limits};
 use houserules_syntax::ast::{Expr, ExprKind, ItemKind, Placement};
 
+use super::lists::within;
 use super::report::Wanted;
 use super::scope::{Moment, Scope};
 use super::value::{Class, Part, Value};
@@ -39,7 +40,7 @@ impl Lowering<'_> {
                 (Class::Nothing, _) => described.is_nothing = true,
                 (_, Value::Number(amount)) if described.amount.is_none() => described.amount = Some(amount),
                 (Class::Player, owner) if described.owner.is_none() => {
-                    described.owner = Some(self.to_one(Class::Player, owner, word.span)?)
+                    described.owner = Some(self.as_one(Class::Player, owner, word.span)?)
                 }
                 (Class::Kind, kinds) if described.kinds.is_none() => described.kinds = Some(kinds),
                 (_, Value::Pieces(parts))
@@ -132,7 +133,7 @@ impl Lowering<'_> {
             one => vec![one; places.len()],
         };
         for (place, kind) in places.into_iter().zip(kinds) {
-            match self.to_one(Class::Kind, kind, placement.pieces.span)? {
+            match self.as_one(Class::Kind, kind, placement.pieces.span)? {
                 fold::NOBODY => {}
                 Num::Const(kind) => {
                     self.put_down((place, owner, KindId::new(kind as usize)), amount as usize, span, placed)?
@@ -149,7 +150,7 @@ impl Lowering<'_> {
         let is_off = value.is_nothing();
         let mut places = Vec::new();
         for item in self.leaves(value, expr.span)? {
-            let set = super::lists::within(item.clauses, self.to_places(item.value, expr.span, scope)?);
+            let set = within(item.clauses, self.as_places(item.value, expr.span, scope)?);
             let Some(set) = fold::fixed(&set) else { return self.not_fixed(expr.span, "where the pieces start") };
             let view = &self.tables(expr.span)?.views[scope.me.index()];
             let mut more: Vec<PlaceId> = set.iter().collect();

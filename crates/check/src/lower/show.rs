@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use houserules_rules::{Cell, Code, Drawing, Figure, Places, PlayerId, Span, limits};
+use houserules_rules::{Cell, Code, Drawing, Figure, PlaceId, Places, PlayerId, Span, limits};
 use houserules_syntax::ast::{Expr, ExprKind, ItemKind};
 use houserules_syntax::fold_name;
 
 use super::scope::{Moment, Scope};
 use super::value::Class;
 use super::{Checked, Lowering, Reported};
+use crate::book::Target;
 use crate::fold;
 use crate::wording::did_you_mean;
 
@@ -39,11 +40,11 @@ impl Lowering<'_> {
                 return self.not_fixed(shown.span, "what is drawn on the board");
             }
             if value.class() != Class::Way {
-                let places = fold::fixed(&self.to_places(value, shown.span, scope)?);
+                let places = fold::fixed(&self.as_places(value, shown.span, scope)?);
                 zone = zone | places.map_or_else(|| self.not_fixed(shown.span, "what is drawn on the board"), Ok)?;
                 continue;
             }
-            for (way, _) in self.to_ways(value, shown.span, scope)? {
+            for (way, _) in self.as_ways(value, shown.span, scope)? {
                 let steps = way.links(&self.rules.board);
                 self.spend(steps.len())?;
                 links.extend(steps.into_iter().filter(|&link| seen.insert(link)));
@@ -99,12 +100,12 @@ impl Lowering<'_> {
     }
 
     /// `None` for the share of a player who is not in this game.
-    fn cell(&mut self, word: &str, span: Span) -> Checked<Option<(houserules_rules::PlaceId, Option<PlayerId>)>> {
+    fn cell(&mut self, word: &str, span: Span) -> Checked<Option<(PlaceId, Option<PlayerId>)>> {
         let (owner, name) = word.split_once('.').map_or((None, word), |(owner, name)| (Some(fold_name(owner)), name));
         let (name, board) = (fold_name(name), &self.rules.board);
         let share = match owner.map(|owner| (self.book.find(&owner, span.file, false), owner)) {
-            Some((Some(crate::book::Target::Player(seat)), _)) if seat >= self.rules.players.len() => return Ok(None),
-            Some((Some(crate::book::Target::Player(seat)), _)) => Some(PlayerId::new(seat)),
+            Some((Some(Target::Player(seat)), _)) if seat >= self.rules.players.len() => return Ok(None),
+            Some((Some(Target::Player(seat)), _)) => Some(PlayerId::new(seat)),
             Some((_, owner)) => {
                 let help = did_you_mean(&owner, self.rules.players.iter().map(|player| player.name.as_str()));
                 let help = help.unwrap_or_else(|| "a share is written like `white.hand` or `p1.base`".into());

@@ -1,8 +1,11 @@
 //! The steps inside `{ }`.
 
-use houserules_rules::{Code, Exit, ExitWord, Flick, Holding, Num, Scope as Kept, Set, Span, StepId, Stmt, limits};
+use houserules_rules::{
+    Code, Cond, Exit, ExitWord, Flick, Holding, Num, Scope as Kept, Set, Span, StepId, Stmt, limits,
+};
 use houserules_syntax::ast::{self, Block, BodyKind, Expr, ExprKind, Name, Placement, Step, StepKind};
 
+use super::report::Wanted;
 use super::scope::{Bound, Moment, Scope};
 use super::value::{Class, Value};
 use super::{Checked, Lowering, Reported, all};
@@ -81,7 +84,7 @@ impl Lowering<'_> {
     fn when(&mut self, condition: &Expr, then: &Block, otherwise: Option<&Block>, scope: Scope) -> Checked<Vec<Stmt>> {
         let condition = self.condition(condition, scope);
         let mut branch = |block: Option<&Block>, skipped_if| match block {
-            Some(block) if !matches!(condition, Ok(houserules_rules::Cond::Const(holds)) if holds == skipped_if) => {
+            Some(block) if !matches!(condition, Ok(Cond::Const(holds)) if holds == skipped_if) => {
                 self.block(block, scope)
             }
             _ => Ok(Vec::new()),
@@ -135,7 +138,7 @@ impl Lowering<'_> {
             return Ok(None);
         }
         let kinds = self.kinds_of(described.kinds, placement.pieces.span)?;
-        let kind = self.to_one(Class::Kind, kinds, placement.pieces.span)?;
+        let kind = self.as_one(Class::Kind, kinds, placement.pieces.span)?;
         let (owner, amount) =
             (described.owner.unwrap_or(Num::Const(scope.me.0.into())), described.amount.unwrap_or(fold::ONE));
         let is_idle = fold::is_none(&places) || kind == fold::NOBODY || owner == fold::NOBODY || amount == fold::ZERO;
@@ -164,9 +167,9 @@ impl Lowering<'_> {
     fn change_pieces(&mut self, pieces: &Expr, what: &Expr, scope: Scope) -> Checked<Vec<Stmt>> {
         let (pieces, described) = (self.selections(pieces, scope), self.description(what, scope)?);
         if let Some(amount) = described.amount {
-            return self.mismatch(super::report::Wanted::Kind, &Value::Number(amount), what.span);
+            return self.mismatch(Wanted::Kind, &Value::Number(amount), what.span);
         }
-        let kind = described.kinds.map(|kinds| self.to_one(Class::Kind, kinds, what.span)).transpose()?;
+        let kind = described.kinds.map(|kinds| self.as_one(Class::Kind, kinds, what.span)).transpose()?;
         let mut steps = Vec::new();
         for pieces in pieces?.into_iter().filter(|_| !described.is_nothing) {
             let mut copy = |num: &Option<Num>| num.as_ref().map(|num| self.copy(num)).transpose();
@@ -194,7 +197,7 @@ impl Lowering<'_> {
                 value.unit().filter(|_| !value.is_fixed() && !assigns(block, &declared.parameters[index].text))
             {
                 held.push((index, unit));
-                numbers.push(self.to_unit(unit, std::mem::replace(value, Value::Nothing), span)?);
+                numbers.push(self.as_unit(unit, std::mem::replace(value, Value::Nothing), span)?);
             }
         }
         self.holding(numbers, &mut |this, cells| {

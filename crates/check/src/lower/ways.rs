@@ -108,7 +108,7 @@ impl Lowering<'_> {
                 stops.extend(more.iter());
                 continue;
             }
-            let places = fold::fixed(&self.to_places(leaf.value, span, scope)?).unwrap_or_default();
+            let places = fold::fixed(&self.as_places(leaf.value, span, scope)?).unwrap_or_default();
             if places.len() > 1 {
                 let help = "name them one by one, in order, or give a range of numbers";
                 return self.refuse(
@@ -139,7 +139,7 @@ impl Lowering<'_> {
     }
 
     /// A range of a track's numbers is a route as well.
-    pub(super) fn to_ways(&mut self, value: Value, span: Span, scope: Scope) -> Checked<Vec<(Way, Vec<Clause>)>> {
+    pub(super) fn as_ways(&mut self, value: Value, span: Span, scope: Scope) -> Checked<Vec<(Way, Vec<Clause>)>> {
         if matches!(value, Value::Range(..)) && self.tables(span)?.has_numbers {
             let mut stops = Vec::new();
             self.add_stops(&mut stops, value, span, scope)?;
@@ -154,7 +154,7 @@ impl Lowering<'_> {
 
     pub(super) fn ways(&mut self, expr: &Expr, scope: Scope) -> Checked<Vec<(Way, Vec<Clause>)>> {
         let value = self.value(expr, scope)?;
-        self.to_ways(value, expr.span, scope)
+        self.as_ways(value, expr.span, scope)
     }
 
     pub(super) fn opposites(&mut self, ways: Value, span: Span) -> Checked<Value> {
@@ -162,7 +162,7 @@ impl Lowering<'_> {
             return Ok(Value::Way(way.opposite()));
         }
         let mut opposites = Vec::new();
-        for (way, clauses) in self.to_ways(ways, span, Scope::start())? {
+        for (way, clauses) in self.as_ways(ways, span, Scope::start())? {
             self.spend(if let Way::Route(stops) = &way { stops.len() / 16 } else { 0 })?;
             opposites.push(Item { value: Value::Way(way.opposite()), clauses });
         }

@@ -26,9 +26,11 @@ mark mixed: [b2, d4, e1, hand]
 mark nowhere
 "#;
 
+type Sort = (char, &'static [(&'static str, &'static str)], &'static [&'static str]);
+
 /// `N` is a number, `C` a condition, `S` places, `M` pieces, `L` numbers, `W` directions, `P` a player and `K` a kind.
 /// Each has its leaves, as a constant and as a variable, and then its forms.
-const SORTS: [(char, &[(&str, &str)], &[&str]); 8] = [
+const SORTS: [Sort; 8] = [
     (
         'N',
         &[("0", "zero"), ("2", "two"), ("-1", "less"), ("purse", "purse"), ("die", "die")],

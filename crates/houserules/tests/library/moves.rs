@@ -19,6 +19,9 @@ rule blocked: lose when stuck
 fn paths() {
     let cases = [
         ("man goes right by two to empty", "c3-e3"),
+        ("king goes right by 2..3 to empty", "a1-c1 a1-d1"),
+        ("man goes orthogonal by 1..two over empty to empty except file 1..2", "c3-c1 c3-c2 c3-d3 c3-e3"),
+        ("man goes forward by [2, 3] to empty", "c3-c5"),
         ("king goes forward goes right to empty", "a1-b2"),
         ("king goes forward by 2 over empty goes right to empty", "a1-b3"),
         ("king goes right over empty via empty goes forward to rank 2 on file 4..5", "a1-d2 a1-e2"),
