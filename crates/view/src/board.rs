@@ -101,7 +101,7 @@ struct Geometry {
     slant: usize,
     /// 1 where cells begin and end in the middle of a line.
     half: usize,
-    /// The lines that can be cut off, since they hold only the outer halves of the first and the last row.
+    /// The lines that can be cut off, since they hold only the outer edges of the first and the last row.
     slack: usize,
     framed: bool,
     turned: bool,
@@ -203,7 +203,7 @@ impl Scene<'_> {
             }
             Look::Points => {
                 let least = (inner + 3).next_multiple_of(2);
-                (vec![(least + 4, 4), (least, 2), (inner + 2, 2), (least, 1), (inner + 1, 1)], 1)
+                (vec![(least + 4, 4), (least + 3, 3), (least, 2), (inner + 2, 2), (least, 1), (inner + 1, 1)], 2)
             }
             Look::Discs => (vec![(7, 3), (5, 2), (4, 2), (3, 1)], 2),
             Look::Piles => (vec![(7, 13), (5, 11), (5, 9), (4, 9), (4, 7), (3, 7)], 4),
@@ -234,7 +234,11 @@ impl Scene<'_> {
             rows: layout.rows,
             slant: if layout.look == Look::Hexagons { width / 2 } else { 0 },
             half: usize::from(height.is_multiple_of(2) && !matches!(layout.look, Look::Track | Look::Piles)),
-            slack: if height == 2 && !framed && matches!(layout.look, Look::Squares | Look::Points) { 2 } else { 0 },
+            slack: if matches!((layout.look, height, framed), (Look::Squares, 2, false) | (Look::Points, 2 | 3, _)) {
+                2
+            } else {
+                0
+            },
             framed,
             turned: layout.turned,
         }

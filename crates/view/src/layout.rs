@@ -47,6 +47,8 @@ pub struct Layout {
     pub(crate) jumps: Vec<Jump>,
     /// Whether pieces travel, so that squares are better chequered.
     pub(crate) chequered: bool,
+    /// Where only every other square is in play, those are the dark ones.
+    light_corner: bool,
     pub(crate) turned: bool,
 }
 
@@ -63,6 +65,7 @@ impl Layout {
             strokes: Vec::new(),
             jumps: Vec::new(),
             chequered: rules.sides.iter().flat_map(|side| &side.moves).any(|rule| matches!(rule.form, Form::Go { .. })),
+            light_corner: false,
             turned: false,
         };
         match board.shape {
@@ -126,10 +129,10 @@ impl Layout {
         self.cells.iter().position(|cell| cell.place == place)
     }
 
-    /// Whether a square has the colour of the lower left corner of the board as it was laid out.
+    /// Turning the board keeps the colour of each square.
     pub(crate) fn is_dark(&self, column: usize, row: usize) -> bool {
         let steps = if self.turned { self.columns - 1 - column + row } else { column + self.rows - 1 - row };
-        steps.is_multiple_of(2)
+        steps.is_multiple_of(2) != self.light_corner
     }
 
     fn lay_grid(&mut self, board: &Board, files: usize, ranks: usize, hex: bool) {
@@ -139,6 +142,7 @@ impl Layout {
             Some(Cell { column, row: ranks - 1 - rank, place, share: None })
         };
         self.cells = board.on_board.iter().filter_map(cell).collect();
+        self.light_corner = self.cells.iter().all(|cell| !self.is_dark(cell.column, cell.row));
         if !is_numbered(board) {
             self.files = ('a'..='z').take(files).map(String::from).collect();
             self.ranks = (1..=ranks).rev().map(|rank| rank.to_string()).collect();

@@ -4,7 +4,7 @@ use houserules_rules::{PlayerId, Rules};
 
 pub const WOOD: [u8; 2] = [137, 180];
 /// Darker, for squares on which thin white pieces stand.
-pub const WALNUT: [u8; 2] = [95, 137];
+pub const WALNUT: [u8; 2] = [94, 137];
 pub const FELT: [u8; 2] = [29, 65];
 /// The cloth of a tables board, and its two kinds of point.
 pub const CLOTH: u8 = 65;

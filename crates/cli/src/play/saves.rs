@@ -24,6 +24,8 @@ pub struct Keeper {
     /// Holds an unfinished game for as long as no named file does.
     spare: Option<SaveFile>,
     spare_written: Option<Instant>,
+    /// The length of the log when the players sat down. A game that they only looked at needs no spare copy.
+    inherited: Option<usize>,
     /// What went wrong the last time, so that it is told only once.
     trouble: Option<String>,
 }
@@ -79,6 +81,7 @@ impl Keeper {
 
     fn write(&mut self, table: &Table) -> Option<String> {
         let saved = table.to_saved();
+        self.inherited.get_or_insert(table.log().iter().filter(|entry| entry.closed).count());
         let named = self.named.as_mut().map(|file| {
             file.write(&saved, false)
                 .map_err(|error| format!("The game cannot be saved to `{}`: {error}.", file.path().display()))
@@ -102,7 +105,8 @@ impl Keeper {
     }
 
     fn write_spare(&mut self, table: &Table, saved: &SavedGame) -> std::result::Result<(), SaveError> {
-        if self.spare.is_none() && table.log().iter().all(|entry| entry.turn.is_none()) {
+        let own = table.log().get(self.inherited.unwrap_or(0)..);
+        if self.spare.is_none() && own.is_some_and(|own| own.iter().all(|entry| entry.turn.is_none())) {
             return Ok(());
         }
         self.spare_written = Some(Instant::now());

@@ -39,8 +39,7 @@ Type a move or a command and press Enter. Tab completes it. Or point:
   mouse          click a piece and then its target, or drag it
   arrows, Tab    move the cursor; Tab visits only what can be played
   Enter, Space   pick what the cursor is on
-  Esc            put the piece back, or close this page
-  Ctrl-C         quit
+  Esc            put the piece back, or close this page (Ctrl-C quits)
 ";
 
 struct Screen<'a> {
@@ -48,6 +47,8 @@ struct Screen<'a> {
     style: Style,
     /// The line being typed.
     typed: String,
+    /// A legal move, to show how they are typed.
+    example: Option<String>,
     /// Moves that were typed before their turn.
     pending: VecDeque<String>,
     notice: Option<Notice>,
@@ -114,6 +115,7 @@ pub fn run(session: &mut Session, style: Style) -> Result {
     let mut screen = Screen {
         style,
         typed: String::new(),
+        example: None,
         pending: VecDeque::new(),
         notice: None,
         page: None,
@@ -203,6 +205,7 @@ impl Screen<'_> {
         }
         (self.seen, self.thinking) = ((table.revision(), Instant::now()), None);
         self.pointing.reset(table);
+        self.example = self.session.example();
         true
     }
 

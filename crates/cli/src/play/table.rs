@@ -52,6 +52,9 @@ pub enum Wait {
 /// Why the table did not do as it was asked, in whole sentences.
 pub type Refused = String;
 
+/// The legal decisions, with the revision and the touched piece that they were listed for.
+type Listed = ((u64, Option<PlaceId>), Arc<[Action]>);
+
 pub struct Table {
     rules: Arc<Rules>,
     game: Box<dyn Game>,
@@ -71,6 +74,7 @@ pub struct Table {
     timed: bool,
     looked: bool,
     revision: u64,
+    listed: Option<Listed>,
 }
 
 impl Table {
@@ -94,6 +98,7 @@ impl Table {
             touched: None,
             looked: false,
             revision: 0,
+            listed: None,
         };
         table.show_computers();
         table
@@ -158,14 +163,17 @@ impl Table {
     }
 
     /// The decisions open to the person who is to move. There are none while a throw is due.
-    pub fn decisions(&mut self) -> Vec<Action> {
+    pub fn decisions(&mut self) -> Arc<[Action]> {
+        if let Some((_, legal)) = self.listed.as_ref().filter(|(key, _)| *key == (self.revision, self.touched)) {
+            return Arc::clone(legal);
+        }
         let mut legal = Vec::new();
         if matches!((self.wait(), self.game.next()), (Wait::Person(_), Next::Choose(_))) {
             self.game.actions(&mut legal);
         }
         legal.retain(|action| self.keeps_to_touched(action));
         legal.sort_unstable();
-        legal
+        Arc::clone(&self.listed.insert(((self.revision, self.touched), legal.into())).1)
     }
 
     fn keeps_to_touched(&self, action: &Action) -> bool {

@@ -34,6 +34,7 @@ impl Scene<'_> {
                 Look::Piles => self.draw_pile(canvas, geometry, index),
                 Look::Discs if self.painted() => {}
                 Look::Discs => _ = centre(canvas, geometry.middle(cell), &faint(self.pick(".", "·"))),
+                Look::Squares | Look::Points if self.draw_as_disc(canvas, geometry, index) => {}
                 _ => self.draw_square(canvas, geometry, index, junctions[index]),
             }
             let ((x, y), Geometry { width, height, .. }) = (geometry.corner(cell.column, cell.row), *geometry);

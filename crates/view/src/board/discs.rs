@@ -6,6 +6,7 @@ use houserules_rules::{Node, Num, Stmt};
 use super::cells::centre;
 use super::{Geometry, Patch};
 use crate::canvas::Canvas;
+use crate::contents::kinds_of;
 use crate::layout::Look;
 use crate::{Line, Paint, Scene, palette};
 
@@ -44,6 +45,24 @@ impl Scene<'_> {
             }
         }
         patches
+    }
+
+    /// In a large cell, a game's round men are drawn as discs, and its other pieces as discs with their symbol on them.
+    pub(super) fn draw_as_disc(&self, canvas: &mut Canvas, geometry: &Geometry, index: usize) -> bool {
+        let cell = &self.layout.cells[index];
+        let is_large = self.painted() && self.style.unicode && geometry.height == 3 && geometry.width >= 7;
+        let is_round = |piece| self.symbol(piece).spans().iter().all(|span| span.text == "●");
+        let has_men = || self.rules.player_ids().all(|owner| kinds_of(self.rules, owner).any(is_round));
+        let (true, &[piece]) = (is_large && has_men(), &self.pieces(cell)[..]) else { return false };
+        if self.contents(cell, geometry.width).width() > 1 {
+            return false;
+        }
+        let ((x, y), colour) = (geometry.middle(cell), palette::of_player(self.rules, piece.owner));
+        canvas.fill(x - 1, 3, 2 * y - 1..2 * y + 3, colour);
+        canvas.fill(x - 2, 5, 2 * y..2 * y + 2, colour);
+        let ink = if is_round(piece) { colour } else { palette::on_colour_of(self.rules, piece.owner) };
+        canvas.write(x, y, &Line::new(&self.symbol(piece).to_text(false), Paint::ink(ink)));
+        true
     }
 
     fn radius(&self) -> f64 {

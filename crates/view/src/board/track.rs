@@ -25,7 +25,7 @@ impl Scene<'_> {
         let contents = self.widened(self.contents(cell, inner), inner);
         let symbol = self.zone_symbol(cell.place).unwrap_or_default();
         let spare = match geometry.height {
-            1 if self.painted() && contents.width() > 0 => 0,
+            1 if contents.width() > 0 && (self.painted() || self.rules.board.areas.contains(cell.place)) => 0,
             1 => inner.saturating_sub(contents.width()),
             _ => inner,
         };

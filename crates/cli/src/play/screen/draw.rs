@@ -131,8 +131,11 @@ impl Screen<'_> {
             }
             _ if self.pointing.may_keep() => "pick the dice to keep, or type `keep` and their faces".into(),
             (_, Next::Throw(..)) if self.session.table.terms().real_dice => "type what came up".into(),
-            _ => match (self.session.table.formality(), self.session.example()) {
+            _ => match (self.session.table.formality(), &self.example) {
                 (Some(word), _) => format!("press Enter to {word}"),
+                (None, Some(_)) if self.pointing.prefers_buttons() => {
+                    "click, use the arrows and Enter, or type it".into()
+                }
                 (None, Some(example)) => format!("click, use the arrows and Enter, or type a move such as {example}"),
                 (None, None) => String::new(),
             },
@@ -172,9 +175,11 @@ impl Screen<'_> {
             side.append(scene.keys(side_width).into(), true);
         } else {
             main = self.dice(&mut scene, main_width, true);
-            main.lines.resize(main.lines.len().max(7), Line::default());
+            // The buttons stay where they are, whether or not dice show.
+            let dice_lines = if self.session.table.rules().has_chance() { 7 } else { 1 };
+            main.lines.resize(main.lines.len().max(dice_lines), Line::default());
             main.append(self.buttons(&buttons, main_width), false);
-            main.lines.resize(main.lines.len().max(8), Line::default());
+            main.lines.resize(main.lines.len().max(dice_lines + 1), Line::default());
             let rounds = room.saturating_sub(main.lines.len() + 5).max(1);
             main.append(
                 self.session

@@ -97,7 +97,8 @@ impl Picker<'_> {
                 line
             }
         };
-        let mut lines = vec![paint::bar("houserules", &counted(self.found.len(), "game"), width)];
+        let games = self.found.iter().filter(|offer| matches!(offer.pick, Pick::New(_))).count();
+        let mut lines = vec![paint::bar("houserules", &counted(games, "game"), width)];
         lines.extend(self.found.iter().enumerate().skip(self.top).take(self.rows).map(row));
         lines.resize(self.rows + 2, Line::default());
         lines.extend(match self.found.get(self.selected) {

@@ -64,7 +64,7 @@ impl Pointing {
     /// Starts afresh for a new position.
     pub fn reset(&mut self, table: &mut Table) {
         *self = Self { focus: self.focus.filter(|spot| matches!(spot, Spot::Cell(_))), ..Self::default() };
-        for action in table.decisions() {
+        for &action in table.decisions().iter() {
             match action {
                 Action::Move(made) => self.moves.push(made),
                 word => self.words.push(word),

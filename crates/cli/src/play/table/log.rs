@@ -38,13 +38,17 @@ pub struct Entry {
 /// Writes the entries of one game.
 pub(super) struct Scribe {
     algebraic: Option<Algebraic>,
+    /// Whether moves are listed in algebraic notation, which suits neither dice, nor holes, nor a single kind of piece.
+    is_customary: bool,
     noteworthy: Vec<EntryId>,
 }
 
 impl Scribe {
     pub fn new(rules: &Rules) -> Self {
         let algebraic = (Family::of(rules) == Some(Family::Chess)).then(|| Algebraic::new(rules));
-        Self { algebraic, noteworthy: causes::noteworthy(rules) }
+        let is_whole = rules.board.on_board.len() + rules.board.areas.len() == rules.board.places.len();
+        let is_customary = is_whole && rules.kinds.len() > 1 && !rules.has_chance();
+        Self { algebraic, is_customary, noteworthy: causes::noteworthy(rules) }
     }
 
     /// The names of the noteworthy rules behind the actions that were applied last.
@@ -87,8 +91,8 @@ impl Scribe {
         if opening && !game.in_opening() && !drawn {
             news.push(format!("{} starts", rules.players[game.mover().index()].name));
         }
-        // Where a turn has a throw or is unfinished, algebraic notation has no word for it.
-        let short = algebraic.filter(|_| closed && !rules.has_chance()).unwrap_or_else(|| match actions.last() {
+        let algebraic = algebraic.filter(|_| closed && self.is_customary).map(|word| word.replace(',', " "));
+        let short = algebraic.unwrap_or_else(|| match actions.last() {
             Some(Action::Throw(_)) => {
                 let arrival = change.arrival().map(|place| format!(" to {place}"));
                 format!("{}]{}", text.replacen("roll ", "[", 1), arrival.unwrap_or_default())

@@ -14,6 +14,10 @@ impl Table {
         for turn in self.turns() {
             let Some((mover, number)) = turn[0].turn else { continue };
             if rounds.is_empty() || have_moved.contains(&mover) {
+                // Where the rules count no rounds, those in which nobody scored are left out.
+                let is_blank =
+                    |round: &mut Vec<Option<Scored>>| round.iter().flatten().all(|scored| scored.points == 0);
+                rounds.pop_if(|round| self.rules.sides[0].after_round.is_empty() && is_blank(round));
                 rounds.push(vec![None; totals.len()]);
                 have_moved.clear();
             }

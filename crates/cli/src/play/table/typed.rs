@@ -30,7 +30,7 @@ impl Table {
     pub fn formality(&mut self) -> Option<&'static str> {
         match (self.wait(), self.game.next()) {
             (Wait::Person(_), Next::Throw(..)) if !self.terms.real_dice => Some("roll"),
-            _ => (self.decisions() == [Action::Pass]).then_some("pass"),
+            _ => (*self.decisions() == [Action::Pass]).then_some("pass"),
         }
     }
 
