@@ -176,17 +176,18 @@ fn the_plain_game_completes_and_remembers_lines() {
 }
 
 #[test]
-fn every_game_fits_the_smallest_screen() {
+fn every_game_is_played_with_tab_and_enter_alone() {
     let sandbox = Sandbox::new();
     for game in sandbox.run(&["list", "--json"]).json().as_array().unwrap() {
         let id = game["id"].as_str().unwrap();
         let has_roll_off = game["options"].as_array().unwrap().iter().any(|option| option["name"] == "roll_off");
-        let words = [&[id][..], if has_roll_off { &["--set", "roll_off=no"] } else { &[] }].concat();
-        let mut terminal = start(&sandbox, &words);
-        terminal.until("whose turn it is", |terminal| {
-            [" to move", " to throw", "look at"].iter().any(|words| terminal.text().contains(words))
-        });
-        assert!(!terminal.text().contains("scroll"), "{id}:\n{}", terminal.text());
+        let mut terminal =
+            start(&sandbox, &[&[id][..], if has_roll_off { &["--set", "roll_off=no"] } else { &[] }].concat());
+        let shows = |terminal: &Terminal, words: &[&str]| words.iter().any(|word| terminal.text().contains(word));
+        terminal.until("whose turn it is", |terminal| shows(terminal, &[" to move", " to throw", "look at"]));
+        terminal
+            .press("\t\r\t\r")
+            .until("a move", |terminal| shows(terminal, &[" plays ", " throws ", " passes", " stops"]));
         assert!(terminal.press("\x03").ends().success(), "{id}");
     }
 }

@@ -13,6 +13,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::canvas::Canvas;
 use crate::contents::CROWD;
 use crate::layout::{Look, is_numbered};
+use crate::scene::TEXT_WIDTH;
 use crate::{Line, Paint, Scene, palette};
 
 /// How large to draw a board.
@@ -147,28 +148,26 @@ impl Scene<'_> {
         if self.layout.cells.is_empty() {
             return Picture::default();
         }
-        let (mut sizes, usual) = self.cell_sizes();
-        // A ground that starts in the middle of a line needs half blocks.
-        sizes.retain(|&size| self.style.unicode || !self.painted() || self.geometry(size).half == 0);
-        let fits = |size: &&(usize, usize)| match room {
-            Room::Least => **size == usual,
-            Room::Within(columns, lines) => {
-                let (width, height) = self.extent(&self.geometry(**size));
-                width <= columns && height <= lines + self.geometry(**size).slack
-            }
+        let (sizes, usual) = self.cell_sizes();
+        let (first, columns, lines) = match room {
+            Room::Least => (usual, TEXT_WIDTH + 2, usize::MAX / 2),
+            Room::Within(columns, lines) => (0, columns, lines),
         };
-        let geometry = self.geometry(sizes.iter().find(fits).or(sizes.last()).copied().unwrap_or(usual));
+        let mut geometries: Vec<Geometry> = sizes[first..].iter().map(|&size| self.geometry(size)).collect();
+        // A ground that starts in the middle of a line needs half blocks.
+        geometries.retain(|geometry| self.style.unicode || !self.painted() || geometry.half == 0);
+        let fits = |geometry: &&Geometry| {
+            let (width, height) = self.extent(geometry);
+            width <= columns && height <= lines + geometry.slack
+        };
+        let Some(&geometry) = geometries.iter().find(fits).or(geometries.last()) else { return Picture::default() };
         let (width, height) = self.extent(&geometry);
         let mut canvas = Canvas::new(width, height);
         self.draw_margins(&mut canvas, &geometry);
         let patches = self.draw_cells(&mut canvas, &geometry);
         let discs = self.draw_discs(&mut canvas, &geometry);
         let picture = Picture { lines: canvas.into_lines(), patches, discs, geometry };
-        if matches!(room, Room::Within(_, lines) if height > lines) && geometry.slack > 0 {
-            picture.cropped()
-        } else {
-            picture
-        }
+        if geometry.slack > 0 && (height > lines || !self.painted()) { picture.cropped() } else { picture }
     }
 
     /// Whether grounds are painted.
@@ -183,12 +182,12 @@ impl Scene<'_> {
         (self.layout.drawn() & board.on_board).iter().map(width).max().unwrap_or(2)
     }
 
-    /// The sizes that a cell may have, the best first, and the one among them for running text.
-    fn cell_sizes(&self) -> (Vec<(usize, usize)>, (usize, usize)) {
+    /// The sizes that a cell may have, the best first, and the index of the one for running text.
+    fn cell_sizes(&self) -> (Vec<(usize, usize)>, usize) {
         let (painted, look) = (self.painted(), self.layout.look);
         let named = look != Look::Track && look != Look::Piles && is_numbered(&self.rules.board);
         let inner = self.contents_width().max(if named { self.label_width() } else { 0 });
-        let (sizes, usual) = match look {
+        match look {
             Look::Squares if painted && self.rules.board.holding != Holding::Single => {
                 (vec![(7.max(inner + 1), 3), (inner + 1, 2), (inner + 1, 1)], 2)
             }
@@ -210,14 +209,11 @@ impl Scene<'_> {
             Look::Track if self.counts_only() => (vec![(9, 3), (7, 3), (inner + 4, 2), (inner + 3, 2)], 2),
             Look::Track => {
                 let label = self.label_width();
-                let crowd = if self.rules.board.holding == Holding::Single { inner } else { self.rules.players.len() };
-                let (flat, tall) = ((label + crowd.min(inner) + 1).max(5), label.max(inner).max(CROWD) + 1);
+                let (flat, tall) = ((label + inner.min(2) + 1).max(5), label.max(inner).max(CROWD) + 1);
                 let snug = if painted { tall - 1 } else { tall };
                 (vec![(tall + 2, 3), (tall, 2), (snug, 2), (flat, 1), (tall, 1), (tall - 1, 1)], 3)
             }
-        };
-        let usual = sizes[usual];
-        (sizes, usual)
+        }
     }
 
     fn geometry(&self, (width, height): (usize, usize)) -> Geometry {

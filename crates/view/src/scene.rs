@@ -6,7 +6,7 @@ use houserules_rules::{Counter, KindId, Num, PlaceId, PlayerId, Rules, Slot};
 
 use crate::{Layout, Line, Room, Style};
 
-const TEXT_WIDTH: usize = 78;
+pub(crate) const TEXT_WIDTH: usize = 78;
 
 /// Why a place stands out. Of several, the last in this order shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -96,6 +96,7 @@ impl Args {
             (Some(Some(path)), ..) => Some(path.clone()),
             (Some(None), Some(name), _) => unfinished::latest_of(&*load::rules(&load::program(name)?, &[])?),
             (Some(None), None, _) => unfinished::all().into_iter().next(),
+            (None, Some(name), _) if name.to_lowercase().ends_with(".ron") && self.is_plain_start() => Some(name.into()),
             (None, Some(name), _) => return Ok(Some(Pick::New(name.clone()))),
             (None, None, _) if self.json => return Err(Failure::usage("`--json` needs a game, or `--resume`")),
             (None, None, Some(style)) => return screen::choose(&catalogue::offers(), style),
@@ -104,6 +105,10 @@ impl Args {
         let none =
             || Failure::with_help("there is no unfinished game to go on with", "`--resume FILE` opens a saved one");
         latest.map(|path| Some(Pick::Unfinished(path))).ok_or_else(none)
+    }
+
+    fn is_plain_start(&self) -> bool {
+        self.settings.set.is_empty() && self.start.position.is_none() && self.start.after.is_none()
     }
 
     fn begin(&self, name: &str) -> Result<Table> {

@@ -80,9 +80,9 @@ pub fn ask(offers: &[Offer]) -> Result<Option<Pick>> {
         let row = |(offer, number): (&&Offer, usize)| vec![number.to_string(), offer.id.clone(), offer.about.clone()];
         let rows: Vec<_> = listed.iter().zip(1..).map(row).collect();
         output::say(if rows.is_empty() { "No game has those words.".into() } else { output::table(&rows, &[0]) })?;
-        let ids = || offers.iter().map(|offer| offer.id.clone()).collect();
+        let ids = offers.iter().map(|offer| offer.id.clone()).collect();
         output::say("Type a game's name or number, or words to search for.")?;
-        let line = prompt.read("game> ", ids)?;
+        let line = prompt.read("game> ", || ids)?;
         let Some(line) = line.map(|line| line.trim().to_lowercase()).filter(|line| line != "quit") else {
             return Ok(None);
         };

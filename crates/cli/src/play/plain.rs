@@ -111,7 +111,7 @@ impl Plain<'_> {
                 }
             }
             let question = output::clean(&format!("{}> ", if self.session.is_asking() { "answer" } else { &name }));
-            let Some(line) = self.prompt.read(&question, || self.session.completions())? else { return Ok(false) };
+            let Some(line) = self.prompt.read(&question, self.session.completions())? else { return Ok(false) };
             self.pending.extend(Session::split(&line));
             // Time may have been called while the player was thinking.
             return Ok(true);
@@ -163,7 +163,7 @@ impl Plain<'_> {
         let aid = match (table.formality(), table.game().next()) {
             (Some(word), _) => format!(" (Enter to {word})"),
             (None, Next::Throw(..)) => " (type what came up)".to_owned(),
-            _ if offers.is_empty() => String::new(),
+            _ if offers.is_empty() => table.pattern().map(|pattern| format!(" ({pattern})")).unwrap_or_default(),
             _ => format!(" ({})", offers.join(", ")),
         };
         let so_far = table.log().last().filter(|entry| !entry.closed).map(|entry| {

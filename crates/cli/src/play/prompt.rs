@@ -1,5 +1,6 @@
 //! Reads lines: with editing, history and completion on a terminal, and as they come from anything else.
 
+use std::cell::LazyCell;
 use std::io::{self, BufRead, IsTerminal, Read};
 
 use rustyline::completion::Completer;
@@ -31,9 +32,9 @@ impl Prompt {
     }
 
     /// `None` at the end of the input, and after Ctrl-C.
-    pub fn read(&mut self, question: &str, completions: impl FnOnce() -> Vec<String>) -> Result<Option<String>> {
+    pub fn read(&mut self, question: &str, completions: impl FnOnce() -> Vec<String> + 'static) -> Result<Option<String>> {
         let Some(editor) = &mut self.editor else { return self.read_unedited(question) };
-        editor.set_helper(Some(Completions(completions())));
+        editor.set_helper(Some(Completions(LazyCell::new(Box::new(completions)))));
         match editor.readline(question) {
             Ok(line) => Ok(Some(line)),
             Err(ReadlineError::Eof | ReadlineError::Interrupted) => Ok(None),
@@ -64,7 +65,9 @@ fn unreadable(error: impl std::fmt::Display) -> Failure {
     Failure::input(format!("cannot read the input: {error}"))
 }
 
-struct Completions(Vec<String>);
+/// They are listed only when Tab is pressed, since there may be very many.
+struct Completions(LazyCell<Vec<String>, Lister>);
+type Lister = Box<dyn FnOnce() -> Vec<String>>;
 
 impl Completer for Completions {
     type Candidate = String;

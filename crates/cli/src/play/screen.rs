@@ -107,7 +107,7 @@ impl Drop for FullScreen {
 }
 
 fn lost_terminal(error: io::Error) -> Failure {
-    Failure::input(format!("cannot use the terminal: {error}"))
+    Failure::input(format!("the full screen has failed: {error}"))
 }
 
 /// Plays until the players leave, and then prints the result.
@@ -137,30 +137,34 @@ impl Screen<'_> {
     fn play(&mut self, terminal: &mut FullScreen) -> io::Result<()> {
         let mut is_stale = true;
         while !self.quit && self.session.table.game().fault().is_none() {
-            is_stale |= self.advance();
+            is_stale |= self.advance()?;
+            if self.sets_out() {
+                continue;
+            }
             if is_stale {
                 terminal.0.draw(|frame| self.draw(frame))?;
             }
             is_stale = self.slide.pop_front().is_some() || self.session.elapsed().is_some();
             let is_busy = self.thinking.is_some() || !self.slide.is_empty() || !self.pending.is_empty();
             let patience = if is_busy || is_stale && self.session.elapsed().is_none() { FRAME } else { IDLE };
-            if event::poll(if self.sets_out() { Duration::ZERO } else { patience })? {
+            if event::poll(patience)? {
                 is_stale |= self.take(event::read()?, terminal)?;
             }
         }
         Ok(())
     }
 
+    /// Whether chance is still setting out the pieces, which is not worth watching.
     fn sets_out(&self) -> bool {
         let game = self.session.table.game();
-        game.in_opening() && matches!(game.next(), Next::Draw(_))
+        game.in_opening() && matches!((self.session.table.wait(), game.next()), (Wait::Computer(_), Next::Draw(_)))
     }
 
     /// Does what needs no input. True if the screen is out of date.
-    fn advance(&mut self) -> bool {
+    fn advance(&mut self) -> io::Result<bool> {
         let mut changed = self.catch_up();
         if !self.slide.is_empty() {
-            return true;
+            return Ok(true);
         }
         match (self.session.table.wait(), &self.thinking) {
             (Wait::Computer(_), None) if self.is_instant() => {
@@ -175,7 +179,7 @@ impl Screen<'_> {
                     changed = true;
                 }
                 (Err(TryRecvError::Empty), _) => {}
-                (Err(TryRecvError::Disconnected), _) => self.quit = true,
+                (Err(TryRecvError::Disconnected), _) => return Err(io::Error::other("the computer has stopped thinking")),
             },
             (_, None) => {
                 if let Some(line) = self.pending.pop_front() {
@@ -184,7 +188,7 @@ impl Screen<'_> {
                 }
             }
         }
-        self.catch_up() || changed
+        Ok(self.catch_up() || changed)
     }
 
     /// Whether the next action belongs with the one before, so that there is no pause between them.

@@ -258,10 +258,13 @@ impl Session {
     }
 
     /// What a line may be completed to: the commands, and the legal moves with or without `why`.
-    pub fn completions(&mut self) -> Vec<String> {
-        let moves: Vec<String> = self.table.moves().into_iter().map(|(text, _)| text).collect();
-        let whys = moves.iter().map(|text| format!("why {text}")).collect::<Vec<_>>();
-        moves.into_iter().chain(command::words().map(Into::into)).chain(whys).collect()
+    pub fn completions(&self) -> impl FnOnce() -> Vec<String> + use<> {
+        let moves = self.table.moves_later();
+        move || {
+            let moves: Vec<String> = moves().into_iter().map(|(text, _)| text).collect();
+            let whys = moves.iter().map(|text| format!("why {text}")).collect::<Vec<_>>();
+            moves.into_iter().chain(command::words().map(Into::into)).chain(whys).collect()
+        }
     }
 }
 

@@ -171,13 +171,9 @@ impl Table {
         if matches!((self.wait(), self.game.next()), (Wait::Person(_), Next::Choose(_))) {
             self.game.actions(&mut legal);
         }
-        legal.retain(|action| self.keeps_to_touched(action));
+        legal.retain(|action| keeps_to(self.touched, action));
         legal.sort_unstable();
         Arc::clone(&self.listed.insert(((self.revision, self.touched), legal.into())).1)
-    }
-
-    fn keeps_to_touched(&self, action: &Action) -> bool {
-        self.touched.is_none_or(|place| matches!(action, Action::Move(Move { from, .. }) if *from == place))
     }
 
     /// Under the touch-move rule, holds the player to the piece on a place, if it has a move.
@@ -347,6 +343,10 @@ impl Table {
         };
         Some(Ending { winners, rule, cause })
     }
+}
+
+fn keeps_to(touched: Option<PlaceId>, action: &Action) -> bool {
+    touched.is_none_or(|place| matches!(action, Action::Move(Move { from, .. }) if *from == place))
 }
 
 #[derive(Clone, Copy)]

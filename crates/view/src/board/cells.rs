@@ -138,15 +138,15 @@ impl Scene<'_> {
                     Line::new(&self.label(cell.place, geometry.width - 1), Paint::ink(ink))
                 }
                 _ if self.cell_accent(index) == Some(Accent::Target) => faint(self.pick("*", "•")),
-                (Some(symbol), _) => faint(&symbol),
-                (None, Some(junction)) => Line::new(junction, Paint::ink(palette::LINE)),
-                (None, None) if self.layout.look == Look::Hexagons => faint(self.pick(".", "⬡")),
+                (Some(symbol), _) if !self.painted() || self.layout.look != Look::Hexagons => faint(&symbol),
+                (_, Some(junction)) => Line::new(junction, Paint::ink(palette::LINE)),
+                _ if self.layout.look == Look::Hexagons => faint(self.pick(".", "⬡")),
                 (None, None)
                     if self.painted() && self.layout.look == Look::Squares && self.is_plainly_in_play(cell) =>
                 {
                     faint(" ")
                 }
-                (None, None) => faint(self.pick(".", "·")),
+                _ => faint(self.pick(".", "·")),
             };
         }
         self.bracketed(canvas, geometry.middle(cell), &line, index);

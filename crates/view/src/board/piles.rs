@@ -58,7 +58,6 @@ impl Scene<'_> {
         let at = |level| (geometry.middle(cell).0, self.level_line(geometry, cell, level));
         centre(canvas, at(0), &faint(&self.label(cell.place, geometry.width.min(4))));
         let (pieces, levels) = (self.pieces(cell), geometry.height - 2);
-        let is_bare = self.painted() || self.rules.board.areas.contains(cell.place);
         for level in 1..=levels {
             let line = match pieces.get(level - 1) {
                 Some(last) if level == levels && pieces.len() > levels => {
@@ -66,7 +65,8 @@ impl Scene<'_> {
                     Line::new(&pieces.len().to_string(), Paint { bold: true, ..Paint::ink(ink) })
                 }
                 Some(&piece) => self.symbol(piece),
-                None if is_bare => faint(" "),
+                None if self.painted() => faint(" "),
+                None if self.rules.board.areas.contains(cell.place) => faint(self.pick("|", "│")),
                 None if self.hangs(cell) => faint(self.pick(".", "▿")),
                 None => faint(self.pick(".", "▵")),
             };

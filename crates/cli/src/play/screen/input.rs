@@ -119,7 +119,7 @@ impl Screen<'_> {
     }
 
     fn complete(&mut self) {
-        let all = self.session.completions();
+        let all = self.session.completions()();
         let fitting: Vec<&str> = completing(&all, &self.typed).map(String::as_str).collect();
         let Some(first) = fitting.first() else { return };
         let agreed = first.char_indices().find(|&(at, sign)| {

@@ -6,7 +6,7 @@ use houserules_notation::{Illegal, MoveError, list_moves, play_text, quotable, w
 use houserules_rules::PlaceId;
 
 use super::log::as_move;
-use super::{Refused, Table, Wait, causes};
+use super::{Refused, Table, Wait, causes, keeps_to};
 
 /// In bytes.
 const LONGEST_STEP: usize = 60;
@@ -14,10 +14,28 @@ const LONGEST_STEP: usize = 60;
 impl Table {
     /// The legal moves as text, with their actions.
     pub fn moves(&mut self) -> Vec<(String, Vec<Action>)> {
-        let mut moves =
-            if matches!(self.wait(), Wait::Person(_)) { list_moves(self.game.as_mut()) } else { Vec::new() };
-        moves.retain(|(_, actions)| actions.first().is_none_or(|action| self.keeps_to_touched(action)));
-        moves
+        self.moves_later()()
+    }
+
+    /// The same, for a caller that may never need them.
+    pub fn moves_later(&self) -> impl FnOnce() -> Vec<(String, Vec<Action>)> + use<> {
+        let (game, touched) = (matches!(self.wait(), Wait::Person(_)).then(|| self.game.fork()), self.touched);
+        move || {
+            let mut moves = game.map(|mut game| list_moves(game.as_mut())).unwrap_or_default();
+            moves.retain(|(_, actions)| actions.first().is_none_or(|action| keeps_to(touched, action)));
+            moves
+        }
+    }
+
+    /// Like `<to> <angle> <power>`, if all the legal moves are written so and have choices that need naming.
+    pub fn pattern(&mut self) -> Option<String> {
+        let decisions = self.decisions();
+        let rule = as_move(decisions.first()?)?.rule;
+        let name = &self.rules.moves[rule.index()];
+        let names_choices = |spelling: &&String| name.choices.iter().any(|choice| spelling.contains(&format!("{{{}}}", choice.name)));
+        let spelling = name.spelling.as_ref().filter(names_choices)?;
+        let is_only = decisions.iter().all(|action| as_move(action).is_some_and(|made| made.rule == rule));
+        is_only.then(|| spelling.replace('{', "<").replace('}', ">"))
     }
 
     /// The moves of the piece on a place.
@@ -96,7 +114,7 @@ impl Table {
             (Some(_), _) => {
                 Err("The dice are thrown for you: type `roll`. To throw your own, use `--real-dice`.".into())
             }
-            (None, Some(first)) if !self.keeps_to_touched(first) => self.check_untouched(),
+            (None, Some(first)) if !keeps_to(self.touched, first) => self.check_untouched(),
             (None, _) => Ok(()),
         }
     }
