@@ -73,8 +73,10 @@ impl<B: Bits> Game for Machine<B> {
     }
 
     fn apply(&mut self, action: Action) {
+        let changes = self.state.cell_changes();
         self.state.save();
         self.code.apply(&mut self.state, action);
+        self.state.shorten_changes(changes);
     }
 
     fn undo(&mut self) -> bool {

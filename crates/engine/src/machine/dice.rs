@@ -21,7 +21,15 @@ impl<B: Bits> State<B> {
     #[inline]
     pub fn clear_dice(&mut self) {
         if self.cell(DICE_COUNT) > 0 {
-            (0..=self.cell(DICE_BOUND)).for_each(|face| _ = self.add_dice(face, -(limits::DICE as i32)));
+            self.remove_all_dice();
+        }
+    }
+
+    fn remove_all_dice(&mut self) {
+        for cell in (SHOWING..=SHOWING + self.cell(DICE_BOUND) as Cell).chain([DICE_COUNT, DICE_SUM]) {
+            if self.cell(cell) != 0 {
+                self.write(cell, 0);
+            }
         }
     }
 
@@ -45,25 +53,32 @@ impl<B: Bits> State<B> {
     }
 }
 
-/// Lists each way to take some dice of each face, where a face has so many. False if there are too many ways.
-fn selections(faces: &[(u8, usize)], size: usize, chosen: &mut Vec<u8>, visit: &mut dyn FnMut(Dice) -> bool) -> bool {
-    if chosen.len() == size {
+/// Visits each way to take so many dice, where each face has some. It is false as soon as the visit is.
+fn selections(supply: impl Iterator<Item = (u8, usize)>, size: usize, visit: &mut dyn FnMut(Dice) -> bool) -> bool {
+    let (mut faces, mut len) = ([(0, 0); limits::HIGHEST_FACE as usize + 1], 0);
+    for (slot, face) in faces.iter_mut().zip(supply) {
+        (*slot, len) = (face, len + 1);
+    }
+    let mut chosen = [0; limits::DICE_IN_A_THROW];
+    chosen.get_mut(..size).is_some_and(|chosen| fill(&faces[..len], chosen, 0, visit))
+}
+
+fn fill(faces: &[(u8, usize)], chosen: &mut [u8], filled: usize, visit: &mut dyn FnMut(Dice) -> bool) -> bool {
+    if filled == chosen.len() {
         return Dice::new(chosen).is_some_and(visit);
     }
-    let before = chosen.len();
     faces.iter().enumerate().all(|(index, &(face, most))| {
-        (1..=most.min(size - before)).all(|dice| {
-            chosen.truncate(before);
-            chosen.resize(before + dice, face);
-            selections(&faces[index + 1..], size, chosen, visit)
+        (filled..chosen.len()).take(most).all(|last| {
+            chosen[last] = face;
+            fill(&faces[index + 1..], chosen, last + 1, visit)
         })
     })
 }
 
 /// Every outcome of throwing so many dice with these faces. False if there are too many.
 pub fn list_throws(faces: &[u8], dice: u8, out: &mut Vec<Action>) -> bool {
-    let faces: Vec<_> = faces.chunk_by(|a, b| a == b).map(|alike| (alike[0], usize::from(dice))).collect();
-    selections(&faces, dice.into(), &mut Vec::new(), &mut |throw| {
+    let supply = faces.chunk_by(|a, b| a == b).map(|alike| (alike[0], usize::from(dice)));
+    selections(supply, dice.into(), &mut |throw| {
         out.push(Action::Throw(throw));
         out.len() <= limits::ACTIONS
     })
@@ -71,10 +86,9 @@ pub fn list_throws(faces: &[u8], dice: u8, out: &mut Vec<Action>) -> bool {
 
 /// Every way to keep some of the dice but not all.
 pub fn list_keeps<B: Bits>(state: &State<B>, out: &mut Vec<Action>) {
-    let faces: Vec<_> = state.faces().map(|(face, dice)| (face, dice as usize)).collect();
     out.push(Action::Roll);
     for size in 1..state.cell(DICE_COUNT) as usize {
-        selections(&faces, size, &mut Vec::new(), &mut |kept| {
+        selections(state.faces().map(|(face, dice)| (face, dice as usize)), size, &mut |kept| {
             out.push(Action::Keep(kept));
             true
         });

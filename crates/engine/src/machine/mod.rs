@@ -108,7 +108,7 @@ impl<B: Bits> Code<B> {
             endings: lowering.endings(),
             hidden: sides().map(|side| side.hidden.iter().map(|pieces| lowering.selection(pieces)).collect()).collect(),
             is_too_large: lowering.room == 0,
-            offers: lowering.offers,
+            offers: lowering.offers.into_owned(),
             attackers: patterns
                 .iter()
                 .filter(|pattern| pattern.capture != Capture::Never)
@@ -133,7 +133,7 @@ impl<B: Bits> Code<B> {
 
     /// For lowering more expressions, which may then run with this code.
     pub fn lowering(&self) -> Lowering<'_, B> {
-        Lowering { offers: self.offers.clone(), ..Lowering::new(&self.rules, &self.layout, &self.plans) }
+        Lowering { offers: self.offers.as_slice().into(), ..Lowering::new(&self.rules, &self.layout, &self.plans) }
     }
 
     #[inline(always)]

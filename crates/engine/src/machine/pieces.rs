@@ -92,6 +92,7 @@ impl<B: Bits> State<B> {
 
     fn set_height(&mut self, layout: &Layout<B>, place: PlaceId, height: i32) {
         self.write(layout.store(place), height);
+        self.work += 1 + height as usize / 2 + layout.registers * B::WIDTH / 2048;
         self.blank(layout, B::one(place));
         if let Some(&top) = self.column(layout, place).last() {
             self.toggle(layout, layout.numbered(top as usize), B::one(place));

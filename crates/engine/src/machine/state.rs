@@ -15,6 +15,7 @@ pub const NO_MOVE: Move = Move::of(houserules_rules::MoveId(u8::MAX));
 
 pub const REMEMBERED: usize = 16;
 const DEEPEST_QUESTION: u8 = 12;
+const MANY_CHANGES: usize = 4096;
 
 /// How far play has got.
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +61,9 @@ pub struct State<B> {
     changes: Vec<(Cell, i32)>,
 
     pub local_sets: Vec<B>,
-    pub local_numbers: Vec<i32>,
+    pub(super) local_numbers: Vec<i32>,
+    /// What local numbers held before a trial, which may run the very rule that asked for it.
+    outer_numbers: Vec<(usize, i32)>,
     /// Counts toward [`limits::WORK`].
     pub work: usize,
     /// How many moves are being tried, one after the other, that are not really made.
@@ -81,7 +84,7 @@ pub struct State<B> {
     /// The rules that changed something, if the code was made to tell.
     pub fired: Vec<EntryId>,
     pub spare_lists: Vec<Vec<Action>>,
-    pub spare_batches: Vec<Vec<Lot<B>>>,
+    pub(super) spare_lots: Vec<Lot<B>>,
     pub spare_standings: Vec<(u64, bool)>,
     pub spare_prospects: Vec<(Action, u8, super::Score)>,
 }
@@ -139,6 +142,7 @@ impl<B: Bits> State<B> {
             changes: Vec::new(),
             local_sets: vec![B::NONE; locals],
             local_numbers: vec![0; locals],
+            outer_numbers: Vec::new(),
             work: 0,
             trials: 0,
             questions: 0,
@@ -150,7 +154,7 @@ impl<B: Bits> State<B> {
             witness: None,
             fired: Vec::new(),
             spare_lists: Vec::new(),
-            spare_batches: Vec::new(),
+            spare_lots: Vec::new(),
             spare_standings: Vec::new(),
             spare_prospects: Vec::new(),
         })
@@ -194,7 +198,44 @@ impl<B: Bits> State<B> {
     #[inline(always)]
     pub fn write(&mut self, cell: Cell, value: i32) {
         let old = std::mem::replace(&mut self.cells[cell as usize], value);
+        // With the growth out of line, a step that only writes needs no stack frame.
+        if self.changes.len() < self.changes.capacity() {
+            self.changes.push((cell, old));
+        } else {
+            self.grow_changes(cell, old);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow_changes(&mut self, cell: Cell, old: i32) {
         self.changes.push((cell, old));
+    }
+
+    /// Keeps only the first change to each cell from this one on, if there are very many. The history of a game
+    /// then grows with the size of its position, and not with the work of its moves.
+    #[inline(always)]
+    pub(crate) fn shorten_changes(&mut self, start: usize) {
+        if self.changes.len() > start + MANY_CHANGES {
+            self.keep_first_changes(start);
+        }
+    }
+
+    #[cold]
+    fn keep_first_changes(&mut self, start: usize) {
+        let (mut changed, mut index) = (vec![false; self.cells.len()], 0);
+        self.changes.retain(|&(cell, _)| {
+            index += 1;
+            index <= start || !std::mem::replace(&mut changed[cell as usize], true)
+        });
+    }
+
+    #[inline]
+    pub(super) fn bind_number(&mut self, local: usize, value: i32) {
+        let old = std::mem::replace(&mut self.local_numbers[local], value);
+        if self.questions > 0 && self.trials > 0 {
+            self.outer_numbers.push((local, old));
+        }
     }
 
     /// Makes this the move that `from`, `to` and the rest describe.
@@ -265,15 +306,17 @@ impl<B: Bits> State<B> {
     /// Looks at what would happen, and takes it back.
     #[inline]
     pub fn trial<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> T {
-        let was_sound = self.fault.is_none();
+        let outer_numbers = self.outer_numbers.len();
         self.save();
         self.trials += 1;
+        self.work += self.in_use * B::WIDTH / 2048;
         let seen = look(self);
         self.trials -= 1;
         self.restore();
-        // The move may turn out to be illegal. If not, making it finds the fault again.
-        if was_sound && matches!(self.fault, Some(Fault { kind: FaultKind::OutOfBounds { .. }, .. })) {
-            self.fault = None;
+        while self.outer_numbers.len() > outer_numbers
+            && let Some((local, old)) = self.outer_numbers.pop()
+        {
+            self.local_numbers[local] = old;
         }
         seen
     }
@@ -307,7 +350,7 @@ impl<B: Bits> State<B> {
     /// False once there has been too much work.
     #[inline(always)]
     pub fn spend(&mut self, work: usize, rule: Option<EntryId>) -> bool {
-        self.work = self.work.saturating_add(work);
+        self.work += work.min(limits::WORK + 1);
         let allowed = self.work <= limits::WORK;
         if !allowed {
             self.fail(FaultKind::TooMuchWork, rule);

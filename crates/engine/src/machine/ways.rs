@@ -19,6 +19,24 @@ impl<B: Bits> Shift<B> {
     pub fn apply(&self, places: B) -> B {
         (places & self.sources).rotate(self.by)
     }
+
+    /// How many rounds [`Self::fill`] needs for the longest line.
+    pub(super) fn rounds_to_fill(&self) -> u32 {
+        let steps = std::iter::successors(Some(self.apply(B::ALL)), |&ends| Some(self.apply(ends)));
+        (steps.take_while(|ends| ends.any()).count() + 1).next_power_of_two().ilog2()
+    }
+
+    /// As [`Way::run`], with steps that double in length and no branch that depends on the places.
+    #[inline(always)]
+    pub(super) fn fill(&self, mut found: B, within: B, rounds: u32) -> B {
+        let (mut open, mut by) = (within & self.apply(B::ALL), self.by);
+        for _ in 0..rounds {
+            found |= found.rotate(by) & open;
+            open &= open.rotate(by);
+            by = by * 2 % B::WIDTH as u32;
+        }
+        found
+    }
 }
 
 pub struct Way<B> {
@@ -84,16 +102,13 @@ impl<B: Bits> Way<B> {
     /// The places further on, up to and including the first that is not clear.
     #[inline]
     pub fn slide(&self, from: PlaceId, clear: B) -> B {
-        if self.shift.is_none() {
-            return self.step(self.run(B::one(from), clear));
-        }
+        let Some(shift) = &self.shift else { return self.step(self.run(B::one(from), clear)) };
         let rays = self.rays();
         let ray = rays[from.index()];
-        let blockers = ray & !clear;
-        if !blockers.any() {
-            return ray;
-        }
-        ray ^ rays[if self.rises { blockers.first() } else { blockers.last() }.index()]
+        // The last place of a ray counts as a blocker, so only an empty ray has none.
+        let blockers = ray & !(clear & shift.sources);
+        let nearest = if self.rises { blockers.first() } else { blockers.last() };
+        ray & !rays[nearest.index().min(rays.len() - 1)]
     }
 
     /// The length of the longest unbroken line of these places.

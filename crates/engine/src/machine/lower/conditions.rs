@@ -1,5 +1,6 @@
 use houserules_rules::{Comparison, Cond, Num};
 
+use super::numbers::sum_of_run;
 use super::sets::Window;
 use super::{Function, Lowering};
 use crate::bits::Bits;
@@ -13,7 +14,7 @@ pub struct CondCode<B> {
 
 enum Test<B> {
     Any(Window<B>),
-    Within(Cell, Interval),
+    Within(CellRange),
     Call(Function<B, bool>),
 }
 
@@ -44,13 +45,24 @@ impl Interval {
     }
 }
 
+/// Whether a cell holds one of some numbers.
+#[derive(Clone, Copy)]
+pub(super) struct CellRange(Cell, Interval);
+
+impl CellRange {
+    #[inline(always)]
+    pub(super) fn holds<B: Bits>(self, state: &State<B>) -> bool {
+        self.1.contains(state.cell(self.0))
+    }
+}
+
 impl<B: Bits> CondCode<B> {
     #[inline(always)]
     pub fn holds(&self, code: &Code<B>, state: &mut State<B>) -> bool {
         self.negated
             != match &self.test {
                 Test::Any(window) => window.get(state).any(),
-                Test::Within(cell, interval) => interval.contains(state.cell(*cell)),
+                Test::Within(range) => range.holds(state),
                 Test::Call(call) => call(code, state),
             }
     }
@@ -61,6 +73,14 @@ impl<B: Bits> CondCode<B> {
 
     fn fixed(holds: bool) -> Self {
         Self { test: Test::Any(Window { register: 0, flip: B::NONE, mask: B::NONE }), negated: holds }
+    }
+
+    pub(super) fn as_fixed(&self) -> Option<bool> {
+        matches!(self.test, Test::Any(window) if !window.mask.any()).then_some(self.negated)
+    }
+
+    pub(super) fn as_range(&self) -> Option<CellRange> {
+        if let (Test::Within(range), false) = (&self.test, self.negated) { Some(*range) } else { None }
     }
 
     pub fn negate(self) -> Self {
@@ -87,6 +107,28 @@ impl<B: Bits> Lowering<'_, B> {
         if !self.take_room(1) {
             return CondCode::fixed(false);
         }
+        match self.metered(|lowering| lowering.bare_cond(cond)) {
+            (cond, Some(toll)) => CondCode::call(move |code, state| toll.pay(state) && cond.holds(code, state)),
+            (cond, None) => cond,
+        }
+    }
+
+    fn compare_with_constant(&mut self, comparison: Comparison, left: &Num, constant: i32) -> CondCode<B> {
+        if let (Num::Longest(places, ways), Comparison::AtLeast | Comparison::Greater) = (left, comparison)
+            && let Some(code) = self.has_line(places, ways, constant + i32::from(comparison == Comparison::Greater))
+        {
+            return code;
+        }
+        let (left, interval, entry) = (self.num(left), Interval::of(comparison, constant), self.entry);
+        match (left.as_fixed(), left.as_cell(), left.as_run()) {
+            (Some(value), ..) => CondCode::fixed(interval.contains(value)),
+            (_, Some(cell), _) => CondCode { test: Test::Within(CellRange(cell, interval)), negated: false },
+            (.., Some(run)) => CondCode::call(move |_, state| interval.contains(sum_of_run(state, entry, run.clone()))),
+            _ => CondCode::call(move |code, state| interval.contains(left.get(code, state))),
+        }
+    }
+
+    fn bare_cond(&mut self, cond: &Cond) -> CondCode<B> {
         let entry = self.entry;
         match cond {
             Cond::Const(holds) => CondCode::fixed(*holds),
@@ -102,11 +144,7 @@ impl<B: Bits> Lowering<'_, B> {
                 CondCode::call(move |code, state| left.get(code, state) == right.get(code, state))
             }
             Cond::Compare(comparison, left, Num::Const(constant)) => {
-                let (left, interval) = (self.num(left), Interval::of(*comparison, *constant));
-                match left.as_cell() {
-                    Some(cell) => CondCode { test: Test::Within(cell, interval), negated: false },
-                    None => CondCode::call(move |code, state| interval.contains(left.get(code, state))),
-                }
+                self.compare_with_constant(*comparison, left, *constant)
             }
             Cond::Compare(comparison, left, right) => {
                 // Numbers are small enough for their difference to fit.
@@ -123,6 +161,7 @@ impl<B: Bits> Lowering<'_, B> {
             Cond::RoundOver => CondCode::call(|_, state| state.head.round_over),
             Cond::Attacked(player, places) => {
                 let (player, places) = (*player, self.set(places));
+                self.add_load(self.plans.len() * (1 + self.rules.board.places.len() / 64));
                 CondCode::call(move |code, state| {
                     let places = places.get(code, state);
                     places.any() && state.question(entry, |state| code.attacked(state, player, places))

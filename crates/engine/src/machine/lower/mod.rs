@@ -1,12 +1,19 @@
 //! Turns expressions into closures. The commonest shapes need no call: they are read straight from the state.
 
+mod choices;
 mod conditions;
+mod counters;
+mod lines;
 mod numbers;
 mod sets;
 mod statements;
+mod work;
 
-use houserules_rules::{EntryId, Node, Offer, Rules};
+use std::borrow::Cow;
 
+use houserules_rules::{EntryId, Offer, Rules, Slot};
+
+pub(super) use choices::menu;
 pub use conditions::CondCode;
 pub use numbers::NumCode;
 pub use sets::{SelectionCode, SetCode, Window};
@@ -15,12 +22,26 @@ pub use statements::StmtCode;
 use super::layout::Layout;
 use super::{Code, State};
 use crate::bits::Bits;
-use crate::plan::{self, Plan};
+use crate::plan::Plan;
 
 pub type Function<B, T> = Box<dyn Fn(&Code<B>, &mut State<B>) -> T + Send + Sync>;
 
 /// How many parts the code of a game may have.
 pub(super) const ROOM: usize = 2_000_000;
+/// Tables and copies that only save time are made while the code has fewer parts than this.
+const SMALL_CODE: usize = 100_000;
+
+/// What is certain whenever the code being lowered runs.
+#[derive(Clone, Copy)]
+pub(super) struct Known<B> {
+    /// The move's first choice.
+    pub choice: Option<i16>,
+    pub mark: Option<(Slot, B)>,
+}
+
+impl<B> Known<B> {
+    pub const NOTHING: Self = Self { choice: None, mark: None };
+}
 
 pub struct Lowering<'a, B> {
     pub rules: &'a Rules,
@@ -31,22 +52,38 @@ pub struct Lowering<'a, B> {
     /// The plan of the move being judged, which `afterwards` makes.
     pub plan: Option<usize>,
     /// The different offers so far.
-    pub(super) offers: Vec<Offer>,
+    pub(super) offers: Cow<'a, [Offer]>,
     /// Whether rules note in [`State::fired`] that they changed something.
     pub(super) tallies: bool,
     /// How many more parts may be made. At 0 the code is incomplete, and must not run.
     pub(super) room: usize,
+    pub(super) known: Known<B>,
+    /// The work that nothing pays for yet, in simple parts.
+    pub(super) load: usize,
 }
 
 impl<'a, B: Bits> Lowering<'a, B> {
     pub fn new(rules: &'a Rules, layout: &'a Layout<B>, plans: &'a [Plan]) -> Self {
-        Self { rules, layout, plans, entry: None, plan: None, offers: Vec::new(), tallies: false, room: ROOM }
+        let (offers, known) = (Cow::default(), Known::NOTHING);
+        Self { rules, layout, plans, entry: None, plan: None, offers, tallies: false, room: ROOM, known, load: 0 }
     }
 
     /// False if there is no room for so many more parts.
     pub(super) fn take_room(&mut self, parts: usize) -> bool {
         self.room = self.room.saturating_sub(parts);
         self.room > 0
+    }
+
+    /// Takes room for parts that the code can do without, if there is plenty.
+    fn afford(&mut self, parts: usize) -> bool {
+        ROOM - self.room + parts <= SMALL_CODE && self.take_room(parts)
+    }
+
+    pub(super) fn knowing<T>(&mut self, known: Known<B>, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.known, known);
+        let lowered = lower(self);
+        self.known = outer;
+        lowered
     }
 
     pub fn within<T>(&mut self, entry: Option<EntryId>, plan: Option<usize>, lower: impl FnOnce(&mut Self) -> T) -> T {
@@ -56,9 +93,4 @@ impl<'a, B: Bits> Lowering<'a, B> {
         (self.entry, self.plan) = outer;
         lowered
     }
-}
-
-/// The work of one round of a loop with this body.
-fn weight<'a>(body: impl IntoIterator<Item = Node<'a>>) -> usize {
-    1 + body.into_iter().map(plan::size).sum::<usize>() / 16
 }

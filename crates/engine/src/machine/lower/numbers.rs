@@ -1,6 +1,8 @@
-use houserules_rules::{Arithmetic, EntryId, Node, Num, Selection, Set, Total, Ways, limits};
+use std::ops::Range;
 
-use super::sets::{each_place, each_way};
+use houserules_rules::{Arithmetic, EntryId, Num, Selection, Set, Total, Which, limits};
+
+use super::sets::each_place;
 use super::{Function, Lowering};
 use crate::FaultKind;
 use crate::bits::Bits;
@@ -11,6 +13,8 @@ use crate::machine::{Code, State};
 pub struct NumCode<B> {
     cell: Cell,
     constant: i32,
+    /// If the call only sums the cells from `cell` on: how many.
+    run: u32,
     call: Option<Function<B, i32>>,
 }
 
@@ -24,24 +28,33 @@ impl<B: Bits> NumCode<B> {
     }
 
     fn cell(cell: Cell) -> Self {
-        Self { cell, constant: 0, call: None }
+        Self { cell, constant: 0, run: 0, call: None }
     }
 
     fn fixed(constant: i32) -> Self {
         Self { constant, ..Self::cell(ZERO) }
     }
 
-    fn call(call: impl Fn(&Code<B>, &mut State<B>) -> i32 + Send + Sync + 'static) -> Self {
+    pub(super) fn call(call: impl Fn(&Code<B>, &mut State<B>) -> i32 + Send + Sync + 'static) -> Self {
         Self { call: Some(Box::new(call)), ..Self::cell(ZERO) }
     }
 
     pub(super) fn as_cell(&self) -> Option<Cell> {
         (self.call.is_none() && self.constant == 0).then_some(self.cell)
     }
+
+    pub(super) fn as_fixed(&self) -> Option<i32> {
+        (self.call.is_none() && self.cell == ZERO).then_some(self.constant)
+    }
+
+    /// The neighbouring cells that it is the sum of.
+    pub(super) fn as_run(&self) -> Option<Range<usize>> {
+        (self.run > 0).then(|| self.cell as usize..(self.cell + self.run) as usize)
+    }
 }
 
 #[inline(always)]
-pub(super) fn checked<B: Bits>(state: &mut State<B>, entry: Option<EntryId>, value: Option<i32>) -> i32 {
+fn checked<B: Bits>(state: &mut State<B>, entry: Option<EntryId>, value: Option<i32>) -> i32 {
     value.unwrap_or_else(|| {
         state.fail(FaultKind::Arithmetic, entry);
         0
@@ -53,11 +66,29 @@ fn in_range(sum: i64) -> Option<i32> {
     (sum.abs() <= limits::NUMBER.into()).then_some(sum as i32)
 }
 
+#[inline(always)]
+pub(super) fn sum_of_run<B: Bits>(state: &mut State<B>, entry: Option<EntryId>, run: Range<usize>) -> i32 {
+    // Taking them in threes keeps the compiler from vector code, which is slower on so few that were just written.
+    let (threes, rest) = state.cells[run].as_chunks::<3>();
+    let most: i64 = threes.iter().map(|&[a, b, c]| i64::from(a) + i64::from(b) + i64::from(c)).sum();
+    let sum = most + rest.iter().copied().map(i64::from).sum::<i64>();
+    checked(state, entry, in_range(sum))
+}
+
 impl<B: Bits> Lowering<'_, B> {
     pub fn num(&mut self, num: &Num) -> NumCode<B> {
         if !self.take_room(1) {
             return NumCode::fixed(0);
         }
+        match self.metered(|lowering| lowering.bare_num(num)) {
+            (num, Some(toll)) if num.call.is_some() => {
+                NumCode::call(move |code, state| if toll.pay(state) { num.get(code, state) } else { 0 })
+            }
+            (num, _) => num,
+        }
+    }
+
+    fn bare_num(&mut self, num: &Num) -> NumCode<B> {
         let entry = self.entry;
         match num {
             Num::Const(value) => NumCode::fixed(*value),
@@ -74,6 +105,7 @@ impl<B: Bits> Lowering<'_, B> {
                 }
             }
             &Num::Local(local) => NumCode::call(move |_, state| state.local_numbers[local.index()]),
+            Num::Choice(0) if let Some(value) = self.known.choice => NumCode::fixed(value.into()),
             &Num::Choice(index) => NumCode::call(move |_, state| state.head.now.choices[usize::from(index) % 2].into()),
             Num::Showing(face) if i32::from(*face) > limits::HIGHEST_FACE => NumCode::fixed(0),
             Num::Showing(face) => NumCode::cell(SHOWING + Cell::from(*face)),
@@ -96,6 +128,9 @@ impl<B: Bits> Lowering<'_, B> {
             Num::OwnerAt(place) => self.about_top(place, |piece| piece.owner.0),
             Num::Lookup(table, place) => {
                 let (table, place) = (table.clone(), self.set(place));
+                if let Some(place) = place.as_fixed() {
+                    return NumCode::fixed(table.get(place.first().index()).copied().unwrap_or(0));
+                }
                 NumCode::call(move |code, state| {
                     table.get(place.get(code, state).first().index()).copied().unwrap_or(0)
                 })
@@ -103,6 +138,9 @@ impl<B: Bits> Lowering<'_, B> {
             Num::Longest(places, ways) => self.longest(places, ways),
             Num::Arithmetic(operation, left, right) => {
                 let (left, right) = (self.num(left), self.num(right));
+                if let Some(value) = left.as_fixed().zip(right.as_fixed()).and_then(|(a, b)| operation.apply(a, b)) {
+                    return NumCode::fixed(value);
+                }
                 macro_rules! each_operation {
                     ($($name:ident)*) => {
                         match operation {$(
@@ -117,8 +155,8 @@ impl<B: Bits> Lowering<'_, B> {
             }
             Num::Total(total, items) => self.total(*total, items),
             Num::TotalOver(total, local, places, item) => {
-                let (total, each) = (*total, self.looping(*local, [Node::Num(item)]));
-                let (places, item) = (self.set(places), self.num(item));
+                let (places, (item, toll)) = (self.set(places), self.tolled(|lowering| lowering.num(item)));
+                let (total, each) = (*total, (*local, toll));
                 NumCode::call(move |code, state| {
                     let (places, mut so_far) = (places.get(code, state), None);
                     each_place(state, each, places, |state, _| {
@@ -135,7 +173,10 @@ impl<B: Bits> Lowering<'_, B> {
             }
             Num::Pick(index, items, other) => {
                 let (index, other) = (self.num(index), *other);
-                let items: Vec<_> = items.iter().map(|item| self.num(item)).collect();
+                if let Some(index) = index.as_fixed() {
+                    return items.get(index as usize).map_or(NumCode::fixed(other), |item| self.num(item));
+                }
+                let items = self.alternatives(items, Self::num);
                 NumCode::call(move |code, state| {
                     items.get(index.get(code, state) as usize).map_or(other, |item| item.get(code, state))
                 })
@@ -145,6 +186,7 @@ impl<B: Bits> Lowering<'_, B> {
 
     fn about_top(&mut self, place: &Set, part: fn(crate::Piece) -> u8) -> NumCode<B> {
         let place = self.set(place);
+        self.add_load((self.layout.players + self.layout.kinds) / 2);
         NumCode::call(move |code, state| {
             let place = place.get(code, state).first();
             state.top(&code.layout, place).map_or(-1, |piece| part(piece).into())
@@ -153,12 +195,28 @@ impl<B: Bits> Lowering<'_, B> {
 
     /// Counts whole columns on the `deep` places.
     fn count(&mut self, selection: &Selection, deep: B) -> NumCode<B> {
-        let lowered = self.selection(selection);
-        let crowded = lowered.places.bound() & (self.layout.shared | deep);
+        let (layout, lowered) = (self.layout, self.selection(selection));
+        let crowded = lowered.places.bound() & (layout.shared | deep);
         if !crowded.any() {
-            let places = self.pieces(selection);
+            let places = self.pieces_on(selection, lowered);
             return NumCode::call(move |code, state| places.get(code, state).count() as i32);
         }
+        if let (&Which::Among(owners), &Which::Among(kinds)) = (&selection.owners, &selection.kinds)
+            && let [piece] = layout.pieces(owners, kinds).collect::<Vec<_>>()[..]
+            && !(lowered.places.bound() & layout.everywhere & !layout.shared).any()
+        {
+            if let Some(place) = lowered.places.as_fixed().filter(|places| places.count() == 1) {
+                return NumCode::cell(layout.pile(place.first(), piece));
+            }
+            let (places, register) = (lowered.places, layout.piece(piece));
+            self.add_sweeps(1);
+            return NumCode::call(move |code, state| {
+                let piles = (places.get(code, state) & state.set(register)).places();
+                piles.map(|place| state.cell(code.layout.pile(place, piece))).sum()
+            });
+        }
+        let depth = if deep.any() { limits::COLUMN / 16 } else { 1 };
+        self.add_load(layout.players * layout.kinds * (1 + depth * crowded.count() as usize / 8));
         NumCode::call(move |code, state| {
             let (owners, kinds, places) = lowered.get(code, state);
             let count = |piece| {
@@ -171,25 +229,22 @@ impl<B: Bits> Lowering<'_, B> {
         })
     }
 
-    fn longest(&mut self, places: &Set, ways: &Ways) -> NumCode<B> {
-        let (places, mut ways) = (self.set(places), ways.clone());
-        if let Ways::Fixed(ids) = &mut ways {
-            // A line is as long from either end.
-            let all = ids.clone();
-            let opposite = |id: &houserules_rules::DirectionId| self.layout.ways[id.index()].opposite;
-            ids.retain(|id| opposite(id) >= *id || !all.contains(&opposite(id)));
-        }
-        NumCode::call(move |code, state| {
-            let (places, mut longest) = (places.get(code, state), 0);
-            each_way(&ways, code, state.head.now.way, |way| longest = longest.max(way.longest(places)));
-            longest as i32
-        })
-    }
-
     fn total(&mut self, total: Total, items: &[Num]) -> NumCode<B> {
         let (entry, items): (_, Vec<_>) = (self.entry, items.iter().map(|item| self.num(item)).collect());
         if total == Total::Highest {
             return NumCode::call(move |code, state| items.iter().map(|item| item.get(code, state)).max().unwrap_or(0));
+        }
+        if let Some(sum) =
+            items.iter().map(|item| item.as_fixed().map(i64::from)).sum::<Option<i64>>().and_then(in_range)
+        {
+            return NumCode::fixed(sum);
+        }
+        if let Some(cell) = items.first().and_then(NumCode::as_cell)
+            && items.iter().zip(cell..).all(|(item, cell)| item.as_cell() == Some(cell))
+        {
+            let run = cell as usize..cell as usize + items.len();
+            let sum = NumCode::call(move |_, state| sum_of_run(state, entry, run.clone()));
+            return NumCode { cell, run: items.len() as u32, ..sum };
         }
         match <[_; 2]>::try_from(items) {
             Ok([left, right]) => NumCode::call(move |code, state| {

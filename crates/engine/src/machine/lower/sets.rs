@@ -1,9 +1,9 @@
-use houserules_rules::{Cond, DirectionId, LocalId, Node, Num, Selection, Set, Ways, Which};
+use houserules_rules::{Cond, LocalId, Node, Num, Selection, Set, Which};
 
-use super::{Function, Lowering, NumCode, weight};
+use super::work::Toll;
+use super::{Function, Lowering, NumCode};
 use crate::bits::Bits;
 use crate::machine::layout::{FROM, LAST, NOWHERE, OCCUPIED, Register, TO, VICTIM};
-use crate::machine::ways::{Shift, Way};
 use crate::machine::{Code, State};
 
 /// Some places of a register, or of its complement.
@@ -44,7 +44,7 @@ impl<B: Bits> SetCode<B> {
         Self { window: Window { register, flip: B::NONE, mask: B::ALL }, call: None }
     }
 
-    fn call(call: impl Fn(&Code<B>, &mut State<B>) -> B + Send + Sync + 'static) -> Self {
+    pub(super) fn call(call: impl Fn(&Code<B>, &mut State<B>) -> B + Send + Sync + 'static) -> Self {
         Self { call: Some(Box::new(call)), ..Self::fixed(B::ALL) }
     }
 
@@ -135,43 +135,25 @@ impl<B: Bits> SelectionCode<B> {
     }
 }
 
-/// Calls `visit` with each of the directions.
-#[inline(always)]
-pub(super) fn each_way<'c, B: Bits>(
-    ways: &Ways,
-    code: &'c Code<B>,
-    now: DirectionId,
-    mut visit: impl FnMut(&'c Way<B>),
-) {
-    let all = &code.layout.ways;
-    match ways {
-        Ways::Fixed(ids) => ids.iter().for_each(|id| visit(&all[id.index()])),
-        Ways::Current => all.get(now.index()).into_iter().for_each(visit),
-        Ways::Opposite => all.get(now.index()).into_iter().for_each(|way| visit(&all[way.opposite.index()])),
-    }
-}
-
 /// Binds a local to each of the places in turn, while the work allows.
 #[inline(always)]
 pub(super) fn each_place<B: Bits>(
     state: &mut State<B>,
-    (local, work, entry): Loop,
+    (local, toll): (LocalId, Toll),
     places: B,
     mut visit: impl FnMut(&mut State<B>, B) -> bool,
 ) {
     // A question inside the body may come back to this very loop.
+    let local = local.index();
     let outer = state.local_sets[local];
     for place in places.places().map(B::one) {
         state.local_sets[local] = place;
-        if !state.spend(work, entry) || !visit(state, place) {
+        if !toll.pay(state) || !visit(state, place) {
             break;
         }
     }
     state.local_sets[local] = outer;
 }
-
-/// A loop's local, the work of one round, and its declaration.
-pub(super) type Loop = (usize, usize, Option<houserules_rules::EntryId>);
 
 impl<B: Bits> Lowering<'_, B> {
     pub fn selection(&mut self, selection: &Selection) -> SelectionCode<B> {
@@ -186,16 +168,18 @@ impl<B: Bits> Lowering<'_, B> {
         }
     }
 
-    pub(super) fn pieces(&mut self, selection: &Selection) -> SetCode<B> {
+    /// The places of a selection's pieces, given its code. Lowering it twice would double the work at each level.
+    pub(super) fn pieces_on(&mut self, selection: &Selection, lowered: SelectionCode<B>) -> SetCode<B> {
         if let (&Which::Among(owners), &Which::Among(kinds)) = (&selection.owners, &selection.kinds) {
             let registers = self.layout.registers_of(owners, kinds);
-            return SetCode::union(registers.into_iter().map(SetCode::register).collect())
-                .and(self.set(&selection.places));
+            self.take_room(registers.len() / 2);
+            self.add_load(registers.len() / 2);
+            return SetCode::union(registers.into_iter().map(SetCode::register).collect()).and(lowered.places);
         }
-        let selection = self.selection(selection);
-        let bound = selection.places.bound();
+        let bound = lowered.places.bound();
+        self.add_load(self.layout.players * self.layout.kinds / 2);
         SetCode::call(move |code, state| {
-            let (owners, kinds, places) = selection.get(code, state);
+            let (owners, kinds, places) = lowered.get(code, state);
             code.layout.pieces(owners, kinds).fold(B::NONE, |all, piece| all | state.set(code.layout.piece(piece)))
                 & places
         })
@@ -213,44 +197,50 @@ impl<B: Bits> Lowering<'_, B> {
         items.pop().unwrap_or(SetCode::fixed(B::ALL))
     }
 
-    pub(super) fn looping<'n>(&self, local: LocalId, body: impl IntoIterator<Item = Node<'n>>) -> Loop {
-        (local.index(), weight(body), self.entry)
-    }
-
     pub fn set(&mut self, set: &Set) -> SetCode<B> {
         if !self.take_room(1) {
             return SetCode::fixed(B::NONE);
         }
+        match self.metered(|lowering| lowering.bare_set(set)) {
+            (set, Some(toll)) if set.call.is_some() => {
+                let bound = set.bound();
+                SetCode::call(move |code, state| if toll.pay(state) { set.get(code, state) } else { B::NONE })
+                    .within(bound)
+            }
+            (set, _) => set,
+        }
+    }
+
+    fn bare_set(&mut self, set: &Set) -> SetCode<B> {
         match set {
             Set::Const(places) => SetCode::fixed(B::of(places)),
             Set::Empty => SetCode::fixed(self.layout.on_board).except(SetCode::register(OCCUPIED)),
-            Set::Pieces(selection) => self.pieces(selection),
-            Set::Mark(slot) => SetCode::register(self.layout.mark(*slot)),
+            Set::Pieces(selection) => {
+                let lowered = self.selection(selection);
+                self.pieces_on(selection, lowered)
+            }
+            Set::Mark(slot) => match self.known.mark {
+                Some((known, places)) if known == *slot => SetCode::fixed(places),
+                _ => SetCode::register(self.layout.mark(*slot)),
+            },
             Set::From => SetCode::register(FROM),
             Set::To => SetCode::register(TO),
             Set::Victim => SetCode::register(VICTIM),
             Set::Last => SetCode::register(LAST),
             &Set::Local(local) => SetCode::call(move |_, state| state.local_sets[local.index()]),
             Set::Numbered(number) => self.numbered(number),
-            Set::Union(items) => SetCode::union(items.iter().map(|item| self.set(item)).collect()),
+            Set::Union(items) => {
+                self.rows(items).unwrap_or_else(|| SetCode::union(items.iter().map(|item| self.set(item)).collect()))
+            }
             Set::Intersection(items) => self.all_of(items),
             Set::Except(whole, part) => self.set(whole).except(self.set(part)),
             Set::Ahead(start, ways, steps) => self.ahead(start, ways, steps),
-            Set::Ray(start, ways) => {
-                let (start, ways) = (self.set(start), ways.clone());
-                SetCode::call(move |code, state| {
-                    let (start, mut all) = (start.get(code, state), B::NONE);
-                    each_way(&ways, code, state.head.now.way, |way| {
-                        let rays = way.rays();
-                        start.places().for_each(|place| all |= rays[place.index()]);
-                    });
-                    all
-                })
-            }
+            Set::Ray(start, ways) => self.ray(start, ways),
             Set::Reach(local, start, step) => self.reach(*local, start, step),
             Set::Filter(local, places, cond) => self.filter(*local, places, cond),
             Set::Gather(local, places, item) => {
-                let (each, places, item) = (self.looping(*local, [Node::Set(item)]), self.set(places), self.set(item));
+                let (places, (item, toll)) = (self.set(places), self.tolled(|lowering| lowering.set(item)));
+                let each = (*local, toll);
                 SetCode::call(move |code, state| {
                     let (places, mut all) = (places.get(code, state), B::NONE);
                     each_place(state, each, places, |state, _| {
@@ -267,7 +257,11 @@ impl<B: Bits> Lowering<'_, B> {
                     .within(bound)
             }
             Set::Pick(index, items) => {
-                let (index, items): (_, Vec<_>) = (self.num(index), items.iter().map(|item| self.set(item)).collect());
+                let index = self.num(index);
+                if let Some(index) = index.as_fixed() {
+                    return items.get(index as usize).map_or(SetCode::fixed(B::NONE), |item| self.set(item));
+                }
+                let items = self.alternatives(items, Self::set);
                 let bound = items.iter().fold(B::NONE, |all, item| all | item.bound());
                 SetCode::call(move |code, state| {
                     items.get(index.get(code, state) as usize).map_or(B::NONE, |item| item.get(code, state))
@@ -286,8 +280,8 @@ impl<B: Bits> Lowering<'_, B> {
             }
             _ => None,
         };
-        let (each, places, cond) = (self.looping(local, [Node::Cond(cond)]), self.set(places), self.cond(cond));
-        let bound = places.bound();
+        let (places, (cond, toll)) = (self.set(places), self.tolled(|lowering| lowering.cond(cond)));
+        let (each, bound) = ((local, toll), places.bound());
         SetCode::call(move |code, state| {
             let (places, mut kept) = (places.get(code, state), B::NONE);
             if let (Some(offer), Some(fast)) = (&asked, &code.accelerator)
@@ -305,7 +299,10 @@ impl<B: Bits> Lowering<'_, B> {
     }
 
     fn numbered(&mut self, number: &Num) -> SetCode<B> {
-        let board = &self.rules.board;
+        let (board, number) = (&self.rules.board, self.num(number));
+        if let Some(number) = number.as_fixed() {
+            return SetCode::fixed(board.numbered(number).map_or(B::NONE, B::one)).within(self.layout.on_board);
+        }
         let numbered = || board.on_board.iter().filter_map(|place| Some((board.places[place.index()].number?, place)));
         let lowest = numbered().map(|(number, _)| number).min().unwrap_or(0);
         // The numbers of a board run without gaps, so the table is no longer than the board.
@@ -314,109 +311,9 @@ impl<B: Bits> Lowering<'_, B> {
             table.get_mut(number.abs_diff(lowest) as usize).into_iter().for_each(|slot| *slot = place);
         }
         self.take_room(table.len() / 32);
-        let number = self.num(number);
         SetCode::call(move |code, state| {
             table.get(number.get(code, state).wrapping_sub(lowest) as usize).map_or(B::NONE, |&place| B::one(place))
         })
         .within(self.layout.on_board)
     }
-
-    /// The directions as shifts, if they all are.
-    pub(super) fn shifts(&self, ways: &Ways) -> Option<Vec<Shift<B>>> {
-        let Ways::Fixed(ids) = ways else { return None };
-        ids.iter().map(|id| self.layout.ways[id.index()].shift).collect()
-    }
-
-    fn ahead(&mut self, start: &Set, ways: &Ways, steps: &Num) -> SetCode<B> {
-        let (start, ways, entry) = (self.set(start), ways.clone(), self.entry);
-        match (steps, self.shifts(&ways).as_deref()) {
-            (Num::Const(1), Some(&[shift])) => SetCode::call(move |code, state| shift.apply(start.get(code, state))),
-            (Num::Const(1), Some(shifts)) => {
-                let shifts = shifts.to_vec();
-                SetCode::call(move |code, state| step_all(&shifts, start.get(code, state)))
-            }
-            (Num::Const(1), None) => SetCode::call(move |code, state| {
-                let (start, mut all) = (start.get(code, state), B::NONE);
-                each_way(&ways, code, state.head.now.way, |way| all |= way.step(start));
-                all
-            }),
-            _ => {
-                let steps = self.num(steps);
-                SetCode::call(move |code, state| {
-                    let (start, steps, mut all) = (start.get(code, state), steps.get(code, state), B::NONE);
-                    each_way(&ways, code, state.head.now.way, |way| {
-                        let way = if steps < 0 { &code.layout.ways[way.opposite.index()] } else { way };
-                        let (mut places, mut left) = (start, steps.unsigned_abs());
-                        while left > 0 && places.any() && state.spend(1, entry) {
-                            (places, left) = (way.step(places), left - 1);
-                        }
-                        all |= places;
-                    });
-                    all
-                })
-            }
-        }
-    }
-
-    fn reach(&mut self, local: LocalId, start: &Set, step: &Set) -> SetCode<B> {
-        let start = self.set(start);
-        if let Some((ways, within)) = self.as_flood(local, step)
-            && let Some(shifts) = self.shifts(ways)
-        {
-            let within = self.set(&within);
-            return SetCode::call(move |code, state| {
-                let mut found = start.get(code, state);
-                let (mut fresh, mut open) = (found, within.get(code, state) & !found);
-                while fresh.any() {
-                    fresh = step_all(&shifts, fresh) & open;
-                    (found, open) = (found | fresh, open ^ fresh);
-                }
-                found
-            });
-        }
-        let ((local, work, entry), step) = (self.looping(local, [Node::Set(step)]), self.set(step));
-        SetCode::call(move |code, state| {
-            let (outer, mut found) = (state.local_sets[local], start.get(code, state));
-            while state.spend(work, entry) {
-                state.local_sets[local] = found;
-                let fresh = step.get(code, state) & !found;
-                if !fresh.any() {
-                    break;
-                }
-                found |= fresh;
-            }
-            state.local_sets[local] = outer;
-            found
-        })
-    }
-
-    /// The directions and the places, if the set is one step from the local in those directions, within those places.
-    fn as_flood<'s>(&self, local: LocalId, step: &'s Set) -> Option<(&'s Ways, Set)> {
-        let uses_local =
-            |set| Node::Set(set).contains(&mut |node| matches!(node, Node::Set(Set::Local(id)) if *id == local));
-        let (ways, within) = match step {
-            Set::Ahead(start, ways, steps) if **start == Set::Local(local) && **steps == Num::Const(1) => {
-                (ways, Set::fixed(self.layout.everywhere.to_places()))
-            }
-            Set::Intersection(items) => {
-                let (index, mut others) = (items.iter().position(uses_local)?, items.clone());
-                let ways;
-                (ways, others[index]) = self.as_flood(local, &items[index])?;
-                (ways, Set::Intersection(others))
-            }
-            Set::Pieces(pieces) => {
-                let (ways, places) = self.as_flood(local, &pieces.places)?;
-                (ways, Set::Pieces(Box::new(Selection { places, ..(**pieces).clone() })))
-            }
-            _ => return None,
-        };
-        let still_uses =
-            Node::Set(&within).contains(&mut |node| matches!(node, Node::Set(Set::Local(id)) if *id == local));
-        (!still_uses).then_some((ways, within))
-    }
-}
-
-#[inline(always)]
-fn step_all<B: Bits>(shifts: &[Shift<B>], places: B) -> B {
-    shifts.iter().fold(B::NONE, |all, shift| all | shift.apply(places))
 }

@@ -1,10 +1,10 @@
-use houserules_rules::{EntryId, Flick, KindId, Node, Num, PlaceId, PlayerId, Selection, Set, Slot, Stmt, Total};
+use houserules_rules::{Flick, KindId, Num, PlaceId, PlayerId, Selection, Set, Slot, Stmt};
 
-use super::numbers::checked;
 use super::sets::each_place;
-use super::{Function, Lowering, weight};
+use super::work::WRITE_LOAD;
+use super::{Function, Lowering};
 use crate::bits::Bits;
-use crate::machine::layout::{Cell, Layout};
+use crate::machine::layout::OCCUPIED;
 use crate::machine::{Code, State};
 use crate::physics::Shot;
 use crate::{FaultKind, Piece};
@@ -12,36 +12,15 @@ use crate::{FaultKind, Piece};
 /// Answers whether it came to a `stop`.
 pub type StmtCode<B> = Function<B, bool>;
 
+/// Changing the dice writes to several cells.
+const DICE_LOAD: usize = 32;
+
 /// Wraps steps that never stop.
-fn step<B: Bits>(run: impl Fn(&Code<B>, &mut State<B>) + Send + Sync + 'static) -> StmtCode<B> {
+pub(super) fn step<B: Bits>(run: impl Fn(&Code<B>, &mut State<B>) + Send + Sync + 'static) -> StmtCode<B> {
     Box::new(move |code, state| {
         run(code, state);
         false
     })
-}
-
-/// Writes to one counter within its bounds.
-#[derive(Clone, Copy)]
-struct Writer {
-    first: Slot,
-    bounds: (i32, i32),
-    entry: Option<EntryId>,
-}
-
-impl Writer {
-    #[inline(always)]
-    fn cell<B: Bits>(self, further: u16) -> Cell {
-        Layout::<B>::counter(self.first) + Cell::from(further)
-    }
-
-    #[inline(always)]
-    fn write<B: Bits>(self, state: &mut State<B>, further: u16, value: i32) {
-        if (self.bounds.0..=self.bounds.1).contains(&value) {
-            state.write(self.cell::<B>(further), value);
-        } else {
-            state.fail(FaultKind::OutOfBounds { slot: Slot(self.first.0 + further), value }, self.entry);
-        }
-    }
 }
 
 fn player<B: Bits>(code: &Code<B>, index: i32) -> Option<PlayerId> {
@@ -61,7 +40,10 @@ fn each_piece<B: Bits>(
     mut visit: impl FnMut(&mut State<B>, PlaceId, Piece),
 ) {
     let layout = &code.layout;
-    for place in (places & state.set(crate::machine::layout::OCCUPIED)).places() {
+    for place in (places & state.set(OCCUPIED)).places() {
+        if !state.spend(1 + layout.registers / 16, None) {
+            return;
+        }
         for piece in layout.pieces(owners, kinds) {
             if state.set(layout.piece(piece)).has(place) {
                 visit(state, place, piece);
@@ -101,18 +83,17 @@ impl<B: Bits> Lowering<'_, B> {
         })
     }
 
-    fn writer(&self, first: Slot) -> Writer {
-        let holds = |counter: &&houserules_rules::Counter| {
-            counter.first_slot <= first && first < counter.slot(counter.natural.len())
-        };
-        let bounds = self.rules.counters.iter().find(holds).map_or((0, 0), |counter| counter.bounds);
-        Writer { first, bounds, entry: self.entry }
-    }
-
     pub fn stmt(&mut self, stmt: &Stmt) -> StmtCode<B> {
         if !self.take_room(1) {
             return step(|_, _| {});
         }
+        match self.metered(|lowering| lowering.bare_stmt(stmt)) {
+            (stmt, Some(toll)) => Box::new(move |code, state| !toll.pay(state) || stmt(code, state)),
+            (stmt, None) => stmt,
+        }
+    }
+
+    fn bare_stmt(&mut self, stmt: &Stmt) -> StmtCode<B> {
         let entry = self.entry;
         let impossible = move |state: &mut State<B>, what| state.fail(FaultKind::Impossible(what), entry);
         match stmt {
@@ -126,14 +107,17 @@ impl<B: Bits> Lowering<'_, B> {
                 Box::new(move |code, state| if cond.holds(code, state) { yes(code, state) } else { no(code, state) })
             }
             Stmt::Repeat(times, body) => {
-                let (work, times, body) = (weight(body.iter().map(Node::Stmt)), self.num(times), self.block(body));
+                let (times, walk) = (self.num(times), self.walk(body));
+                let (body, toll) = self.tolled(|lowering| lowering.block(body));
                 Box::new(move |code, state| {
-                    (0..times.get(code, state)).any(|_| !state.spend(work, entry) || body(code, state))
+                    let times = times.get(code, state);
+                    let left = walk.as_ref().map_or(times, |walk| walk.run(state, times));
+                    (0..left).any(|_| !toll.pay(state) || body(code, state))
                 })
             }
             Stmt::ForPlaces(local, places, body) => {
-                let each = self.looping(*local, body.iter().map(Node::Stmt));
-                let (places, body) = (self.set(places), self.block(body));
+                let (places, (body, toll)) = (self.set(places), self.tolled(|lowering| lowering.block(body)));
+                let each = (*local, toll);
                 Box::new(move |code, state| {
                     let (places, mut stops) = (places.get(code, state), false);
                     each_place(state, each, places, |state, _| {
@@ -145,20 +129,14 @@ impl<B: Bits> Lowering<'_, B> {
             }
             Stmt::Let(local, value) => {
                 let (local, value) = (local.index(), self.num(value));
-                step(move |code, state| state.local_numbers[local] = value.get(code, state))
-            }
-            Stmt::SetCounter(slot, value) => self.set_counter(self.writer(*slot), value),
-            Stmt::SetPlaceCounter { first, places, value, add } => {
-                let (writer, places, value, add) = (self.writer(*first), self.set(places), self.num(value), *add);
+                self.add_load(WRITE_LOAD);
                 step(move |code, state| {
-                    let (places, value) = (places.get(code, state), value.get(code, state));
-                    for place in places.places() {
-                        let old = if add { state.cell(writer.cell::<B>(place.0)) } else { 0 };
-                        let sum = checked(state, entry, Total::Sum.apply(old, value));
-                        writer.write(state, place.0, sum);
-                    }
+                    let value = value.get(code, state);
+                    state.bind_number(local, value);
                 })
             }
+            Stmt::SetCounter(slot, value) => self.set_counter(*slot, value),
+            Stmt::SetPlaceCounter { first, places, value, add } => self.set_place_counter(*first, places, value, *add),
             Stmt::SetMark(slot, places) => self.set_mark(*slot, places),
             Stmt::SetNext(next) => {
                 let next = self.num(next);
@@ -171,9 +149,13 @@ impl<B: Bits> Lowering<'_, B> {
                     None => impossible(state, "a starter who is no player"),
                 })
             }
-            Stmt::ClearDice => step(|_, state| state.clear_dice()),
+            Stmt::ClearDice => {
+                self.add_load(DICE_LOAD);
+                step(|_, state| state.clear_dice())
+            }
             Stmt::AddDice { face, amount } => {
                 let (face, amount) = (self.num(face), self.num(amount));
+                self.add_load(DICE_LOAD);
                 step(move |code, state| {
                     let (face, amount) = (face.get(code, state), amount.get(code, state));
                     if !state.add_dice(face, amount) {
@@ -188,9 +170,11 @@ impl<B: Bits> Lowering<'_, B> {
                     let (owner, of_kind) = (player(code, owner.get(code, state)), kind(code, of_kind.get(code, state)));
                     let (places, amount) = (places.get(code, state), amount.get(code, state));
                     if let (Some(owner), Some(kind)) = (owner, of_kind) {
-                        places
-                            .places()
-                            .for_each(|place| state.put(&code.layout, place, Piece { owner, kind }, amount, under));
+                        for place in places.places() {
+                            if state.spend(1 + code.layout.registers / 16, None) {
+                                state.put(&code.layout, place, Piece { owner, kind }, amount, under);
+                            }
+                        }
                     }
                 })
             }
@@ -224,25 +208,6 @@ impl<B: Bits> Lowering<'_, B> {
         })
     }
 
-    fn set_counter(&mut self, writer: Writer, value: &Num) -> StmtCode<B> {
-        if let Num::Total(Total::Sum, items) = value
-            && let [Num::Counter(slot), more] | [more, Num::Counter(slot)] = &items[..]
-            && *slot == writer.first
-        {
-            let more = self.num(more);
-            return step(move |code, state| {
-                let sum = Total::Sum.apply(more.get(code, state), state.cell(writer.cell::<B>(0)));
-                let sum = checked(state, writer.entry, sum);
-                writer.write(state, 0, sum);
-            });
-        }
-        let value = self.num(value);
-        step(move |code, state| {
-            let value = value.get(code, state);
-            writer.write(state, 0, value);
-        })
-    }
-
     fn set_mark(&mut self, slot: Slot, places: &Set) -> StmtCode<B> {
         let register = self.layout.mark(slot);
         match places {
@@ -252,14 +217,19 @@ impl<B: Bits> Lowering<'_, B> {
             }
             _ => {
                 let places = self.set(places);
-                step(move |code, state| *state.set_mut(register) = places.get(code, state))
+                match places.as_window() {
+                    Some(window) => step(move |_, state| *state.set_mut(register) = window.get(state)),
+                    None => step(move |code, state| *state.set_mut(register) = places.get(code, state)),
+                }
             }
         }
     }
 
     fn remove(&mut self, pieces: &Selection) -> StmtCode<B> {
-        let places = self.pieces(pieces);
-        if !(places.bound() & (self.layout.shared | self.layout.stacked)).any() {
+        let lowered = self.selection(pieces);
+        if !(lowered.places.bound() & (self.layout.shared | self.layout.stacked)).any() {
+            let places = self.pieces_on(pieces, lowered);
+            self.add_load(self.layout.registers / 4);
             return step(move |code, state| {
                 let places = places.get(code, state);
                 if places.any() {
@@ -267,9 +237,8 @@ impl<B: Bits> Lowering<'_, B> {
                 }
             });
         }
-        let pieces = self.selection(pieces);
-        step(move |code, state| {
-            let pieces = pieces.get(code, state);
+        self.blamed(move |code, state| {
+            let pieces = lowered.get(code, state);
             each_piece(code, state, pieces, |state, place, piece| state.remove(&code.layout, place, piece, i32::MAX));
         })
     }

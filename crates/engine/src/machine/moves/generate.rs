@@ -1,6 +1,6 @@
 //! Finds the moves of a pattern, many at a time.
 
-use houserules_rules::PlaceId;
+use houserules_rules::{DirectionId, PlaceId};
 
 use super::{LegCode, Pattern, Shape, SieveCode, TestCode};
 use crate::Move;
@@ -40,22 +40,33 @@ struct Search<'c, 's, B> {
     victims: B,
     /// Where the piece in hand has been found to go, or may not.
     seen: B,
+    /// Whether a piece that slides may give one batch for all its directions.
+    whole_pieces: bool,
 }
 
 impl<B: Bits> Code<B> {
     /// One move of a batch.
     #[inline(always)]
     pub fn complete(&self, state: &State<B>, batch: &Batch<B>, to: PlaceId) -> Move {
-        let pattern = &self.patterns[usize::from(batch.pattern)];
-        let mut made = Move { to, ..batch.shared };
+        self.complete_with(state, &self.patterns[usize::from(batch.pattern)], batch.shared, to)
+    }
+
+    #[inline(always)]
+    pub(super) fn complete_with(&self, state: &State<B>, pattern: &Pattern<B>, shared: Move, to: PlaceId) -> Move {
+        let mut made = Move { to, ..shared };
         match &pattern.shape {
-            Shape::Plain => return batch.shared,
+            Shape::Plain => return shared,
+            Shape::Menu(values) => return Move { choices: [values[to.index()], 0], ..shared },
+            Shape::Slides { ways, .. } if made.way == Move::NO_WAY => {
+                let leads = |way: &&DirectionId| self.layout.ways[way.index()].rays()[made.from.index()].has(to);
+                made.way = ways.iter().find(leads).copied().unwrap_or(Move::NO_WAY);
+            }
             Shape::Leaps { shifts: Some(_), .. } => {
                 let by = self.layout.ways[made.way.index()].shift.map_or(0, |shift| shift.by as usize);
                 made.from = PlaceId::new((to.index() + B::WIDTH - by) % B::WIDTH);
             }
             Shape::Leaps { ways, .. } => {
-                let leads = |way: &&houserules_rules::DirectionId| self.layout.ways[way.index()].next(made.from) == to;
+                let leads = |way: &&DirectionId| self.layout.ways[way.index()].next(made.from) == to;
                 made.way = ways.iter().find(leads).copied().unwrap_or(Move::NO_WAY);
             }
             _ => {}
@@ -77,9 +88,50 @@ impl<B: Bits> Code<B> {
         narrowing: &Narrowing<B>,
         sink: &'s mut Sink<'s, B>,
     ) -> bool {
-        let mut search =
-            Search { code: self, pattern, sink, shared: pattern.blank, to: B::ALL, victims: B::ALL, seen: B::NONE };
-        if pattern.choices.is_empty() && !pattern.reads.any(Reads::PATH) {
+        self.search(state, pattern, narrowing, false, sink)
+    }
+
+    /// The places that the sieves leave to start from, to end on and to take. `None` if a gate is shut.
+    #[inline(always)]
+    fn sift(&self, state: &mut State<B>, narrowing: &Narrowing<B>) -> Option<[B; 3]> {
+        let [mut from, mut to, mut victims] = [B::ALL; 3];
+        for sieve in narrowing.sieves.into_iter().flatten() {
+            if !sieve.gates.iter().all(|gate| gate.holds(self, state)) {
+                return None;
+            }
+            from &= sieve.from.get(self, state);
+            to &= sieve.to.get(self, state);
+            victims &= sieve.victim.get(self, state);
+        }
+        Some([from, to, victims])
+    }
+
+    /// The targets of a pattern in which no piece leaves a place, once its choices are made.
+    #[inline(always)]
+    pub(super) fn named(&self, state: &mut State<B>, pattern: &Pattern<B>, narrowing: &Narrowing<B>) -> B {
+        let Some([_, to, _]) = self.sift(state, narrowing) else { return B::NONE };
+        let wanted = match pattern.shape {
+            Shape::Named if pattern.capture == Capture::Taking => narrowing.to & state.set(OCCUPIED),
+            Shape::Named => narrowing.to,
+            _ => B::ALL,
+        };
+        to & wanted & pattern.landings.get(self, state)
+    }
+
+    /// With `whole_pieces` the batches are fewer, and each of their moves takes longer to complete.
+    pub(super) fn search<'s>(
+        &self,
+        state: &mut State<B>,
+        pattern: &Pattern<B>,
+        narrowing: &Narrowing<B>,
+        whole_pieces: bool,
+        sink: &'s mut Sink<'s, B>,
+    ) -> bool {
+        let (shared, to, victims, seen) = (pattern.blank, B::ALL, B::ALL, B::NONE);
+        let mut search = Search { code: self, pattern, sink, shared, to, victims, seen, whole_pieces };
+        if !state.spend(pattern.work, None) {
+            return true;
+        } else if pattern.is_one_batch || pattern.choices.is_empty() && !pattern.reads.any(Reads::PATH) {
             return search.chosen(state, narrowing);
         }
         let outer = state.head.now;
@@ -96,7 +148,7 @@ impl<B: Bits> Search<'_, '_, B> {
         let mut with = |state: &mut State<B>, value: i16, holds: &dyn Fn(&mut State<B>) -> bool| {
             self.shared.choices[index] = value;
             state.head.now.choices = self.shared.choices;
-            !state.spend(1, Some(entry)) || holds(state) && self.choose(state, narrowing, index + 1)
+            !state.spend(self.pattern.work, Some(entry)) || holds(state) && self.choose(state, narrowing, index + 1)
         };
         match choice {
             Some(values) => values.iter().any(|(value, cond)| with(state, *value, &|state| cond.holds(code, state))),
@@ -110,28 +162,24 @@ impl<B: Bits> Search<'_, '_, B> {
     #[inline]
     fn chosen(&mut self, state: &mut State<B>, narrowing: &Narrowing<B>) -> bool {
         let (code, pattern) = (self.code, self.pattern);
-        let mut movers = if pattern.is_go() { pattern.movers.get(code, state) & narrowing.from } else { B::ALL };
+        if !pattern.is_go() {
+            let targets = code.named(state, pattern, narrowing);
+            return self.emit(state, targets);
+        }
+        let movers = pattern.movers.get(code, state) & narrowing.from;
         if !movers.any() {
             return false;
         }
-        (self.to, self.victims) = (narrowing.to, B::ALL);
-        for sieve in narrowing.sieves.into_iter().flatten() {
-            if !sieve.gates.iter().all(|gate| gate.holds(code, state)) {
-                return false;
-            }
-            movers &= sieve.from.get(code, state);
-            self.to &= sieve.to.get(code, state);
-            self.victims &= sieve.victim.get(code, state);
-        }
-        let per_piece = pattern.is_go() && pattern.reads.any(Reads::FROM | Reads::WAY);
+        let Some([from, to, victims]) = code.sift(state, narrowing) else { return false };
+        let movers = movers & from;
+        (self.to, self.victims) = (narrowing.to & to, victims);
+        let per_piece = pattern.reads.any(Reads::FROM | Reads::WAY);
         if !per_piece {
             self.to &= pattern.landings.get(code, state);
         }
         let ways = &code.layout.ways;
         match &pattern.shape {
-            Shape::Plain => self.emit(state, B::one(PlaceId(0))),
-            Shape::Named if pattern.capture == Capture::Taking => self.emit(state, self.to & state.set(OCCUPIED)),
-            Shape::Named => self.emit(state, self.to),
+            Shape::Plain | Shape::Menu(_) | Shape::Named => false,
             Shape::Leaps { ways, shifts: Some(shifts), .. } => ways.iter().zip(shifts).any(|(&way, shift)| {
                 self.shared.way = way;
                 self.emit(state, shift.apply(movers) & self.to)
@@ -148,6 +196,10 @@ impl<B: Bits> Search<'_, '_, B> {
                 let clear = clear.get(code, state);
                 movers.places().any(|from| {
                     self.start(state, from, false);
+                    if self.whole_pieces && pattern.slides_apart {
+                        let reach = ids.iter().fold(B::NONE, |all, way| all | ways[way.index()].slide(from, clear));
+                        return self.emit(state, reach & self.to & !self.seen);
+                    }
                     ids.iter().any(|&way| {
                         self.shared.way = way;
                         self.arrive(state, ways[way.index()].slide(from, clear) & self.to)
@@ -168,6 +220,7 @@ impl<B: Bits> Search<'_, '_, B> {
     #[inline(always)]
     fn start(&mut self, state: &mut State<B>, from: PlaceId, asks_landings: bool) -> B {
         (self.shared.from, self.seen) = (from, B::one(from));
+        state.work += self.pattern.work;
         if !asks_landings {
             return self.to;
         }
@@ -213,6 +266,7 @@ impl<B: Bits> Search<'_, '_, B> {
                 at = if *test == TestCode::Over { way.run(at, set) } else { way.step(at) & set };
                 if *test == TestCode::Take {
                     return (at & self.victims & state.set(OCCUPIED)).places().any(|victim| {
+                        state.work += self.pattern.work;
                         (self.shared.victim, self.shared.way) = (victim, id);
                         self.tests(state, legs, index + 1, B::one(victim), landings)
                     });

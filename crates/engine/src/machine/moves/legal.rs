@@ -2,20 +2,27 @@
 
 use houserules_rules::limits;
 
-use super::{Batch, Narrowing, OfferCode, Offered, Pattern};
+use super::{Narrowing, OfferCode, Offered, Pattern};
 use crate::bits::Bits;
 use crate::machine::{Code, State};
-use crate::{Action, FaultKind, Move, Rng};
+use crate::{Action, FaultKind, Move};
 
 impl<B: Bits> Code<B> {
     #[inline(always)]
     pub fn narrowing<'c>(&'c self, offered: &'c Offered<B>, from: B) -> (&'c Pattern<B>, Narrowing<'c, B>) {
         let pattern = &self.patterns[usize::from(offered.pattern)];
-        (pattern, Narrowing { sieves: [Some(&pattern.legal), offered.sieve.as_ref()], from, to: B::ALL })
+        (
+            pattern,
+            Narrowing {
+                sieves: [Some(&pattern.legal).filter(|sieve| sieve.narrows), offered.sieve.as_ref()],
+                from,
+                to: B::ALL,
+            },
+        )
     }
 
     /// Judges a move that was generated for this part of an offer.
-    #[inline]
+    #[inline(always)]
     pub fn passes(&self, state: &mut State<B>, offered: &Offered<B>, tried: Move) -> bool {
         let pattern = &self.patterns[usize::from(offered.pattern)];
         state.spend(pattern.work, None)
@@ -87,7 +94,9 @@ impl<B: Bits> Code<B> {
 
     /// What a move must share with others to compete under a `prefer` rule, and whether it is preferred.
     pub fn standing(&self, state: &mut State<B>, offer: &OfferCode<B>, rule: usize, tried: Move) -> (u64, bool) {
-        let (condition, per) = &self.pattern_of(offer.player, &tried).prefers[rule];
+        let pattern = self.pattern_of(offer.player, &tried);
+        let (condition, per) = &pattern.prefers[rule];
+        state.spend(pattern.work, None);
         let outer = state.head.now;
         state.focus(tried);
         let mix = |key: u64, word: u64| (key.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ word >> 32;
@@ -102,7 +111,7 @@ impl<B: Bits> Code<B> {
 
     /// Applies one `prefer` rule to a list of moves.
     pub fn prefer(&self, state: &mut State<B>, offer: &OfferCode<B>, rule: usize, list: &mut Vec<Action>) {
-        if list.len() < 2 {
+        if list.len() < 2 || state.fault.is_some() {
             return;
         }
         let mut standings = std::mem::take(&mut state.spare_standings);
@@ -120,64 +129,4 @@ impl<B: Bits> Code<B> {
         list.retain(|_| each.next().is_some_and(|&(group, is)| is || preferred.binary_search(&(group, true)).is_err()));
         state.spare_standings = standings;
     }
-
-    /// Draws from the moves that are not forbidden, and `others` more that are no moves, until one is accepted. All that
-    /// would be accepted are equally likely. `Some(None)` is one of the others.
-    #[inline]
-    pub fn draw_move(
-        &self,
-        state: &mut State<B>,
-        offer: &OfferCode<B>,
-        mut others: u32,
-        rng: &mut Rng,
-        mut accept: impl FnMut(&mut State<B>, Option<Move>) -> bool,
-    ) -> Option<Option<Move>> {
-        let mut batches = state.spare_batches.pop().unwrap_or_default();
-        batches.clear();
-        let (from, mut total) = (offer.from.get(self, state), 0);
-        for (offered, part) in offer.moves.iter().zip(0..) {
-            let (pattern, narrowing) = self.narrowing(offered, from);
-            self.generate(state, pattern, &narrowing, &mut |_, batch| {
-                let size = batch.targets.count();
-                batches.push(Lot { batch, size, part });
-                total += size;
-                total as usize > limits::ACTIONS * 8
-            });
-        }
-        if total as usize > limits::ACTIONS * 8 {
-            state.fail(FaultKind::TooMuchWork, None);
-        }
-        let mut drawn = None;
-        while drawn.is_none() && total + others > 0 && state.fault.is_none() {
-            let mut index = rng.below((total + others) as usize) as u32;
-            let holds_it = |lot: &&mut Lot<B>| index.checked_sub(lot.size).map(|rest| index = rest).is_none();
-            let Some(lot) = batches.iter_mut().find(holds_it) else {
-                others -= 1;
-                drawn = accept(state, None).then_some(None);
-                continue;
-            };
-            let to = lot.batch.targets.nth(index);
-            let (tried, offered) = (self.complete(state, &lot.batch, to), &offer.moves[usize::from(lot.part)]);
-            let pattern = &self.patterns[usize::from(offered.pattern)];
-            if self.passes(state, offered, tried)
-                && !self.is_repeat(state, offer, pattern, tried)
-                && accept(state, Some(tried))
-            {
-                drawn = Some(Some(tried));
-            }
-            lot.batch.targets ^= B::one(to);
-            (lot.size, total) = (lot.size - 1, total - 1);
-        }
-        state.spare_batches.push(batches);
-        drawn
-    }
-}
-
-/// A batch to draw from.
-#[derive(Clone)]
-pub struct Lot<B> {
-    batch: Batch<B>,
-    size: u32,
-    /// An index into the moves of the offer.
-    part: u16,
 }

@@ -30,7 +30,7 @@ impl<B: Bits> Code<B> {
         let piece = Piece { owner: pattern.player, kind: made.piece };
         match pattern.shape {
             Shape::Named if made.piece != Move::NO_KIND => state.put(&self.layout, made.to, piece, 1, false),
-            Shape::Named | Shape::Plain => {}
+            Shape::Named | Shape::Plain | Shape::Menu(_) => {}
             _ => self.go(state, pattern.capture, piece, made),
         }
         stops |= self.run_hooks(state, &pattern.after);

@@ -4,7 +4,7 @@ use houserules_rules::{Cond, LimitKind, Offer, PlayerId};
 
 use crate::Move;
 use crate::bits::Bits;
-use crate::machine::lower::{CondCode, Lowering, SetCode};
+use crate::machine::lower::{CondCode, Known, Lowering, SetCode, menu};
 use crate::machine::{Code, State};
 use crate::plan::{Reads, Sieve};
 
@@ -22,6 +22,8 @@ pub struct SieveCode<B> {
     pub to: SetCode<B>,
     pub victim: SetCode<B>,
     pub rest: Vec<Clause<B>>,
+    /// Whether it has any gate or set.
+    pub(super) narrows: bool,
 }
 
 pub struct Clause<B> {
@@ -34,11 +36,12 @@ pub struct Clause<B> {
 
 impl<B: Bits> SieveCode<B> {
     /// Whether a move that fits the gates and the sets meets the other conditions.
-    #[inline]
+    #[inline(always)]
     pub fn lets_through(&self, code: &Code<B>, state: &mut State<B>, tried: Move) -> bool {
-        if self.rest.is_empty() {
-            return true;
-        }
+        self.rest.is_empty() || self.meets_rest(code, state, tried)
+    }
+
+    fn meets_rest(&self, code: &Code<B>, state: &mut State<B>, tried: Move) -> bool {
         let (outer, asking) = (state.head.now, state.asking);
         state.focus(tried);
         let passes = self.rest.iter().all(|clause| {
@@ -69,10 +72,17 @@ pub struct OfferCode<B> {
 
 impl<B: Bits> Lowering<'_, B> {
     pub fn sieve(&mut self, sieve: &Sieve) -> SieveCode<B> {
+        let gates = |lowering: &mut Self| sieve.gates.iter().map(|gate| lowering.cond(gate)).collect();
+        let plans = self.plans;
+        let (gates, to) = match self.plan.and_then(|plan| menu(&plans[plan])) {
+            Some(menu) => (Vec::new(), self.entries_where(menu, |lowering, _| CondCode::all(gates(lowering)))),
+            None => (gates(self), self.all_of(&sieve.to)),
+        };
         SieveCode {
-            gates: sieve.gates.iter().map(|gate| self.cond(gate)).collect(),
+            narrows: !sieve.gates.is_empty() || [&sieve.from, &sieve.to, &sieve.victim].iter().any(|it| !it.is_empty()),
+            gates,
+            to,
             from: self.all_of(&sieve.from),
-            to: self.all_of(&sieve.to),
             victim: self.all_of(&sieve.victim),
             rest: (sieve.rest.iter())
                 .map(|(entry, cond)| {
@@ -99,7 +109,10 @@ impl<B: Bits> Lowering<'_, B> {
             let sieve = match plan.facts.cond(&offer.condition) {
                 Cond::Const(false) => continue,
                 Cond::Const(true) => None,
-                cond => Some(self.within(None, Some(index), |lowering| lowering.sieve(&Sieve::of(rules, plan, &cond)))),
+                cond => Some(self.within(None, Some(index), |lowering| {
+                    // The condition is about other moves than the one in hand.
+                    lowering.knowing(Known::NOTHING, |lowering| lowering.sieve(&Sieve::of(rules, plan, &cond)))
+                })),
             };
             moves.push(Offered { pattern: index as u16, sieve });
         }
@@ -120,7 +133,7 @@ impl<B: Bits> Lowering<'_, B> {
         let from = offer.from.as_ref().map_or(SetCode::fixed(B::ALL), |from| self.set(from));
         let id = self.offers.iter().take(MOST_OFFERS).position(|known| known == offer).unwrap_or(self.offers.len());
         if id == self.offers.len() && id < MOST_OFFERS {
-            self.offers.push(offer.clone());
+            self.offers.to_mut().push(offer.clone());
         }
         OfferCode { id, player: offer.player, from, moves, prefers }
     }

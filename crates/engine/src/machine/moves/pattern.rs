@@ -3,16 +3,17 @@
 use std::sync::OnceLock;
 
 use houserules_rules::{
-    Choice, DirectionId, Form, KindId, Leg, LimitKind, Node, PlaceId, PlayerId, Selection, Set, Stmt, Test, Which,
+    Choice, DirectionId, Form, KindId, Leg, Limit, LimitKind, Node, Num, PlaceId, Places, PlayerId, Selection, Set,
+    Side, Stmt, Test, Ways, Which,
 };
 
 use super::SieveCode;
 use crate::Move;
 use crate::bits::Bits;
 use crate::machine::layout::Layout;
-use crate::machine::lower::{CondCode, Lowering, NumCode, SetCode, StmtCode};
+use crate::machine::lower::{CondCode, Lowering, NumCode, SetCode, StmtCode, menu};
 use crate::machine::ways::Shift;
-use crate::plan::{self, Capture, Plan, Reads, Sieve};
+use crate::plan::{Capture, Plan, Reads, Sieve};
 
 pub struct Pattern<B> {
     pub index: u16,
@@ -47,6 +48,10 @@ pub struct Pattern<B> {
     pub twins: Vec<u16>,
     /// The work of trying one move.
     pub work: usize,
+    /// Whether all its moves differ only in the place or the entry of a menu that they name.
+    pub(super) is_one_batch: bool,
+    /// Whether it slides, and no two of its directions can lead to one place.
+    pub(super) slides_apart: bool,
     spans: OnceLock<Vec<Span<B>>>,
 }
 
@@ -56,6 +61,8 @@ type Values<B> = Vec<(i16, CondCode<B>)>;
 pub enum Shape<B> {
     /// Only the choices are made.
     Plain,
+    /// Only one of these few values is chosen. The landings and the targets are indices into them.
+    Menu(Vec<i16>),
     /// A place is named, and no piece leaves one.
     Named,
     /// A piece goes straight to a landing.
@@ -96,7 +103,7 @@ pub struct Span<B> {
 
 impl<B: Bits> Pattern<B> {
     pub fn is_go(&self) -> bool {
-        !matches!(self.shape, Shape::Plain | Shape::Named)
+        !matches!(self.shape, Shape::Plain | Shape::Menu(_) | Shape::Named)
     }
 
     /// One for each place.
@@ -107,6 +114,26 @@ impl<B: Bits> Pattern<B> {
             places.map(|from| span(layout, plan.legs(), B::one(PlaceId::new(from)), self.landings.bound())).collect()
         })
     }
+}
+
+fn asks_way(root: Node) -> bool {
+    root.contains(&mut |node| {
+        matches!(node, Node::Set(Set::Ahead(_, ways, _) | Set::Ray(_, ways)) | Node::Num(Num::Longest(_, ways))
+            if !matches!(ways, Ways::Fixed(_)))
+    })
+}
+
+/// Whether the turn, or a rule that compares moves, asks about the direction of a move.
+fn side_asks_way(side: &Side) -> bool {
+    let limit_asks = |limit: &Limit| match &limit.kind {
+        LimitKind::Forbid(_) => false,
+        LimitKind::ForbidTurn(cond) => asks_way(Node::Cond(cond)),
+        LimitKind::Prefer { condition, per } => {
+            asks_way(Node::Cond(condition)) || per.iter().map(Node::Set).any(asks_way)
+        }
+        LimitKind::Most { value, among } => asks_way(Node::Num(value)) || asks_way(Node::Cond(among)),
+    };
+    side.turn.iter().chain(&side.after_turn).map(Node::Stmt).any(asks_way) || side.limits.iter().any(limit_asks)
 }
 
 fn span<B: Bits>(layout: &Layout<B>, legs: &[Leg], from: B, landings: B) -> Span<B> {
@@ -130,9 +157,14 @@ fn span<B: Bits>(layout: &Layout<B>, legs: &[Leg], from: B, landings: B) -> Span
 impl<B: Bits> Lowering<'_, B> {
     pub(in crate::machine) fn patterns(&mut self) -> Vec<Pattern<B>> {
         let mut patterns: Vec<Pattern<B>> = Vec::new();
+        let sides_ask_way: Vec<_> = self.rules.sides.iter().map(side_asks_way).collect();
         for (index, plan) in self.plans.iter().enumerate() {
             let entry = self.rules.moves[plan.id.index()].entry;
-            let mut pattern = self.within(Some(entry), Some(index), |lowering| lowering.pattern(index, plan));
+            let lower = |lowering: &mut Self| lowering.tolled(|lowering| lowering.pattern(index, plan));
+            let (mut pattern, toll) = self.within(Some(entry), Some(index), lower);
+            pattern.way_matters |= sides_ask_way[plan.player.index()];
+            // No one try runs all of its code.
+            pattern.work = toll.work.div_ceil(4);
             let mates = patterns.iter().rev().take_while(|other| other.player == plan.player);
             pattern.twins = mates.filter(|other| self.may_coincide(&pattern, other)).map(|other| other.index).collect();
             patterns.push(pattern);
@@ -161,7 +193,7 @@ impl<B: Bits> Lowering<'_, B> {
     }
 
     fn pattern(&mut self, index: usize, plan: &Plan) -> Pattern<B> {
-        let nowhere = Set::fixed(Default::default());
+        let (nowhere, anywhere) = (Set::fixed(Default::default()), Set::fixed(Places::one(PlaceId(0))));
         let (movers, landings) = match &plan.rule.form {
             Form::Go { pieces, landings, .. } => {
                 let one_kind = Selection { kinds: Which::Among(1 << plan.kind.0), ..pieces.clone() };
@@ -172,7 +204,7 @@ impl<B: Bits> Lowering<'_, B> {
                 }
             }
             Form::Put { places, .. } | Form::Take(places) | Form::Point(places) => (nowhere.clone(), places),
-            Form::Plain => (nowhere.clone(), &nowhere),
+            Form::Plain => (nowhere.clone(), &anywhere),
         };
         let tests = || {
             plan.legs()
@@ -186,39 +218,53 @@ impl<B: Bits> Lowering<'_, B> {
 
         let hooks = || plan.before.iter().chain(plan.on_capture.iter().flatten()).chain(&plan.after).map(Node::Stmt);
         let conditions = || plan.forbids.iter().map(|(_, cond)| cond).chain([&plan.rule.condition]).map(Node::Cond);
-        let mut asks_way = |node| {
-            use houserules_rules::Ways::{Current, Opposite};
-            matches!(node, Node::Set(Set::Ahead(_, Current | Opposite, _) | Set::Ray(_, Current | Opposite)))
-        };
         let (prefers, competes) = self.preferences(plan);
+        let shape = self.shape(plan, reads);
+        let landings = match menu(plan) {
+            Some(menu) => self.entries_where(menu, Self::cond),
+            None => self.set(landings),
+        };
         Pattern {
+            is_one_batch: matches!(shape, Shape::Menu(_))
+                || matches!(shape, Shape::Named) && plan.rule.choices.is_empty(),
+            slides_apart: matches!(&shape, Shape::Slides { ways, .. } if self.lead_apart(ways)),
             index: index as u16,
             player: plan.player,
             blank: Move { piece: plan.kind, ..Move::of(plan.id) },
             capture: plan.capture,
             choices: plan.rule.choices.iter().map(|choice| self.choice(choice)).collect(),
-            shape: self.shape(plan, reads),
+            shape,
             movers: self.set(&movers),
-            landings: self.set(landings),
+            landings,
             reads,
-            way_matters: hooks().chain(conditions()).any(|root| root.contains(&mut asks_way)),
+            way_matters: hooks().chain(conditions()).any(asks_way),
             own: self.sieve(&Sieve::of(self.rules, plan, &plan.rule.condition)),
             legal: self.sieve(&Sieve::of_legal_moves(self.rules, plan)),
             promotions: plan.promotions.iter().map(|rule| (self.set(&rule.places), rule.into.clone())).collect(),
             promotes_singly: plan.promotions.iter().any(|rule| Reads::set(&rule.places).any(Reads::MOVE)),
             prefers,
             competes,
-            before: self.hooks(&plan.before),
-            on_capture: plan.on_capture.as_ref().map(|block| self.hooks(block)),
-            after: self.hooks(&plan.after),
+            before: self.hooks(plan, &plan.before),
+            on_capture: plan.on_capture.as_ref().map(|block| self.hooks(plan, block)),
+            after: self.hooks(plan, &plan.after),
             twins: Vec::new(),
-            work: 1 + hooks().chain(conditions()).map(plan::size).sum::<usize>() / 64,
+            work: 0,
             spans: OnceLock::new(),
         }
     }
 
-    fn hooks(&mut self, block: &[Stmt]) -> Vec<StmtCode<B>> {
-        block.iter().map(|stmt| self.within(None, None, |lowering| lowering.stmt(stmt))).collect()
+    fn hooks(&mut self, plan: &Plan, block: &[Stmt]) -> Vec<StmtCode<B>> {
+        block.iter().map(|stmt| self.within(None, None, |lowering| lowering.hook(plan, stmt))).collect()
+    }
+
+    /// Whether these are offsets on a grid of which no two point the same way.
+    fn lead_apart(&self, ways: &[DirectionId]) -> bool {
+        let offsets: Option<Vec<_>> = ways.iter().map(|way| self.rules.board.directions[way.index()].offset).collect();
+        let alike = |(a, b): (i32, i32), (c, d): (i32, i32)| {
+            let [a, b, c, d] = [a, b, c, d].map(i64::from);
+            a * d == b * c && a * c + b * d >= 0
+        };
+        offsets.is_some_and(|all| (0..all.len()).all(|end| !all[..end].iter().any(|&other| alike(other, all[end]))))
     }
 
     fn choice(&mut self, choice: &Choice) -> Option<Values<B>> {
@@ -244,12 +290,16 @@ impl<B: Bits> Lowering<'_, B> {
 
     fn shape(&mut self, plan: &Plan, reads: Reads) -> Shape<B> {
         let legs = match &plan.rule.form {
-            Form::Plain => return Shape::Plain,
+            Form::Plain => {
+                return menu(plan)
+                    .map_or(Shape::Plain, |menu| Shape::Menu(menu.iter().map(|(value, _)| *value).collect()));
+            }
             Form::Put { .. } | Form::Take(_) | Form::Point(_) => return Shape::Named,
             Form::Go { legs, .. } => legs,
         };
         let places = self.rules.board.places.len();
         self.take_room(legs.iter().map(|leg| leg.ways.len() * (1 + leg.tests.len()) * places / 64).sum());
+        self.add_load(legs.iter().map(|leg| leg.ways.len()).sum());
         let all_ways = &self.layout.ways;
         match &legs[..] {
             [] => Shape::Straight,

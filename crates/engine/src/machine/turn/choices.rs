@@ -108,6 +108,11 @@ impl<B: Bits> Code<B> {
             }
             _ => {}
         }
+        self.draw_from_list(state, rng)
+    }
+
+    #[inline(never)]
+    fn draw_from_list(&self, state: &mut State<B>, rng: &mut Rng) -> Option<Action> {
         state.with_list(|state, list| {
             self.list_actions(state, list);
             list.get(rng.below(list.len())).copied()
@@ -126,6 +131,9 @@ impl<B: Bits> Code<B> {
             || goals.is_some_and(|goals| !goals.all_compete() || goals.ceiling.contains(&i32::MAX))
         {
             return None;
+        }
+        if let (None, None, Some(offered)) = (goals, way_out, self.only_batch(&step.offer)) {
+            return self.draw_from_batch(state, offered, rng).map(Action::Move);
         }
         let action = |drawn: Option<crate::Move>| drawn.map_or(way_out.unwrap_or(Action::Stop), Action::Move);
         let drawn = self.draw_move(state, &step.offer, way_out.is_some().into(), rng, |state, drawn| {

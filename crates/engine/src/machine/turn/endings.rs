@@ -1,6 +1,6 @@
 //! Judging the endings between turns.
 
-use houserules_rules::{Cond, EntryId, Node, Num, PlayerId, Selection, Set, Verdict, Ways, Which};
+use houserules_rules::{Cond, Ending, EntryId, Node, Num, PlayerId, Selection, Set, Verdict, Ways, Which, limits};
 
 use crate::Outcome;
 use crate::bits::Bits;
@@ -8,10 +8,12 @@ use crate::machine::layout::{Cell, Register, STANDINGS};
 use crate::machine::lower::{CondCode, Lowering};
 use crate::machine::state::REMEMBERED;
 use crate::machine::{Code, State};
-use crate::plan::{self, Facts};
+use crate::plan::{self, Facts, Reads};
 
 /// One ending, for when a certain player is about to move.
 pub struct EndingCode<B> {
+    /// What this ending and so many after it all require, and leave out of their conditions.
+    guard: Option<(CondCode<B>, usize)>,
     entry: EntryId,
     verdict: Verdict,
     adjudication: bool,
@@ -26,6 +28,36 @@ fn leaves<'c>(cond: &'c Cond, out: &mut Vec<&'c Cond>) {
         Cond::Not(inner) => leaves(inner, out),
         _ => out.push(cond),
     }
+}
+
+/// The players for whom an ending can hold, each with its condition.
+type Conditions = Vec<(PlayerId, Cond)>;
+
+/// Whether two conditions differ at most in the order of alternatives.
+fn alike(one: &Cond, other: &Cond) -> bool {
+    match (one, other) {
+        (Cond::Or(ours), Cond::Or(theirs)) if ours.len() == theirs.len() && ours.len() <= limits::PLAYERS => {
+            ours.iter().all(|item| theirs.contains(item)) && theirs.iter().all(|item| ours.contains(item))
+        }
+        _ => one == other,
+    }
+}
+
+/// Takes out what the first few endings all require, and tells how many they are.
+fn take_guard(endings: &mut [Conditions]) -> Option<(Cond, usize)> {
+    let guard = plan::conjuncts(&endings.first()?.first()?.1)
+        .into_iter()
+        .next()
+        .filter(|it| !Reads::cond(it).any(Reads::RISK))?;
+    let requires = |(_, cond): &(PlayerId, Cond)| plan::conjuncts(cond).iter().any(|part| alike(part, &guard));
+    let guarded = endings.iter().take_while(|conditions| conditions.iter().all(requires)).count();
+    if endings[..guarded].iter().flatten().count() < 2 {
+        return None;
+    }
+    for (_, cond) in endings[..guarded].iter_mut().flatten() {
+        *cond = Cond::And(plan::conjuncts(cond).into_iter().filter(|part| !alike(part, &guard)).collect());
+    }
+    Some((guard, guarded))
 }
 
 /// What lets endings reuse answers.
@@ -52,8 +84,20 @@ impl<B: Bits> Lowering<'_, B> {
                 .map(|(player, side)| (player, facts.cond(&side.endings[index].condition)));
             conditions.filter(|(_, cond)| *cond != Cond::Const(false)).collect::<Vec<_>>()
         };
-        let folded: Vec<_> = (0..rules.sides[0].endings.len()).map(for_each_player).collect();
+        let endings = &rules.sides[0].endings;
+        let mut folded: Vec<Conditions> = (0..endings.len()).map(for_each_player).collect();
+        let mut guards = Vec::new();
+        for run in endings.chunk_by(|one, other| one.adjudication == other.adjudication) {
+            let end = guards.len() + run.len();
+            while guards.len() < end {
+                let guard = take_guard(&mut folded[guards.len()..end]);
+                let covered = guards.len() + guard.as_ref().map_or(1, |(_, guarded)| *guarded);
+                guards.push(guard);
+                guards.resize(covered, None);
+            }
+        }
         let mut all = Vec::new();
+        guards.iter().flatten().for_each(|(guard, _)| leaves(guard, &mut all));
         folded.iter().flatten().for_each(|(_, cond)| leaves(cond, &mut all));
         all.retain(|leaf| matches!(leaf, Cond::Can(_) | Cond::Attacked(..)) || plan::size(Node::Cond(leaf)) > 4);
         all.truncate(256);
@@ -61,10 +105,12 @@ impl<B: Bits> Lowering<'_, B> {
             |&(index, leaf): &(usize, &&Cond)| all[..index].iter().filter(|other| *other == leaf).count() == 1;
         let shared = all.iter().enumerate().filter(is_second).map(|(_, leaf)| *leaf).take(64).collect();
         let mut reuse = Reuse { shared, remembered };
-        let endings = rules.sides[0].endings.iter().zip(&folded).map(|(ending, conditions)| {
+        let endings = endings.iter().zip(&folded).zip(&guards).map(|((ending, conditions), guard)| {
             let mut lower = |cond| self.within(Some(ending.entry), None, |lowering| lowering.ending(cond, &mut reuse));
             let conditions = conditions.iter().map(|(player, cond)| (*player, lower(cond))).collect();
-            EndingCode { entry: ending.entry, verdict: ending.verdict, adjudication: ending.adjudication, conditions }
+            let guard = guard.as_ref().map(|(guard, guarded)| (lower(guard), guarded - 1));
+            let Ending { entry, verdict, adjudication, .. } = *ending;
+            EndingCode { guard, entry, verdict, adjudication, conditions }
         });
         endings.collect()
     }
@@ -137,8 +183,15 @@ impl<B: Bits> Code<B> {
     pub(super) fn judge(&self, state: &mut State<B>) -> Option<Outcome> {
         'afresh: loop {
             state.answers = (0, 0);
-            for ending in &self.endings[state.head.mover.index()] {
+            let mut rest = &self.endings[state.head.mover.index()][..];
+            while let [ending, later @ ..] = rest {
+                rest = later;
                 if ending.adjudication && !state.adjudicates {
+                    continue;
+                } else if let Some((guard, others)) = &ending.guard
+                    && !guard.holds(self, state)
+                {
+                    rest = &later[*others..];
                     continue;
                 }
                 let judged = if ending.verdict == Verdict::Win { !0 } else { state.head.playing };
@@ -168,6 +221,7 @@ impl<B: Bits> Code<B> {
 
     /// Gives the winners if fewer than two would be left. Nobody is then noted as gone, so that the last position,
     /// when it is read back, ends by the same rule.
+    #[cold]
     fn leave(&self, state: &mut State<B>, players: u8, finish: bool) -> Option<u8> {
         let seats = self.layout.players;
         let standing = |state: &State<B>, seat: usize| state.cell(STANDINGS + seat as Cell);
@@ -176,8 +230,8 @@ impl<B: Bits> Code<B> {
             let first_finisher = (0..seats).find(|&seat| standing(state, seat) == 1);
             return Some(first_finisher.map_or(if finish { players } else { rest }, |seat| 1 << seat));
         }
-        let from_previous = (0..seats).map(|further| (state.head.previous.index() + further) % seats);
-        for seat in from_previous.filter(|seat| players >> seat & 1 == 1).collect::<Vec<_>>() {
+        let previous = state.head.previous.index();
+        for seat in (0..seats).map(|further| (previous + further) % seats).filter(|seat| players >> seat & 1 == 1) {
             let sign = if finish { 1 } else { -1 };
             let taken = (0..seats).filter(|&other| standing(state, other).signum() == sign).count() as i32;
             state.write(STANDINGS + seat as Cell, sign * (taken + 1));

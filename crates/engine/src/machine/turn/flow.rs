@@ -1,5 +1,7 @@
 //! Running from one decision to the next.
 
+use std::ops::ControlFlow;
+
 use houserules_rules::{Exit, ExitWord, PlayerId, limits};
 
 use super::Op;
@@ -7,10 +9,12 @@ use crate::bits::Bits;
 use crate::machine::layout::{DICE_COUNT, LAST};
 use crate::machine::state::NO_MOVE;
 use crate::machine::{Code, State};
-use crate::{Action, FaultKind, Next};
+use crate::{Action, FaultKind, Next, Outcome};
 
 /// So many turns missed in a row will never stop.
 const MOST_MISSED_TURNS: u32 = 10_000;
+/// What an op may do before its code pays for itself.
+const OP_WORK: usize = 4;
 
 impl<B: Bits> Code<B> {
     /// Runs the ops that neither wait nor end a block, and gives the first other one. `None` after a fault.
@@ -20,18 +24,12 @@ impl<B: Bits> Code<B> {
             let at = state.head.op;
             state.head.op = match &self.ops[at as usize] {
                 Op::Do { steps, exit } => {
-                    if steps(self, state) {
-                        *exit
-                    } else {
-                        at + 1
-                    }
+                    state.work += OP_WORK;
+                    if steps(self, state) { *exit } else { at + 1 }
                 }
                 Op::Unless { cond, skip_to } => {
-                    if cond.holds(self, state) {
-                        at + 1
-                    } else {
-                        *skip_to
-                    }
+                    state.work += OP_WORK;
+                    if cond.holds(self, state) { at + 1 } else { *skip_to }
                 }
                 Op::Jump { to, entry } => {
                     if state.work >= limits::WORK / 2 && state.trials == 0 {
@@ -90,29 +88,18 @@ impl<B: Bits> Code<B> {
                         PlayerId::new((first.index() + self.layout.players - 1) % self.layout.players);
                     self.hand_over(state, first)
                 }
-                Op::TurnEnd if state.head.begun => at + 1,
-                Op::TurnEnd => {
+                Op::TurnEnd if !state.head.begun => {
                     missed += 1;
-                    if missed > MOST_MISSED_TURNS {
+                    state.work += 2 * self.rules.entries.len() * self.layout.players;
+                    if missed > MOST_MISSED_TURNS || state.work > limits::WORK / 2 {
                         state.fail(FaultKind::NoMove(state.head.mover), None);
                     }
                     side.tidy
                 }
-                Op::Tidy => {
-                    if state.head.begun {
-                        state.head.turns += 1;
-                        state.head.previous = state.head.mover;
-                    }
-                    self.tidy(state);
-                    state.head.round_over = false;
-                    at + 1
-                }
-                Op::PassOn if self.ends_round(state) => at + 1,
-                Op::PassOn | Op::HandOver => self.hand_over(state, state.head.next_player()),
-                Op::Judge => match self.judge(state) {
-                    Some(outcome) => break Next::Over(outcome),
-                    None if state.head.is_playing(state.head.mover) => at + 1,
-                    None => side.pass_on,
+                Op::TurnEnd if at + 1 < side.tidy => at + 1,
+                Op::TurnEnd | Op::Tidy | Op::PassOn | Op::HandOver | Op::Judge => match self.change_turns(state, at) {
+                    ControlFlow::Break(outcome) => break Next::Over(outcome),
+                    ControlFlow::Continue(op) => op,
                 },
                 Op::Do { .. } | Op::Unless { .. } | Op::Jump { .. } => at,
             };
@@ -120,8 +107,33 @@ impl<B: Bits> Code<B> {
         state.head.status = if state.fault.is_some() { Next::Broken } else { status };
     }
 
+    /// Runs the ops between two turns from this one on, as far as no rule's steps come between them.
+    #[inline(always)]
+    fn change_turns(&self, state: &mut State<B>, at: u32) -> ControlFlow<Outcome, u32> {
+        let side = &self.entrances[state.head.mover.index()];
+        if at != side.judge {
+            if at <= side.tidy {
+                if state.head.begun {
+                    state.head.turns += 1;
+                    state.head.previous = state.head.mover;
+                }
+                self.tidy(state);
+                state.head.round_over = false;
+            }
+            if at <= side.pass_on && self.ends_round(state) & (side.pass_on + 1 < side.hand_over) {
+                return ControlFlow::Continue(side.pass_on + 1);
+            }
+            state.head.op = self.hand_over(state, state.head.next_player());
+        }
+        match self.judge(state) {
+            Some(outcome) => ControlFlow::Break(outcome),
+            None if state.head.is_playing(state.head.mover) => ControlFlow::Continue(state.head.op + 1),
+            None => ControlFlow::Continue(self.entrances[state.head.mover.index()].pass_on),
+        }
+    }
+
     /// Forgets what is kept per turn.
-    #[inline]
+    #[inline(always)]
     pub fn tidy(&self, state: &mut State<B>) {
         state.clear_dice();
         state.focus(NO_MOVE);
@@ -142,7 +154,7 @@ impl<B: Bits> Code<B> {
         let head = &mut state.head;
         let seats_on = |to: PlayerId| to.0.wrapping_sub(head.mover.0 + 1);
         let plays_again = head.next == Some(head.mover) && head.is_playing(head.mover);
-        let ends = !plays_again && seats_on(head.starter) <= seats_on(head.next_player());
+        let ends = !plays_again & (seats_on(head.starter) <= seats_on(head.next_player()));
         head.round_over |= ends;
         ends
     }

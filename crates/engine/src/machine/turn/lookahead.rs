@@ -13,6 +13,8 @@ pub type Score = [i32; limits::MOST_RULES];
 
 /// Looking further ahead than this would overflow the stack.
 const FURTHEST: u16 = 200;
+/// From here on moves are listed before they are tried, since a path that is being followed is on the stack too.
+const FAR: u16 = 8;
 
 /// One player's rules of this kind.
 pub struct Goals<B> {
@@ -117,7 +119,7 @@ impl<B: Bits> Code<B> {
             best = best.max(self.outlook(state, player, action));
             best == ceiling || !state.spend(4, step.entry) || state.fault.is_some()
         };
-        if step.offer.prefers.is_empty() && self.accelerator.is_none() {
+        if step.offer.prefers.is_empty() && self.accelerator.is_none() && state.trials < FAR {
             self.any_move(state, &step.offer, |state, _, tried| is_enough(state, Action::Move(tried)));
         } else {
             state.with_list(|state, list| {
@@ -161,7 +163,8 @@ impl<B: Bits> Code<B> {
         let lone = prospects.iter().filter(|(_, contests, _)| *contests != 0).count() < 2;
         prospects.retain_mut(|(action, contests, score)| {
             let needs_no_look = goals.forbidden.is_empty() && (lone || *contests == 0);
-            needs_no_look || self.outlook(state, player, *action).map(|best| *score = best).is_some()
+            needs_no_look
+                || state.fault.is_none() && self.outlook(state, player, *action).map(|best| *score = best).is_some()
         });
         for rule in 0..goals.most.len() {
             let competes = |contests: u8| contests >> rule & 1 == 1;
