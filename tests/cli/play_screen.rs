@@ -185,8 +185,9 @@ fn every_game_is_played_with_tab_and_enter_alone() {
             start(&sandbox, &[&[id][..], if has_roll_off { &["--set", "roll_off=no"] } else { &[] }].concat());
         let shows = |terminal: &Terminal, words: &[&str]| words.iter().any(|word| terminal.text().contains(word));
         terminal.until("whose turn it is", |terminal| shows(terminal, &[" to move", " to throw", "look at"]));
+        // A flick has no target to choose.
         terminal
-            .press("\t\r\t\r")
+            .press(if id == "chapaev" { "\t\r\r" } else { "\t\r\t\r" })
             .until("a move", |terminal| shows(terminal, &[" plays ", " throws ", " passes", " stops"]));
         assert!(terminal.press("\x03").ends().success(), "{id}");
     }

@@ -46,7 +46,7 @@ fn stops_a_loss_in_one() {
         after(start("hex", &[("size", "5")]), "a1; b1; a2; b2; a3; b3; a4; b4; e1"),
         after(start("hex", &[("size", "4")]), "a1; c1; a2; c2; a3"),
         after(start("tic-tac-toe", &[]), "a1; b2; a2"),
-        at("cross", "turn=black; white man: a1 d1 g4 b6; black man: a7 d2 c3 e5"),
+        at("cross", "turn=black; white man: b2 f2 d3 b6; black man: a7 d1 c5 e5"),
     ];
     for (seed, mut game) in (0..).zip(games) {
         let mut actions = Vec::new();

@@ -96,7 +96,9 @@ impl Args {
             (Some(Some(path)), ..) => Some(path.clone()),
             (Some(None), Some(name), _) => unfinished::latest_of(&*load::rules(&load::program(name)?, &[])?),
             (Some(None), None, _) => unfinished::all().into_iter().next(),
-            (None, Some(name), _) if name.to_lowercase().ends_with(".ron") && self.is_plain_start() => Some(name.into()),
+            (None, Some(name), _) if name.to_lowercase().ends_with(".ron") && self.is_plain_start() => {
+                Some(name.into())
+            }
             (None, Some(name), _) => return Ok(Some(Pick::New(name.clone()))),
             (None, None, _) if self.json => return Err(Failure::usage("`--json` needs a game, or `--resume`")),
             (None, None, Some(style)) => return screen::choose(&catalogue::offers(), style),

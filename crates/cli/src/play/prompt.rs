@@ -32,7 +32,11 @@ impl Prompt {
     }
 
     /// `None` at the end of the input, and after Ctrl-C.
-    pub fn read(&mut self, question: &str, completions: impl FnOnce() -> Vec<String> + 'static) -> Result<Option<String>> {
+    pub fn read(
+        &mut self,
+        question: &str,
+        completions: impl FnOnce() -> Vec<String> + 'static,
+    ) -> Result<Option<String>> {
         let Some(editor) = &mut self.editor else { return self.read_unedited(question) };
         editor.set_helper(Some(Completions(LazyCell::new(Box::new(completions)))));
         match editor.readline(question) {

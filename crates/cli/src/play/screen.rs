@@ -179,7 +179,9 @@ impl Screen<'_> {
                     changed = true;
                 }
                 (Err(TryRecvError::Empty), _) => {}
-                (Err(TryRecvError::Disconnected), _) => return Err(io::Error::other("the computer has stopped thinking")),
+                (Err(TryRecvError::Disconnected), _) => {
+                    return Err(io::Error::other("the computer has stopped thinking"));
+                }
             },
             (_, None) => {
                 if let Some(line) = self.pending.pop_front() {

@@ -1,6 +1,6 @@
 //! Chance is even, and the same everywhere.
 
-use houserules_engine::{Game, Rng};
+use houserules_engine::{Game, Next, Rng};
 
 use crate::{built_in, from_text, play};
 
@@ -37,7 +37,9 @@ fn assert_even_throughout(game: &mut dyn Game) {
     let mut rng = Rng::new(2);
     for actions in [0, 1, 2, 5, 9, 14, 23, 40, 41, 70] {
         play(game, actions, 3);
-        assert_even(game, &mut rng);
+        if !matches!(game.next(), Next::Over(_)) {
+            assert_even(game, &mut rng);
+        }
     }
 }
 

@@ -49,7 +49,7 @@ fn a_long_loop_is_cut_short_whatever_its_body() {
 fn questions_within_questions_share_one_limit() {
     assert_too_much_work(
         "move drop: put man on empty
-        rule deep: forbid move where afterwards (not can move) of opponent or rank(to) > 0",
+        rule deep: forbid move where afterwards (can move where afterwards (can move where afterwards no empty))",
     );
     assert_too_much_work(
         "move drop: put man on empty where sum(sum(sum(count(a or b or c) for c in empty) for b in empty) for a in empty) > 0",

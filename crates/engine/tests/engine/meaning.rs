@@ -97,7 +97,7 @@ fn prefer_compares_only_moves_that_agree_and_leaves_the_pass() {
     let mut game = from_text(
         "board: grid 3 by 3\npiece man\nsetup men: white man on [a1, c2]
         move step: man goes forward or sideways to empty
-        rule second_rank: prefer move per from where to on rank 3
+        rule second_rank: prefer move where to on rank 3 per from
         turn { move or pass }",
     );
     assert_eq!(names(game.as_mut()), ["a1b1", "a1a2", "c2c3", "pass"]);

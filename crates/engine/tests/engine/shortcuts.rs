@@ -86,7 +86,7 @@ fn a_walking_mark_adds_what_each_round_would() {
         for start in ["board on first", "board on first or board on 5", "none"] {
             let rules = format!(
                 "board: track 1..9\ndefine path: {path}\ncounter one: 1\ncounter heap per place\nmark spot
-                move sow: choose first in 1..9 then choose times in 0..12 {{ spot = {start}; repeat times {{ {body} }} }}"
+                move sow: choose first in 1..9, times in 0..12 {{ spot = {start}; repeat times {{ {body} }} }}"
             );
             assert_alike(&rules, "1", "one");
         }

@@ -44,7 +44,7 @@ pub(super) fn find(site: &Site, effort: &mut Effort) -> Option<Repair> {
             return false;
         }
         let tokens = repair.apply(site.tokens);
-        let changes_brackets = repair.gives_opening_bracket() || tokens.len() < site.tokens.len();
+        let changes_brackets = repair.gives_opening_bracket() || matches!(repair, Repair::Swap(_) | Repair::Delete(_));
         if tokens.is_empty() || size::check(&tokens).is_err() || changes_brackets && brackets::find(&tokens).is_some() {
             return false;
         }

@@ -32,7 +32,8 @@ impl Table {
         let decisions = self.decisions();
         let rule = as_move(decisions.first()?)?.rule;
         let name = &self.rules.moves[rule.index()];
-        let names_choices = |spelling: &&String| name.choices.iter().any(|choice| spelling.contains(&format!("{{{}}}", choice.name)));
+        let names_choices =
+            |spelling: &&String| name.choices.iter().any(|choice| spelling.contains(&format!("{{{}}}", choice.name)));
         let spelling = name.spelling.as_ref().filter(names_choices)?;
         let is_only = decisions.iter().all(|action| as_move(action).is_some_and(|made| made.rule == rule));
         is_only.then(|| spelling.replace('{', "<").replace('}', ">"))

@@ -164,7 +164,8 @@ impl<B: Bits> Code<B> {
     pub fn hand_over(&self, state: &mut State<B>, to: PlayerId) -> u32 {
         let head = &mut state.head;
         (head.mover, head.next, head.begun, head.steps) = (to, None, false, 0);
-        if self.tells.repetitions && (state.adjudicates || self.tells.repetitions_in_play) {
+        // Also while adjudications are off: a replay turns them on for its last position.
+        if self.tells.repetitions {
             state.repetitions.push(self.hash_at_rest(state));
         }
         self.entrances[to.index()].judge
