@@ -37,7 +37,10 @@ def worst_start(binary: Path, cost: Callable[[Command], float], target: int, uni
     games = [game["id"] for game in json.loads(run([binary, "list", "--json"]).output)]
     costs = sorted((cost([binary, "moves", game]), game) for game in games)
     (median, _), (worst, game) = costs[len(costs) // 2], costs[-1]
-    return [f"{target} {unit}", f"{judged(f'{worst:.1f} {unit}', worst <= target)} (`{game}`; median {median:.1f} {unit})"]
+    return [
+        f"{target} {unit}",
+        f"{judged(f'{worst:.1f} {unit}', worst <= target)} (`{game}`; median {median:.1f} {unit})",
+    ]
 
 
 def milliseconds(command: Command) -> float:
@@ -56,6 +59,8 @@ def resources_table(binary: Path) -> Table:
         Row("`perft capablanca-chess 6`, two threads against one", partial(perft_on_two_threads, binary)),
         Row("Slowest start of a built-in game", partial(worst_start, binary, milliseconds, START_MILLISECONDS, "ms")),
         Row("Most memory at the start of one", partial(worst_start, binary, peak_megabytes, START_MEGABYTES, "MB")),
-        Row("Memory of `simulate connect-four`, a million games against a thousand", partial(memory_of_long_run, binary)),
+        Row(
+            "Memory of `simulate connect-four`, a million games against a thousand", partial(memory_of_long_run, binary)
+        ),
     ]
     return Table("resources", "Threads, start and memory", ["Work", "Target", "Measured"], rows)

@@ -21,7 +21,9 @@ VARIANTS = ["chess", "crazyhouse", "antichess"]
 RANDOM_MOVES = 2
 
 
-def play(board: chess.Board, engines: dict[chess.Color, chess.engine.SimpleEngine], clock: float, increment: float) -> str:
+def play(
+    board: chess.Board, engines: dict[chess.Color, chess.engine.SimpleEngine], clock: float, increment: float
+) -> str:
     """Plays the game to its end, and gives the result. python-chess raises an error at an illegal move."""
     clocks = dict.fromkeys(chess.COLORS, clock)
     game = object()
@@ -45,7 +47,9 @@ def play(board: chess.Board, engines: dict[chess.Color, chess.engine.SimpleEngin
     return board.result(claim_draw=True)
 
 
-def match(variant: str, ours: chess.engine.SimpleEngine, theirs: chess.engine.SimpleEngine, args: argparse.Namespace) -> str:
+def match(
+    variant: str, ours: chess.engine.SimpleEngine, theirs: chess.engine.SimpleEngine, args: argparse.Namespace
+) -> str:
     """Each opening is played once with either colour."""
     results: Counter[str] = Counter()
     moves = 0

@@ -115,6 +115,9 @@ fn a_piece_that_can_never_move() {
     house_rule("chess", "rule lame: forbid move where piece == rook and me == black").gives("W003", "black's rook");
     let off_the_dark_squares = "replace king_step: king goes orthogonal to empty\nremove king_jump";
     house_rule("english-draughts", off_the_dark_squares).gives("W003", "the king");
+    let waiting = "game \"Race\"\nplayers white, black\nboard: track 1..9 shared\narea start\npiece man
+setup men: man in start\nmove run: man goes start -> 1..9 to board\nturn { move else pass }\nrule home: win when own on 9\n";
+    check(waiting).gives("W003", "write `man in (start or board)`");
 }
 
 #[test]

@@ -149,7 +149,7 @@ impl<'t, T: Trail> Hunt<'t, T> {
             while end >= stretch && self.effort > 0 {
                 let start = end - stretch;
                 // Of two players' steps, one alone cannot go without the other having to move twice.
-                let partners = if stretch == 1 { (1..=start.min(15)).step_by(2) } else { (1..=0).step_by(2) };
+                let partners = (1..=if stretch == 1 { start.min(15) } else { 0 }).step_by(2);
                 let mut tries = std::iter::once(None).chain(partners.map(|back| Some(start - back)));
                 let shorter = tries.find_map(|partner| {
                     let gap = partner.unwrap_or(start);

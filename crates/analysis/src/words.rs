@@ -1,7 +1,7 @@
 //! Phrases that several reports share.
 
 use houserules_engine::{Game, Next, Outcome};
-pub use houserules_rules::words::{counted, in_words, joined, listed};
+pub use houserules_rules::words::{counted, in_words, joined, listed, possessive};
 use houserules_rules::{PlayerId, Rules, Span};
 
 /// Like `chess/chess.game:12`.

@@ -73,12 +73,16 @@ impl EngineFlag {
 
 /// Why the rules are not compiled, and where.
 pub fn held_back(rules: &Rules, refusal: &houserules_fast::NotCompiled) -> String {
-    match refusal.rule.map(|rule| rules.entry(rule)) {
-        Some(entry) => {
-            format!("{} (`{}`, {})", refusal.reason, entry.name, houserules_analysis::cite(rules, entry.span))
-        }
+    match refusal.rule {
+        Some(rule) => format!("{} ({})", refusal.reason, cited(rules, rule)),
         None => refusal.reason.clone(),
     }
+}
+
+/// Like `` `king_step`, chess/chess.game:17 ``.
+pub fn cited(rules: &Rules, rule: houserules_rules::EntryId) -> String {
+    let entry = rules.entry(rule);
+    format!("`{}`, {}", entry.name, houserules_analysis::cite(rules, entry.span))
 }
 
 /// Where play starts.

@@ -60,7 +60,8 @@ fn build_in<B: board::Word>(rules: &Arc<Rules>) -> Result<(Box<dyn Game>, Vec<En
         if code.is_too_large { None } else { draughts::accelerate(&code).or_else(|| board::accelerate(&code)) };
     let Lowered { accelerator, interpreted } = lowered.ok_or_else(|| NotCompiled {
         rule: rules.moves.first().map(|rule| rule.entry),
-        reason: "none of its moves is a step, slide, leap, jump or placement".into(),
+        reason: "none of its moves is a placement, or a step, slide, leap or jump that is the same from every square"
+            .into(),
     })?;
     code.accelerator = Some(accelerator);
     Ok((houserules_engine::start(code), interpreted))

@@ -14,6 +14,11 @@ pub fn counted(count: impl Display, noun: &str) -> String {
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
+/// Like `white's` or `goats'`.
+pub fn possessive(name: &str) -> String {
+    format!("{name}'{}", if name.ends_with('s') { "" } else { "s" })
+}
+
 /// Like `a, b and c`.
 pub fn listed<S: AsRef<str>>(items: &[S]) -> String {
     joined(items, "and")

@@ -1,12 +1,12 @@
 //! Pieces that can never move.
 
 use houserules_engine::{Action, Game, Next, Piece, Position, Rng};
-use houserules_rules::{Code, Diagnostic, Form, KindId, Node, Rules, Selection, Set, Stmt, Which};
+use houserules_rules::{Code, Diagnostic, Form, KindId, Node, Places, Rules, Selection, Set, Stmt, Which};
 
 use super::scramble::{is_plain, scramble};
 use super::{Subject, Survey};
 use crate::faults::title_line;
-use crate::words::{listed, name};
+use crate::words::{listed, name, possessive};
 use crate::{Route, new_game};
 
 /// The positions in which a piece is given the chance to move.
@@ -24,7 +24,7 @@ pub(super) fn find(subject: &Subject, survey: &Survey) -> Vec<Diagnostic> {
         let mut stuck = in_use.clone();
         stuck.retain(|&piece| !survey.movers.contains(&piece) && !may_move(game.as_mut(), survey, piece));
         let Some(&first) = stuck.first() else { continue };
-        let owners: Vec<_> = stuck.iter().map(|piece| format!("{}'s", name(rules, piece.owner))).collect();
+        let owners: Vec<_> = stuck.iter().map(|piece| possessive(name(rules, piece.owner))).collect();
         let whose = if stuck == in_use { "the".to_owned() } else { listed(&owners) };
         findings.push(subject.shown(describe(rules, first, &whose), &Route::default()));
     }
@@ -37,7 +37,13 @@ fn describe(rules: &Rules, piece: Piece, whose: &str) -> Diagnostic {
     let spans: Vec<_> = moves_of(rules, piece).map(|index| rules.entry(rules.moves[index].entry).span).collect();
     let finding = match spans.iter().min_by_key(|span| span.file) {
         Some(&span) => {
-            let help = "see whether its directions lead to places of this board, and whether a rule forbids it";
+            let help = match waiting_area(rules, piece) {
+                Some(area) => format!(
+                    "every {0} starts in `{area}`, and `{0}` means those on the board: write `{0} in ({area} or board)`",
+                    kind.name
+                ),
+                None => "see whether its directions lead to places of this board, and whether a rule forbids it".into(),
+            };
             Diagnostic::new(Code::NeverMoves, span, message, help).labelled("this move is never legal")
         }
         None => {
@@ -51,6 +57,18 @@ fn describe(rules: &Rules, piece: Piece, whose: &str) -> Diagnostic {
         }
     };
     if finding.at.span.file.0 == 0 { finding } else { finding.also(title_line(rules), "with these house rules") }
+}
+
+/// The area in which all such pieces start, if no move takes one from there.
+fn waiting_area(rules: &Rules, piece: Piece) -> Option<&str> {
+    let set_up = rules.setup.iter().filter(|&&(_, owner, kind)| Piece { owner, kind } == piece);
+    let starts: Places = set_up.map(|&(place, ..)| place).collect();
+    let area = starts.first().filter(|_| (starts & rules.board.on_board).is_empty())?;
+    let passes_over = |index: usize| match &rules.sides[piece.owner.index()].moves[index].form {
+        Form::Go { pieces: Selection { places: Set::Const(places), .. }, .. } => !places.contains(area),
+        _ => false,
+    };
+    moves_of(rules, piece).all(passes_over).then(|| rules.board.name(area))
 }
 
 fn covers(pieces: &Selection, piece: Piece) -> bool {

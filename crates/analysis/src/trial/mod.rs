@@ -69,8 +69,10 @@ pub fn check_by_play(program: &Program, rules: &Arc<Rules>) -> Vec<Diagnostic> {
     }
     // Warnings would only repeat what an error has said.
     if findings.iter().all(|finding| finding.severity() != Severity::Error) {
-        findings.extend(endless::find(&subject, &survey));
-        findings.extend(immobile::find(&subject, &survey));
+        // A piece that cannot move is the likelier cause of a game that does not end.
+        let immobile = immobile::find(&subject, &survey);
+        findings.extend(immobile.is_empty().then(|| endless::find(&subject, &survey)).flatten());
+        findings.extend(immobile);
         findings.extend(idle::find(program, &subject, &others, &survey));
     }
     findings

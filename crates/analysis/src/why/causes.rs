@@ -9,7 +9,7 @@ use houserules_rules::{
 };
 
 use crate::start::peek;
-use crate::words::{describe_state, in_words, joined, listed, name};
+use crate::words::{describe_state, in_words, joined, listed, name, possessive};
 
 /// Where no one rule is to blame, at most so many are quoted.
 const MOST_QUOTED: usize = 4;
@@ -77,8 +77,11 @@ impl Case<'_> {
                 (_, Some(_)) => cause(self.holds(place, piece), [self.entry(rule)]),
             },
             Refusal::Condition { tried, attack } => {
-                let particulars = self.attack(attack).or_else(|| self.dice()).unwrap_or_default();
-                cause(particulars, self.with_definitions(self.entry(tried.rule)))
+                let particulars = self.attack(attack).or_else(|| self.dice());
+                cause(
+                    particulars.unwrap_or("the conditions for it are not met".into()),
+                    self.with_definitions(self.entry(tried.rule)),
+                )
             }
             Refusal::Promotion { tried, rule, into } => {
                 let (piece, kinds) = (self.kind(tried.piece), into.iter().map(|&kind| self.kind(kind)));
@@ -130,7 +133,9 @@ impl Case<'_> {
         let ask = |sketch| refusal(self.game, Wish::Move(sketch));
         match (sketch.rule, sketch.from, sketch.to) {
             // Several rules may be written alike, and the two places say which is meant.
-            (Some(_), Some(_), Some(_)) => ask(Sketch { rule: None, ..sketch }).or_else(|| ask(sketch)),
+            (Some(rule), Some(_), Some(_)) if self.has_namesake(rule) => {
+                ask(Sketch { rule: None, ..sketch }).or_else(|| ask(sketch))
+            }
             // A move that is written as a word says nothing of where it would end.
             (Some(rule), None, None) => match (ask(sketch)?, &self.side().moves[rule.index()].form) {
                 (vague @ Refusal::NoSuchMove { .. }, Form::Go { legs, .. }) if !legs.is_empty() => {
@@ -144,6 +149,11 @@ impl Case<'_> {
             },
             _ => ask(sketch),
         }
+    }
+
+    fn has_namesake(&self, rule: MoveId) -> bool {
+        let spelling = &self.rules.moves[rule.index()].spelling;
+        self.rules.moves.iter().filter(|other| other.spelling == *spelling).count() > 1
     }
 
     /// A number that is not among those that the move lets a player choose.
@@ -204,7 +214,7 @@ impl Case<'_> {
     fn piece(&self, piece: Piece) -> String {
         match self.game.next() {
             Next::Choose(player) if player == piece.owner => format!("your {}", self.kind(piece.kind)),
-            _ => format!("{}'s {}", name(&self.rules, piece.owner), self.kind(piece.kind)),
+            _ => format!("{} {}", possessive(name(&self.rules, piece.owner)), self.kind(piece.kind)),
         }
     }
 
@@ -213,10 +223,10 @@ impl Case<'_> {
         match self.game.count(place, piece) {
             0 | 1 => format!("{} holds {}", self.place(place), self.piece(piece)),
             count => format!(
-                "{} holds {} of {}'s pieces",
+                "{} holds {} of {} pieces",
                 self.place(place),
                 in_words(count),
-                name(&self.rules, piece.owner)
+                possessive(name(&self.rules, piece.owner))
             ),
         }
     }

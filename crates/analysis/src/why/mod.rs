@@ -76,6 +76,11 @@ pub fn explain(game: &mut dyn Game, text: &str, error: &MoveError) -> Explanatio
             let board = game.rules().entries.iter().position(|entry| entry.kind == EntryKind::Board);
             (error.to_string(), board.map(EntryId::new).into_iter().collect())
         }
+        (MoveError::Unreadable { .. }, Next::Throw(_, dice)) => {
+            let faces = game.rules().faces.iter().rev().cycle().take(dice.into()).map(u8::to_string);
+            let throw = faces.collect::<Vec<_>>().join(" ");
+            (format!("{error}: a throw is due, which gives each die, like `roll {throw}`"), Vec::new())
+        }
         _ => (error.to_string(), Vec::new()),
     };
     Explanation { reason, rules: entries.into_iter().map(|id| Quote::of(game.rules(), id)).collect() }

@@ -119,6 +119,10 @@ impl Lowering<'_> {
     }
 
     fn side_length(&mut self, length: &ast::Expr) -> Checked<usize> {
+        if matches!(length.kind, ast::ExprKind::Binary(ast::Operator::Except, ..)) {
+            let help = "`where` leaves squares out, as in `grid 8 by 3 where not [e1, f1]`";
+            return self.refuse(Code::WrongType, length.span, "a size cannot leave places out", "not a number", help);
+        }
         match self.fixed_number(length, Scope::start(), "the size of the board")? {
             ..=0 => self.refuse(
                 Code::OffBoard,

@@ -51,6 +51,9 @@ impl Lowering<'_> {
             Except => return self.except(left, right, scope),
             Equal => return self.equal(left, right, scope).map(Value::Truth),
             NotEqual => return self.equal(left, right, scope).map(fold::not).map(Value::Truth),
+            Range if let (Value::Places(first), Value::Places(last)) = (&left.0, &right.0) => {
+                return self.straight_route([first, last], span);
+            }
             _ => {}
         }
         let (left, right) = (self.as_number(left.0, left.1), self.as_number(right.0, right.1));

@@ -77,7 +77,9 @@ impl Lowering<'_> {
             (Wanted::Places, Value::Number(_) | Value::Range(..)) => {
                 "a number stands for a place only on a track or a `numbered` grid; here write `e4` or `rank 1`".into()
             }
-            (Wanted::Places, Value::Way(_)) => format!("`ahead(from, {text})` is the next place that way"),
+            (Wanted::Places, Value::Way(_)) => format!(
+                "`ahead(from, {text})` is the next place that way, and `{text} where from in dark` holds only on some places"
+            ),
             (Wanted::Player, _) if found.is_several() => "name one of them, such as `opponent`".into(),
             _ => usual.into(),
         };

@@ -98,6 +98,26 @@ impl Lowering<'_> {
         self.route_through(stops, span).map(Value::Way)
     }
 
+    /// `a2..h2`: the squares from one to another, along a rank, a file or a diagonal.
+    pub(super) fn straight_route(&mut self, ends: [&Set; 2], span: Span) -> Checked<Value> {
+        let [Some(first), Some(last)] = ends.map(fold::fixed) else {
+            return self.not_fixed(span, "a range of squares");
+        };
+        let board = &self.rules.board;
+        let only = |places: Places| places.first().filter(|_| places.len() == 1);
+        let stops = only(first).zip(only(last)).and_then(|(first, last)| {
+            let (from, to) = (board.coordinates(first)?, board.coordinates(last)?);
+            let way = Way::Offset(to.0.cmp(&from.0) as i32, to.1.cmp(&from.1) as i32);
+            let onward = |&place: &PlaceId| way.next(board, place).filter(|_| place != last);
+            Some(std::iter::successors(Some(first), onward).collect::<Vec<_>>()).filter(|stops| stops.contains(&last))
+        });
+        let Some(stops) = stops else {
+            let help = "a range such as `a2..h2` runs along a rank, a file or a diagonal; `->` joins several";
+            return self.refuse(Code::OffBoard, span, "no straight line joins these", "not in one line", help);
+        };
+        Ok(Value::Way(Way::Route(stops.into())))
+    }
+
     fn add_stops(&mut self, stops: &mut Vec<PlaceId>, value: Value, span: Span, scope: Scope) -> Checked {
         for leaf in self.leaves(value, span)? {
             if !leaf.is_fixed() {

@@ -135,8 +135,12 @@ fn check(args: &Args, name: &str, program: &Program, findings: &mut Vec<Finding>
         output::say(format!("{name}: {}", if counts.is_empty() { all_well.into() } else { counts.join(", ") }))?;
     }
     if let Some(rules) = rules.filter(|_| args.verbose) {
-        let line = match houserules_fast::compile(&rules) {
-            Ok(_) => "  engine: compiled".to_owned(),
+        let line = match houserules_fast::interpreted_rules(&rules) {
+            Ok(slow) if slow.is_empty() => "  engine: compiled".to_owned(),
+            Ok(slow) => {
+                let cited: Vec<_> = slow.iter().map(|&rule| flags::cited(&rules, rule)).collect();
+                format!("  engine: compiled, with the interpreter for {}", cited.join("; "))
+            }
             Err(refusal) => format!("  engine: interpreter, because {}", flags::held_back(&rules, &refusal)),
         };
         if args.json { output::note(line) } else { output::say(line)? }

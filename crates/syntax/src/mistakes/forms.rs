@@ -4,6 +4,7 @@ use houserules_grammar::Rule;
 
 use super::Site;
 use crate::layout;
+use crate::token::{Token, TokenKind};
 
 /// How something is written.
 #[derive(Clone, Copy, Debug)]
@@ -87,6 +88,10 @@ pub const FORMS: &[Form] = &[
 /// Shows how to write what the author seems to be writing.
 pub(super) fn help(site: &Site) -> String {
     let first = &site.tokens[0];
+    let names_a_side = |words: &[Token]| words[0].is(":") && words[2].is_any(&["win", "lose", "wins", "loses"]);
+    if let Some(words) = site.tokens.windows(3).find(|words| names_a_side(words) && words[1].kind == TokenKind::Name) {
+        return format!("an ending for one side is written like this:\nwin when me == {} and …", words[1].text);
+    }
     let is_step = site.is_in_block && !first.is("example");
     let marked = |word: &str| FORMS.iter().find(|form| form.is_step == is_step && form.word == word);
     let clause = &site.tokens[site.clause.start..site.tokens.len().min(site.stuck.at + 1).max(site.clause.start)];

@@ -1,6 +1,7 @@
 //! Diagrams of a board, its pieces and their moves.
 
 use houserules_engine::{Move, Piece};
+use houserules_rules::words::possessive;
 use houserules_rules::{Cell, Figure, PlaceId, PlayerId, Rules};
 
 use super::html::escape;
@@ -254,7 +255,12 @@ impl<'a> Diagrams<'a> {
                 };
                 let pieces: Vec<_> = owned.chunk_by(Piece::eq).map(count).collect();
                 let owner = &self.rules.players[owned[0].owner.index()].name;
-                lines.push(format!("{owner}'s {}: {}", spoken(self.rules.board.name(area)), pieces.join(" ")));
+                lines.push(format!(
+                    "{} {}: {}",
+                    possessive(owner),
+                    spoken(self.rules.board.name(area)),
+                    pieces.join(" ")
+                ));
             }
         }
         lines

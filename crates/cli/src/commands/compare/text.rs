@@ -43,15 +43,15 @@ pub fn parting(names: [&str; 2], parting: &Parting) -> String {
         let drawn = houserules_view::draw(game.rules(), &game.position(), houserules_view::Style::default());
         drawn.lines().map(|line| format!("  {line}").trim_end().to_owned()).collect::<Vec<_>>().join("\n")
     };
-    let sides = names.iter().zip(&difference.games).enumerate();
     let mut parts = vec![heading];
     if difference.aspect == Aspect::Table {
-        parts.extend(sides.map(|(_, (name, game))| format!("In {name}:\n{}", board(game.as_ref()))));
+        parts.extend(
+            names.iter().zip(&difference.games).map(|(name, game)| format!("In {name}:\n{}", board(game.as_ref()))),
+        );
     } else {
         parts.push(board(difference.games[0].as_ref()));
-        parts.push(
-            sides.filter_map(|(side, (name, _))| particulars(difference, side, name)).collect::<Vec<_>>().join("\n"),
-        );
+        let sides = names.iter().enumerate().filter_map(|(side, name)| particulars(difference, side, name));
+        parts.push(sides.collect::<Vec<_>>().join("\n"));
     }
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")

@@ -58,7 +58,8 @@ fn pick(terminal: &mut FullScreen, offers: &[Offer], style: Style) -> io::Result
                     (MouseEventKind::ScrollUp, _) => picker.step(-1),
                     (MouseEventKind::ScrollDown, _) => picker.step(1),
                     (MouseEventKind::Down(MouseButton::Left), Some(row)) if picker.top + row < picker.found.len() => {
-                        if std::mem::replace(&mut picker.selected, picker.top + row) == picker.selected {
+                        let before = std::mem::replace(&mut picker.selected, picker.top + row);
+                        if before == picker.selected {
                             return Ok(picker.pick());
                         }
                     }

@@ -2,6 +2,7 @@
 
 use houserules_analysis::counted;
 use houserules_engine::{Move, Piece, Position};
+use houserules_rules::words::possessive;
 use houserules_rules::{Holding, KindId, PlaceId, Places, PlayerId, Rules};
 
 pub(super) struct Change<'a> {
@@ -97,7 +98,11 @@ impl Change<'_> {
 
     fn called(&self, piece: Piece, with_owner: bool) -> String {
         let kind = &self.rules.kinds[piece.kind.index()].name;
-        if with_owner { format!("{}'s {kind}", self.rules.players[piece.owner.index()].name) } else { kind.clone() }
+        if with_owner {
+            format!("{} {kind}", possessive(&self.rules.players[piece.owner.index()].name))
+        } else {
+            kind.clone()
+        }
     }
 
     fn names(&self, places: &[PlaceId]) -> String {
