@@ -117,7 +117,8 @@ fn a_piece_that_can_never_move() {
     house_rule("english-draughts", off_the_dark_squares).gives("W003", "the king");
     let waiting = "game \"Race\"\nplayers white, black\nboard: track 1..9 shared\narea start\npiece man
 setup men: man in start\nmove run: man goes start -> 1..9 to board\nturn { move else pass }\nrule home: win when own on 9\n";
-    check(waiting).gives("W003", "write `man in (start or board)`");
+    let findings = check(waiting).gives("W003", "the man can never move").findings;
+    assert!(findings[0]["help"].as_str().unwrap().contains("write `man in (start or board)`"), "{findings:#?}");
 }
 
 #[test]

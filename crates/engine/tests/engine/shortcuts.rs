@@ -82,7 +82,7 @@ fn a_slide_ends_where_a_path_of_single_steps_does() {
 fn a_walking_mark_adds_what_each_round_would() {
     let body = "heap of spot += 2; spot = ahead(spot, path); heap of (spot or 1) -= @";
     // A ring, a route that ends, and one that forks.
-    for path in ["1..9 -> 1", "1..9", "[1..9, 3 -> 7]"] {
+    for path in ["1..9 -> 1", "1..9", "[1..8 -> 9, 3 -> 7]"] {
         for start in ["board on first", "board on first or board on 5", "none"] {
             let rules = format!(
                 "board: track 1..9\ndefine path: {path}\ncounter one: 1\ncounter heap per place\nmark spot
