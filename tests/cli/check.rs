@@ -147,3 +147,31 @@ fn a_hostile_line_is_clipped_and_cleaned() {
         sandbox.write("mine.game", format!("game \"A\" extends chess\n{line}")).run(&["check", "mine.game"]).fails(1);
     assert!(!told.contains('\x1b') && told.len() < 10_000, "{}", told.len());
 }
+
+#[test]
+fn a_zero_width_space_inside_a_word_is_named() {
+    let sandbox = Sandbox::new();
+    let text =
+        "game \"Mine\" extends chess\ndefine summit: own king on e4\nrule hill: win when summit and count(own) >= 10\n";
+    for word in ["chess", "define", "summit", "king", ">=", "10"] {
+        sandbox.write("mine.game", text.replacen(word, &format!("{}\u{200b}{}", &word[..1], &word[1..]), 1));
+        let message = sandbox.run(&["check", "mine.game"]);
+        assert!(message.stderr.contains("there is a zero-width space here, U+200B"), "{message:#?}");
+        assert_eq!(message.stderr.matches("error[").count(), 1, "{message:#?}");
+    }
+    sandbox.write("mine.game", text.replace(' ', "\u{200b} \u{200b}")).run(&["check", "mine.game"]).ok();
+}
+
+#[test]
+fn a_removal_that_needs_another_is_given_the_line_to_write() {
+    let (sandbox, line) = (Sandbox::new(), "remove en_passant, en_passant_unusable");
+    let check = |removal| {
+        sandbox.write("mine.game", format!("game \"Mine\" extends chess\n{removal}\n")).run(&["check", "mine.game"])
+    };
+    let message = check("remove en_passant").fails(1).split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(
+        message.contains(&format!("`en_passant_unusable` needs it, and must be replaced or go too: `{line}`")),
+        "{message}"
+    );
+    check(line).ok();
+}

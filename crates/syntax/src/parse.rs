@@ -28,6 +28,10 @@ pub fn parse(file: FileId, text: &str) -> (File, Vec<Diagnostic>) {
             declarations.push(Declaration { kind: DeclarationKind::Invalid(Vec::new()), span });
             break;
         }
+        let words = tokens
+            .iter()
+            .filter(|token| !matches!(token.kind, TokenKind::Text | TokenKind::OpenText | TokenKind::Stray));
+        mistakes.extend(words.filter_map(|word| mistakes::invisible(word.span, &text[word.span.range()])).take(1));
         declarations.extend(declaration(tokens, &mut mistakes, &mut effort));
     }
     mistakes.sort_by_key(|mistake| mistake.at.span);

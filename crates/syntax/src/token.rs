@@ -77,7 +77,7 @@ pub fn tokens(file: FileId, text: &str) -> Vec<Token<'_>> {
     let (mut at, mut starts_line, mut indent) = (0, true, 0);
     let mut parents = Parents::Outside;
     while let Some(first) = text[at..].chars().next() {
-        if is_blank(first) || is_line_end(first) {
+        if (is_blank(first) || is_line_end(first)) && !splits_a_sign(text, at) {
             if is_line_end(first) {
                 (starts_line, indent) = (true, 0);
             } else if starts_line {
@@ -96,6 +96,17 @@ pub fn tokens(file: FileId, text: &str) -> Vec<Token<'_>> {
         (at, starts_line) = (at + length, false);
     }
     tokens
+}
+
+/// Whether a character with no width stands here, between the two halves of a sign like `>=`.
+fn splits_a_sign(text: &str, at: usize) -> bool {
+    let (before, rest) = text.split_at(at);
+    let completes = |first: char| {
+        let after = rest.trim_start_matches(is_invisible);
+        SIGNS.iter().any(|sign| sign.strip_prefix(first).is_some_and(|end| !end.is_empty() && after.starts_with(end)))
+    };
+    rest.starts_with(is_invisible)
+        && before.chars().next_back().is_some_and(|first| first.is_ascii() && completes(first))
 }
 
 /// How far a list of files after `extends` has come.
@@ -121,6 +132,10 @@ impl Parents {
 /// The kind and the length of the token that `rest` begins with, and its plain spelling where that differs.
 fn read(rest: &str, first: char, indent: u16, wants_parent: bool) -> (TokenKind, usize, Option<Cow<'static, str>>) {
     let run = |belongs: fn(char) -> bool| rest.find(|sign| !belongs(sign)).unwrap_or(rest.len());
+    // What a reader sees as one word is one, whatever hides inside it.
+    let word = |belongs: fn(char) -> bool| {
+        rest.split(|sign| !belongs(sign) && !is_invisible(sign)).next().unwrap_or(rest).trim_end_matches(is_invisible)
+    };
     let line = || run(|sign| !is_line_end(sign));
     if first == '#' {
         (TokenKind::Comment, line(), None)
@@ -128,13 +143,14 @@ fn read(rest: &str, first: char, indent: u16, wants_parent: bool) -> (TokenKind,
         quotes::length(rest, indent)
             .map_or_else(|| (TokenKind::OpenText, line(), None), |end| (TokenKind::Text, end, None))
     } else if wants_parent && is_in_path(first) {
-        let length = run(is_in_path);
+        let length = word(is_in_path).len();
         (TokenKind::FileName, length, Some(rest[..length].replace(is_dash, "-").replace(is_invisible, "").into()))
     } else if first.is_alphanumeric() || first == '_' {
-        let word = &rest[..run(is_in_word)];
+        let word = word(is_in_word);
         if first.is_numeric() {
-            let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
-            return (if is_number { TokenKind::Number } else { TokenKind::Stray }, word.len(), None);
+            let is_number = word.chars().all(|sign| sign.is_ascii_digit() || is_invisible(sign));
+            let plain = (!word.is_ascii()).then(|| word.replace(is_invisible, "").into());
+            return (if is_number { TokenKind::Number } else { TokenKind::Stray }, word.len(), plain);
         }
         let is_plain = word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
         let plain = (!is_plain).then(|| fold_name(word));

@@ -7,7 +7,7 @@ use houserules_syntax::ast::ItemKind;
 use houserules_syntax::{fold_name, nearest};
 
 use super::merge::MOST_SUGGESTIONS;
-use super::{Book, describe};
+use super::{Book, Declared, describe};
 use crate::files::ROOT;
 use crate::vocabulary::built_in_words;
 use crate::wording::listed;
@@ -85,9 +85,15 @@ fn removed(book: &Book, name: &str, uses: &Uses) -> Option<Diagnostic> {
     };
     let at = removal.or_else(reseated)?;
     let users = book.with_users(uses.users.clone()).map(|user| &book.declared[user]);
-    let users = users.filter(|user| user.kind != ItemKind::Define || user.span.file == ROOT);
-    let users = listed(users.map(|user| &user.name.text), "and");
-    let help = format!("keep `{name}`, or else remove or replace {users} as well");
+    let users: Vec<_> = users.filter(|user| user.kind != ItemKind::Define || user.span.file == ROOT).collect();
+    let names = || users.iter().map(|user| user.name.text.as_str());
+    let is_inherited_rule = |user: &&Declared| user.kind == ItemKind::Rule && user.span.file != at.file;
+    let help = if removal.is_some() && users.len() <= MOST_USES_SHOWN && users.iter().all(is_inherited_rule) {
+        let (line, need) = (names().collect::<Vec<_>>().join(", "), if users.len() == 1 { "needs" } else { "need" });
+        format!("{} {need} it, and must be replaced or go too: `remove {name}, {line}`", listed(names(), "and"))
+    } else {
+        format!("keep `{name}`, or else remove or replace {} as well", listed(names(), "and"))
+    };
     let mistake = Diagnostic::new(Code::UnknownName, at, format!("`{name}` is gone, but is still used"), help);
     Some(with_uses(mistake.labelled("removed here"), &uses.spans, "still used here"))
 }

@@ -14,7 +14,7 @@ use std::ops::Range;
 use houserules_rules::Diagnostic;
 
 pub use forms::{FORMS, Form};
-pub(crate) use signs::control;
+pub(crate) use signs::{control, invisible};
 
 use crate::tidy::{Stuck, Tidy};
 use crate::token::{Token, TokenKind};

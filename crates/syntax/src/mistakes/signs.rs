@@ -5,11 +5,22 @@ use houserules_rules::{Code, Diagnostic, Span};
 use super::{Site, quoted};
 use crate::quotes;
 use crate::token::{Token, TokenKind};
+use crate::words::is_invisible;
 
 pub(crate) fn control(span: Span, sign: char) -> Diagnostic {
     let message = format!("there is a control character here, U+{:04X}", u32::from(sign));
     let help = "delete it, or type this part of the line again. A rule file must be saved as plain text";
     Diagnostic::new(Code::Syntax, span, message, help).labelled("it cannot be seen in most editors")
+}
+
+/// A character with no width inside a word or a sign. A soft hyphen belongs there, and is passed over.
+pub(crate) fn invisible(span: Span, written: &str) -> Option<Diagnostic> {
+    let sign = written.chars().find(|&sign| is_invisible(sign) && sign != '\u{ad}')?;
+    let what = if matches!(sign, '\u{200b}' | '\u{feff}') { "a zero-width space" } else { "an invisible character" };
+    let message = format!("there is {what} here, U+{:04X}", u32::from(sign));
+    let help =
+        "delete this part of the line and type it again. Such characters come with text that is copied from the web";
+    Some(Diagnostic::new(Code::Syntax, span, message, help).labelled("it cannot be seen in most editors"))
 }
 
 pub(super) fn open_quote(open: &Token, clause: &[Token]) -> Diagnostic {
@@ -62,6 +73,9 @@ pub(super) fn stray(site: &Site) -> Option<Diagnostic> {
     let first = token.text.chars().next()?;
     if quotes::is_control(first) {
         return Some(control(Span { end: token.span.start + first.len_utf8() as u32, ..token.span }, first));
+    }
+    if let Some(mistake) = invisible(token.span, &token.text) {
+        return Some(mistake);
     }
     if first.is_numeric() {
         let is_size = token.text.split_once(['x', 'X', 'х']).filter(|(_, ranks)| ranks.parse::<u8>().is_ok());
