@@ -118,3 +118,26 @@ fn control_characters_never_reach_the_terminal() {
         );
     }
 }
+
+#[test]
+fn a_game_may_end_in_words() {
+    for (record, winners) in [
+        ("1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7 mate 1-0", json!(["white"])),
+        ("1. f3 e5 2. g4 Фh4 мат!", json!(["black"])),
+        ("1. e4 e5 2. Nf3 Black resigns", json!(["white"])),
+        ("1. e4 e5 2. Nf3 White resigned.", json!(["black"])),
+        ("1. e4 e5 2. Nf3 сдались", json!(["white"])),
+        ("1. e4 e5 2.Resigns", json!(["black"])),
+        ("1. e4 e5 и чёрные\nсдались", json!(["white"])),
+        ("1. e4 e5 White wins on time", json!(["white"])),
+        ("1. e4 e5 Ivanov resigns 0-1", json!(["black"])),
+        ("1. e4 d5 2. ed Черните се предават", json!(["white"])),
+        ("1. e4 e5 draw agreed", json!([])),
+        ("[GameType \"21\"]\n1. 11-15 22-18 Black resigns", json!(["white"])),
+        ("1. e4 f6 draw offered 2. Qh5 check", json!(null)),
+    ] {
+        let games = replay(record, &["--json"]).json();
+        assert_eq!((&games[0]["result"]["winners"], games.as_array().unwrap().len()), (&winners, 1), "{record}");
+    }
+    assert!(replay("1. e4 e5 2. Knight", &[]).fails(1).contains("`Knight`"));
+}

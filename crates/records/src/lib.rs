@@ -14,6 +14,6 @@ pub use alias::{Alias, changed_options, read_settings};
 pub use decode::decode_text;
 pub use portable::{Format, Writer, wrap};
 pub use reader::Records;
-pub use record::{Flaw, Record, Score, WrittenMove};
+pub use record::{Closing, Flaw, Party, Record, Score, WrittenMove};
 pub use replay::{Break, Replay};
 pub use saved::{Concession, SavedGame, SavedGameError};

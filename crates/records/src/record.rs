@@ -1,5 +1,6 @@
 //! One game as a file gives it, before any rules have judged it.
 
+use houserules_notation::white_and_black;
 use houserules_rules::{PlayerId, Rules};
 
 use crate::{Concession, Format, SavedGame, alias};
@@ -13,6 +14,8 @@ pub struct Record {
     pub moves: Vec<WrittenMove>,
     /// The result after the moves, or else that of the `Result` tag.
     pub score: Option<Score>,
+    /// What the words after the last move say of the result.
+    pub closing: Option<Closing>,
     /// The first thing that could not be read. The moves before it are kept.
     pub flaw: Option<Flaw>,
     /// The whole of it, if it is a saved game.
@@ -39,6 +42,36 @@ pub enum Score {
     First,
     Second,
     Draw,
+}
+
+/// A result that is given in words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Closing {
+    WonBy(Party),
+    LostBy(Party),
+    Drawn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Party {
+    White,
+    Black,
+    /// Whoever is to move at the end.
+    Mover,
+}
+
+impl Closing {
+    /// The winners of a game for two, or none for a draw.
+    pub(crate) fn winners(self, rules: &Rules, mover: PlayerId) -> Option<Vec<PlayerId>> {
+        let (Self::WonBy(party) | Self::LostBy(party)) = self else { return Some(Vec::new()) };
+        let named = match party {
+            Party::White => white_and_black(rules)[0],
+            Party::Black => white_and_black(rules)[1],
+            Party::Mover => mover,
+        };
+        let wins = |player: &PlayerId| (*player == named) == matches!(self, Self::WonBy(_));
+        (rules.players.len() == 2).then(|| rules.player_ids().filter(wins).collect())
+    }
 }
 
 /// Our own tags, for what the standard ones cannot say.

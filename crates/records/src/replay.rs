@@ -61,6 +61,9 @@ impl Replay {
             order,
         };
         replay.broken = replay.play(game, record).err().or_else(|| record.flaw.clone().map(Break::Text));
+        if replay.recorded.is_none() && replay.broken.is_none() {
+            replay.recorded = record.closing.and_then(|closing| closing.winners(game.rules(), game.mover()));
+        }
         game.set_adjudication(replay.broken.is_none());
         replay
     }

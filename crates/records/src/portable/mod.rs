@@ -1,5 +1,6 @@
 //! PGN for chess and PDN for draughts, which differ only in their moves and a few tags.
 
+mod closing;
 mod read;
 mod tags;
 #[cfg(test)]

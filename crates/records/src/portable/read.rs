@@ -4,7 +4,7 @@ use std::io::Read;
 
 use houserules_notation::quotable;
 
-use super::{tags, words};
+use super::{closing, tags, words};
 use crate::source::{SIGHT, Source};
 use crate::{Flaw, Record, WrittenMove};
 
@@ -150,6 +150,13 @@ impl<R: Read> Reader<'_, R> {
             self.source.advance(length);
             return if self.has_begun() { Next::Game } else { Next::Word };
         }
+        let number = whole.len() - words::numbered(&whole).1.len();
+        if let Some((length, closing)) = closing::read(&self.source.ahead()[number..]).filter(|_| number < whole.len())
+        {
+            self.record.closing = closing;
+            self.source.advance(number + length);
+            return Next::Word;
+        }
         if !self.joins_last_move(&whole) {
             let is_square = words::goes_on(words::first(self.source.ahead()[whole.len()..].trim_start()));
             let (number, text) = words::numbered(&whole);
@@ -188,6 +195,8 @@ impl<R: Read> Reader<'_, R> {
 
     fn add_move(&mut self, text: &str) {
         let line = self.source.line;
+        // What seemed to close the game was only a remark, like `draw offered`.
+        self.record.closing = None;
         if text.len() > LONGEST_MOVE {
             self.flaw(line, format!("`{}` is too long to be a move", quotable(text)));
         } else if self.record.moves.len() == MOST_MOVES {

@@ -76,7 +76,8 @@ pub(super) fn result(text: &str) -> Option<(Option<Score>, usize)> {
 /// A glyph or a note that stands apart from its move, like `!?`, `+-` or `e.p.`.
 pub(super) fn is_remark(word: &str) -> bool {
     let is_null_move = word == "--";
-    !is_null_move && !word.contains(char::is_alphanumeric) || matches!(word, "e.p." | "e.p" | "ep" | "N" | "TN" | "D")
+    !is_null_move && !word.contains(char::is_alphanumeric)
+        || matches!(word, "e.p." | "e.p" | "ep" | "N" | "TN" | "D" | "check" | "шах")
 }
 
 /// Whether a line starts as moves do, and not as a title or other prose.
