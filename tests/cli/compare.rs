@@ -67,3 +67,9 @@ fn an_option_can_be_compared_with_itself() {
         assert!(text.contains(part), "{part}\n{text}");
     }
 }
+
+#[test]
+fn the_number_of_players_is_compared_like_any_option() {
+    let text = Sandbox::new().run(&["compare", "pig", "pig", "--set-second", "players=3", "--games=20"]).ok();
+    assert!(text.contains("set players from 2 to 3") && !text.contains("alike"), "{text}");
+}

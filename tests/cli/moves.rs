@@ -38,3 +38,11 @@ fn hidden_pieces_are_not_shown() {
     };
     assert_eq!(shown(words[2]), shown("turn=white; white pawn: b7; black pawn: h1 h2"));
 }
+
+#[test]
+fn a_line_from_a_book_is_read_and_one_without_numbers_gets_a_hint() {
+    let after = |line| Sandbox::new().run(&["moves", "chess", "--after", line]);
+    assert_eq!(after("1. e4 e5 2.Nf3 2... Nc6").ok(), after("e4; e5; Nf3; Nc6").ok());
+    assert!(after("1. e4 e5 2. Ke3").fails(1).contains("move 3: `Ke3` is not a legal move"));
+    assert!(after("e4 e5").fails(1).contains("put `;` between turns"));
+}

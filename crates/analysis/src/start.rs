@@ -1,9 +1,10 @@
 //! Bringing a game to the position that a user names.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use houserules_engine::{Action, Game, Next, Position, Rng};
-use houserules_notation::{play_text, read_position};
+use houserules_notation::{MoveError, play_text, read_position};
 use houserules_rules::Rules;
 
 use crate::{Explanation, explain};
@@ -76,18 +77,40 @@ pub(crate) fn split_line(line: &str) -> impl Iterator<Item = &str> {
     line.split([';', '\n']).map(str::trim).filter(|text| !text.is_empty())
 }
 
-/// Plays a line like `e4; e5`. The generator sets out pieces and throws each bare `roll`.
+/// Plays a line like `e4; e5` or `1. e4 e5`. The generator sets out pieces and throws each bare `roll`.
 ///
 /// # Errors
 /// At the first move that cannot be played, where the game then stands.
 pub fn play_line(game: &mut dyn Game, line: &str, rng: &mut Rng) -> Result<Vec<Action>, LineError> {
-    let mut actions = Vec::new();
-    for (text, number) in split_line(line).zip(1..) {
+    let (mut actions, mut number) = (Vec::new(), 1);
+    let mut waiting: VecDeque<&str> = split_line(line).collect();
+    while let Some(text) = waiting.pop_front() {
         actions.extend(set_out(game, rng));
-        match play_text(game, text, Some(rng)) {
-            Ok(played) => actions.extend(played),
-            Err(error) => return Err(LineError { number, explanation: explain(game, text, &error) }),
+        match (play_text(game, text, Some(rng)), numbered_moves(text)) {
+            (Ok(played), _) => {
+                actions.extend(played);
+                number += 1;
+            }
+            (Err(_), Some(moves)) => moves.into_iter().rev().for_each(|text| waiting.push_front(text)),
+            (Err(error), None) => {
+                let mut explanation = explain(game, text, &error);
+                if matches!(error, MoveError::Illegal(illegal) if illegal.turn_over) && text.contains(' ') {
+                    explanation.reason += "; put `;` between turns";
+                }
+                return Err(LineError { number, explanation });
+            }
         }
     }
     Ok(actions)
+}
+
+/// The moves of a text that is copied from a book, where numbers and spaces part them.
+fn numbered_moves(text: &str) -> Option<Vec<&str>> {
+    fn after_number(word: &str) -> Option<&str> {
+        let rest = word.trim_start_matches(|sign: char| sign.is_ascii_digit());
+        (rest.len() < word.len() && rest.starts_with(['.', '…'])).then(|| rest.trim_start_matches(['.', '…']))
+    }
+    after_number(text)?;
+    let words = text.split_whitespace().map(|word| after_number(word).unwrap_or(word));
+    Some(words.filter(|word| !word.is_empty()).collect::<Vec<_>>()).filter(|moves| moves.len() > 1)
 }

@@ -27,7 +27,13 @@ pub fn changes(first: &Rules, second: &Rules) -> Vec<Change> {
         let Some(old) = namesake(first, entry) else { continue };
         let (mut before, mut after) = (Quote::of_entry(first, old), Quote::of_entry(second, entry));
         let value = |rules: &Rules| Some(rules.options.iter().find(|option| option.name == entry.name)?.value.clone());
-        if let (EntryKind::Option, Some(old), Some(new)) = (entry.kind, value(first), value(second)) {
+        // A range of players is an option too, but has more to it than its value.
+        if let (Some(old), Some(new)) = (value(first), value(second))
+            && (entry.kind == EntryKind::Option || old != new)
+        {
+            if entry.kind == EntryKind::Players && entry.sentence.is_empty() {
+                after.sentence = "How many play.".into();
+            }
             changed.extend((old != new).then_some(Change::Set { option: after, before: old, after: new }));
         } else if before.sentence != after.sentence {
             changed.push(Change::Changed { before, after });
