@@ -51,3 +51,22 @@ fn page(games: &Value) -> String {
     }
     page
 }
+
+#[test]
+fn a_game_answers_to_its_everyday_name_and_a_near_miss_is_pointed_to_it() {
+    let sandbox = Sandbox::new();
+    for (name, id) in [
+        ("шахматы", "chess"),
+        ("шахмат", "chess"),
+        ("нарды", "long-nardy"),
+        ("табла", "backgammon"),
+        ("не се сърди човече", "ludo"),
+        ("крестики нолики", "tic-tac-toe"),
+        ("тысяча", "thousand"),
+    ] {
+        assert_eq!(sandbox.run(&["rules", name, "--source"]).ok(), houserules_games::find(id).unwrap().text, "{name}");
+    }
+    for (name, id) in [("шахмоты", "chess"), ("нарди", "long-nardy"), ("крестики", "tic-tac-toe")] {
+        assert!(sandbox.run(&["rules", name]).fails(1).contains(&format!("did you mean `{id}`?")), "{name}");
+    }
+}

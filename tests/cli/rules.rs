@@ -77,3 +77,71 @@ fn every_game_has_a_rulebook_with_a_sentence_for_each_rule() {
         }
     }
 }
+
+fn rulebook(words: &[&str]) -> String {
+    unwrapped(&Sandbox::new().run(&[&["rules"], words].concat()).ok())
+}
+
+#[test]
+fn what_the_moves_take_for_granted_is_stated_where_it_holds() {
+    let basics = [
+        "ends on an enemy piece captures it",
+        "No move ends on a piece of your own.",
+        "cannot pass over another",
+        "always lands on an empty",
+        "Several pieces may share",
+    ];
+    for (game, holds) in [
+        ("chess", [true, true, true, false, false]),
+        ("xiangqi", [true, true, true, false, false]),
+        ("crazyhouse", [true, true, true, false, false]),
+        ("breakthrough", [true, true, false, false, false]),
+        ("russian-draughts", [false, false, true, true, false]),
+        ("mill", [false, false, false, true, false]),
+        ("backgammon", [false, false, false, false, true]),
+        ("pig", [false; 5]),
+    ] {
+        let text = rulebook(&[game]);
+        assert_eq!(basics.map(|words| text.contains(words)), holds, "{text}");
+    }
+    assert!(
+        rulebook(&["chess"]).contains("leaves the board") && !rulebook(&["crazyhouse"]).contains("leaves the board")
+    );
+}
+
+#[test]
+fn a_range_of_players_is_stated() {
+    assert!(rulebook(&["ludo"]).contains("for two to four players. It is set up here for two,"));
+    assert!(
+        rulebook(&["thousand", "--set", "players=3"]).contains("two to eight players. It is set up here for three,")
+    );
+    assert!(rulebook(&["chess"]).contains("for two players, in the order white and black."));
+}
+
+#[test]
+fn asides_and_the_names_of_helpers_are_left_out() {
+    let chess = rulebook(&["chess"]);
+    assert!(chess.contains("- Nothing may stand between king and rook") && chess.contains("- too few: Besides"));
+    assert!(["may castle:", "castling rook", "in danger", "counts as none"].iter().all(|words| !chess.contains(words)));
+    for game in houserules_games::games() {
+        let text = rulebook(&[game.id]);
+        assert!(!text.contains(".)"), "{text}");
+    }
+}
+
+#[test]
+fn a_diagram_has_the_features_of_its_board() {
+    let page = |game| Sandbox::new().run(&["rules", game, "--html"]).ok();
+    let figure = |page: &str, words| page.split("<figure").find(|figure| figure.contains(words)).unwrap().to_owned();
+    let tables = page("backgammon");
+    assert_eq!(tables.matches("h44l-22 ").count(), 24, "a triangle for each point");
+    assert_eq!(figure(&tables, "at the start").matches("<circle").count(), 30, "a disc for each checker");
+    assert_eq!(page("xiangqi").matches("stroke-width=\"44.5\"").count(), 9, "the river crosses every file");
+    let hex = page("hex");
+    assert!(
+        ["#ffffff", "#1e1e1e"].iter().all(|colour| hex.contains(&format!("stroke=\"{colour}\" stroke-width=\"6\"")))
+    );
+    let castling = figure(&page("chess"), "To castle");
+    assert_eq!(castling.matches("marker-end").count(), 2, "one arrow for the king, and one for the rook");
+    assert!(castling.rfind("marker-end") < castling.find("<text"), "arrows lie under the symbols");
+}

@@ -49,13 +49,14 @@ fn unknown(name: &str, is_path: bool) -> Failure {
     Failure::with_help(message, help)
 }
 
-/// What the name most like `typed` stands for: a near miss, or else a name that holds it.
+/// What the name most like `typed` stands for: a single slip, or else a name that holds it, or else a wider miss.
 fn nearest<'a>(typed: &str, known: &'a [(String, String)]) -> Option<&'a str> {
     let typed: String = typed.to_lowercase().chars().take(100).collect();
     let length = typed.chars().count();
     let distance = |name: &str| {
         let slips = strsim::damerau_levenshtein(&typed, name);
-        (slips <= length.div_ceil(3) || length >= 4 && name.contains(&typed)).then_some(slips)
+        let holds_it = length >= 4 && name.contains(&typed);
+        (slips <= length.div_ceil(3) || holds_it).then_some((slips > 1 && !holds_it, slips))
     };
     let near = known.iter().filter_map(|(name, meaning)| Some((distance(&name.to_lowercase())?, meaning.as_str())));
     near.min_by_key(|&(slips, _)| slips).map(|(_, meaning)| meaning)

@@ -17,6 +17,16 @@ pub struct Entry {
     pub replaces: Option<Span>,
 }
 
+impl Entry {
+    /// A sentence in round brackets is for those who read the file. Players are not troubled with the declaration.
+    pub fn is_aside(&self) -> bool {
+        self.sentence
+            .strip_prefix('(')
+            .and_then(|rest| rest.strip_suffix(')'))
+            .is_some_and(|inner| !inner.contains(')'))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum EntryKind {
     Note,

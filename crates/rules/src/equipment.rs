@@ -73,6 +73,12 @@ pub struct Mark {
 }
 
 impl Counter {
+    /// What players know it by: its `as`, unless that is a field of a FEN, or else its name.
+    pub fn label(&self) -> String {
+        let given = self.spelling.clone().filter(|spelling| spelling.contains(char::is_alphabetic));
+        given.unwrap_or_else(|| self.name.replace('_', " "))
+    }
+
     /// The slot of a player or a place, by its index; 0 for a counter of the whole game.
     pub fn slot(&self, index: usize) -> Slot {
         Slot::new(self.first_slot.index() + index)

@@ -137,7 +137,7 @@ impl Scene<'_> {
                 Unit::Number => value == 0,
                 _ => counter.natural[index] == Num::Const(value),
             };
-            let (name, index) = (spoken(&counter.name), usize::try_from(value).unwrap_or(usize::MAX));
+            let (name, index) = (counter.label(), usize::try_from(value).unwrap_or(usize::MAX));
             let text = match counter.unit {
                 _ if !is_score && (at_rest || !counter.identifies) => return None,
                 Unit::Number => value.to_string(),
@@ -148,8 +148,10 @@ impl Scene<'_> {
             };
             Some(Line::plain(&format!("{name} ")).with(&text, Paint::BOLD))
         };
-        let declared = |counter: &&Counter| counter.scope == scope && counter.entry.is_some();
-        self.rules.counters.iter().filter(declared).filter_map(line).collect()
+        let is_told = |counter: &&Counter| {
+            counter.scope == scope && counter.entry.is_some_and(|id| !self.rules.entry(id).is_aside())
+        };
+        self.rules.counters.iter().filter(is_told).filter_map(line).collect()
     }
 
     fn list_crowds(&self, flow: &mut Flow) {

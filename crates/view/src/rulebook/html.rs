@@ -25,8 +25,10 @@ impl Rulebook {
             html += &format!("<h2>{}</h2>\n", section.heading);
             let (drawn, others): (Vec<_>, Vec<_>) =
                 section.items.iter().partition(|item| page.situation(item).is_some());
+            let remarks = others.iter().take_while(|item| item.entry.is_none() && !drawn.is_empty()).count();
+            html += &list(others[..remarks].iter().copied());
             html += &page.cards(&drawn);
-            html += &list(others);
+            html += &list(others[remarks..].iter().copied());
             if section.shows_setup {
                 html += &page.setup();
             }
@@ -49,7 +51,7 @@ impl Page<'_> {
     }
 
     fn setup(&self) -> String {
-        let start = Situation { position: situations::start(&self.book.rules), moves: Vec::new(), dice: Vec::new() };
+        let start = Situation::of(situations::start(&self.book.rules), Vec::new());
         format!("<figure class=\"setup\">{}</figure>\n", self.diagrams.draw(&start, "The board at the start"))
     }
 

@@ -1,5 +1,6 @@
 //! The rulebook of a game, made from the sentences of its declarations.
 
+mod basics;
 mod html;
 mod markdown;
 mod plain;

@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
-use houserules_rules::words::{in_words, listed};
-use houserules_rules::{Entry, EntryId, EntryKind, FileId, Node, Num, Rules, Source, Stmt};
+use houserules_rules::words::{in_words, joined, listed};
+use houserules_rules::{
+    Counter, Entry, EntryId, EntryKind, FileId, Node, Num, OptionRange, OptionValue, Rules, Source, Stmt,
+};
 
-use super::{Item, Section};
+use super::{Item, Section, basics};
 use crate::text::spoken;
 
 const EQUIPMENT: &str = "What you need";
@@ -32,6 +34,7 @@ pub(super) fn all(rules: &Rules) -> Vec<Section> {
         match heading {
             EQUIPMENT => items.extend(unexplained_equipment(rules)),
             TURN if items.is_empty() => items.push(remark("The players take turns to make one move.".into())),
+            MOVES => _ = items.splice(..0, basics::of_moves(rules).into_iter().map(remark)),
             ENDINGS if items.len() > 1 => items.push(remark("If several of these hold, the first decides.".into())),
             _ => {}
         }
@@ -48,6 +51,7 @@ fn heading_of(rules: &Rules, id: EntryId) -> Option<&'static str> {
     let has_sentence = !entry.sentence.is_empty();
     let is_its = &mut |node| matches!(node, Node::Stmt(Stmt::Rule(rule, _)) if *rule == id);
     match entry.kind {
+        _ if entry.is_aside() => None,
         EntryKind::Players | EntryKind::Board | EntryKind::Area => Some(EQUIPMENT),
         EntryKind::Piece | EntryKind::Dice => has_sentence.then_some(EQUIPMENT),
         EntryKind::Show => (has_sentence || symbol(rules, id).is_some()).then_some(EQUIPMENT),
@@ -86,52 +90,77 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn item(&mut self, id: EntryId) -> Item {
-        let (rules, entry) = (self.rules, self.rules.entry(id));
-        let is_term = matches!(
-            entry.kind,
-            EntryKind::Area
-                | EntryKind::Piece
-                | EntryKind::Show
-                | EntryKind::Counter
-                | EntryKind::Mark
-                | EntryKind::Definition
-        );
-        let text = match (entry.kind, entry.sentence.as_str()) {
-            (EntryKind::Players, sentence) => format!("{} {sentence}", players(rules)).trim_end().to_owned(),
-            (EntryKind::Show, sentence) if let Some(symbol) = symbol(rules, id) => {
-                format!("{sentence} Marked \"{symbol}\" on the board.").trim_start().to_owned()
+        let mut item = bare_item(self.rules, id);
+        self.explain(id, &mut item);
+        item
+    }
+
+    /// Adds the definitions that a declaration rests on, unless they have been given.
+    fn explain(&mut self, id: EntryId, item: &mut Item) {
+        let rules = self.rules;
+        for used in rules.named_in(&rules.body(rules.entry(id))) {
+            let entry = rules.entry(used);
+            if entry.kind != EntryKind::Definition || !self.explained.insert(used) {
+                continue;
             }
-            (_, "") => rules.declaration(entry),
-            (_, sentence) => sentence.to_owned(),
-        };
-        let mut details = Vec::new();
-        for used in rules.named_in(&rules.body(entry)) {
-            if rules.entry(used).kind == EntryKind::Definition && self.explained.insert(used) {
-                let mut detail = self.item(used);
-                let deeper = std::mem::take(&mut detail.details);
-                details.extend((!rules.entry(used).sentence.is_empty()).then_some(detail).into_iter().chain(deeper));
+            if !entry.sentence.is_empty() && !entry.is_aside() {
+                // A name is the author's own business, unless the reader has just met it and needs it explained.
+                let (name, detail) = (spoken(&entry.name), bare_item(rules, used));
+                let has_name = |text: &str| text.to_lowercase().contains(&name);
+                let is_steps = rules.body(entry).starts_with('{');
+                let term = (!is_steps && has_name(&item.text) && !has_name(&detail.text)).then_some(name);
+                if item.details.iter().all(|given| given.text != detail.text) {
+                    item.details.push(Item { term, ..detail });
+                }
             }
-        }
-        let flag = is_house_file(rules, entry.span.file).then_some("house rule");
-        Item {
-            entry: Some(id),
-            term: is_term.then(|| spoken(entry.name.trim_end_matches("_marks").trim_end_matches("_mark"))),
-            text,
-            flag,
-            details,
+            self.explain(used, item);
         }
     }
+}
+
+fn bare_item(rules: &Rules, id: EntryId) -> Item {
+    let entry = rules.entry(id);
+    let term = match entry.kind {
+        EntryKind::Counter => rules.counters.iter().find(|counter| counter.entry == Some(id)).map(Counter::label),
+        EntryKind::Area | EntryKind::Piece | EntryKind::Show | EntryKind::Mark => {
+            Some(spoken(entry.name.trim_end_matches("_marks").trim_end_matches("_mark")))
+        }
+        _ => None,
+    };
+    let text = match (entry.kind, entry.sentence.as_str()) {
+        (EntryKind::Players, sentence) => format!("{} {sentence}", players(rules, id)).trim_end().to_owned(),
+        (EntryKind::Show, sentence) if let Some(symbol) = symbol(rules, id) => {
+            format!("{sentence} Marked \"{symbol}\" on the board.").trim_start().to_owned()
+        }
+        (_, "") => rules.declaration(entry),
+        (_, sentence) => sentence.to_owned(),
+    };
+    let flag = is_house_file(rules, entry.span.file).then_some("house rule");
+    Item { entry: Some(id), term, text, flag, details: Vec::new() }
 }
 
 fn remark(text: String) -> Item {
     Item { entry: None, term: None, text, flag: None, details: Vec::new() }
 }
 
-fn players(rules: &Rules) -> String {
+fn players(rules: &Rules, id: EntryId) -> String {
     let names: Vec<_> = rules.players.iter().map(|player| &player.name).collect();
-    match names.len() {
-        1 => "The game is for one player.".to_owned(),
-        count => format!("The game is for {} players, in the order {}.", in_words(count), listed(&names)),
+    let (count, order) = (in_words(names.len()), listed(&names));
+    let word = |number: i32| in_words(number as usize);
+    let allowed = rules.options.iter().find(|option| option.entry == id).map(|option| match &option.range {
+        OptionRange::Between(fewest, most) => format!("{} to {}", word(*fewest), word(*most)),
+        OptionRange::OneOf(values) => {
+            let number = |value: &OptionValue| if let OptionValue::Number(n) = value { Some(word(*n)) } else { None };
+            joined(&values.iter().filter_map(number).collect::<Vec<_>>(), "or")
+        }
+    });
+    match (allowed, names.len()) {
+        (None, 1) => "The game is for one player.".to_owned(),
+        (None, _) => format!("The game is for {count} players, in the order {order}."),
+        (Some(allowed), 1) => format!("The game is for {allowed} players. It is set up here for one."),
+        (Some(allowed), _) => {
+            format!("The game is for {allowed} players. It is set up here for {count}, in the order {order}.")
+        }
     }
 }
 
@@ -159,11 +188,12 @@ fn options(rules: &Rules) -> Vec<Item> {
     let item = |option: &houserules_rules::GameOption| {
         let entry = rules.entry(option.entry);
         let is_house_rule = is_house_file(rules, entry.span.file).then_some("house rule");
+        let about = if entry.kind == EntryKind::Players { "How many play." } else { &entry.sentence };
         Item {
             entry: Some(option.entry),
             term: Some(format!("{} = {}", option.name, option.value)),
             flag: (option.value != option.default).then_some("as set").or(is_house_rule),
-            ..remark(format!("{} It may be {}.", entry.sentence, option.range).trim_start().to_owned())
+            ..remark(format!("{about} It may be {}.", option.range).trim_start().to_owned())
         }
     };
     rules.options.iter().map(item).collect()
@@ -174,7 +204,8 @@ fn dropped(rules: &Rules) -> Vec<Item> {
         |entry: &&Entry| matches!(entry.kind, EntryKind::Setup | EntryKind::Move | EntryKind::Rule | EntryKind::Ending);
     let by_house = |entry: &&Entry| entry.replaces.is_some_and(|removal| is_house_file(rules, removal.file));
     let text = |entry: &Entry| if entry.sentence.is_empty() { spoken(&entry.name) } else { entry.sentence.clone() };
-    rules.removed.iter().filter(is_rule).filter(by_house).map(|entry| remark(text(entry))).collect()
+    let told = rules.removed.iter().filter(|entry| !entry.is_aside());
+    told.filter(is_rule).filter(by_house).map(|entry| remark(text(entry))).collect()
 }
 
 /// The title on a file's `game` line. A part of a game has none.

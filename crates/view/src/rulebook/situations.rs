@@ -19,6 +19,14 @@ pub(super) struct Situation {
     pub position: Position,
     pub moves: Vec<Move>,
     pub dice: Vec<u8>,
+    /// Where the player's other pieces go from and to, if the only move takes them along.
+    pub escorts: Vec<(PlaceId, PlaceId)>,
+}
+
+impl Situation {
+    pub fn of(position: Position, moves: Vec<Move>) -> Self {
+        Self { position, moves, dice: Vec::new(), escorts: Vec::new() }
+    }
 }
 
 /// The position once the pieces are set out. Where chance does that, it is one of many.
@@ -49,7 +57,11 @@ pub(super) fn of_moves(rules: &Arc<Rules>) -> Vec<Option<Situation>> {
             let mut moves = moves_by(&actions, MoveId::new(rule));
             let from = moves.first().map(|first| first.from);
             moves.retain(|made| Some(made.from) == from);
-            let played = from.map(|_| Situation { position: game.position(), moves, dice: game.dice() });
+            let played = from.map(|_| Situation {
+                dice: game.dice(),
+                escorts: escorts(game.as_mut(), &moves),
+                ..Situation::of(game.position(), moves)
+            });
             found[rule] = played.map(|played| uncluttered(probe.as_mut(), played));
             found[rule].is_none()
         });
@@ -59,6 +71,22 @@ pub(super) fn of_moves(rules: &Arc<Rules>) -> Vec<Option<Situation>> {
         }
     }
     found
+}
+
+fn escorts(game: &mut dyn Game, moves: &[Move]) -> Vec<(PlaceId, PlaceId)> {
+    let &[made] = moves else { return Vec::new() };
+    let (before, board) = (game.position(), game.rules().board.on_board);
+    game.apply(Action::Move(made));
+    let after = game.position();
+    game.undo();
+    let changed = || {
+        board.iter().filter(|&place| ![made.from, made.to].contains(&place) && before.top(place) != after.top(place))
+    };
+    let journey = |from: PlaceId| {
+        let piece = before.top(from).filter(|piece| piece.owner == before.mover)?;
+        Some((from, changed().find(|&to| after.top(to).is_some_and(|there| there.owner == piece.owner))?))
+    };
+    changed().filter(|&from| after.top(from).is_none()).filter_map(journey).collect()
 }
 
 fn moves_by(actions: &[Action], rule: MoveId) -> Vec<Move> {
@@ -85,7 +113,8 @@ fn uncluttered(probe: &mut dyn Game, mut situation: Situation) -> Situation {
         moves_in(probe, position, first.rule).iter().filter(|made| made.from == first.from).eq(&situation.moves)
     };
     if board.contains(first.from) && is_same(&bare) {
-        for place in board.iter() {
+        // Twice, since a piece may be needed only as a shield against one that goes later.
+        for place in board.iter().chain(board.iter()) {
             let pieces = std::mem::take(&mut bare.pieces[place.index()]);
             if !pieces.is_empty() && !is_same(&bare) {
                 bare.pieces[place.index()] = pieces;
@@ -133,9 +162,8 @@ fn staged(probe: &mut dyn Game, rule: MoveId) -> Option<Situation> {
         };
         let starts: Vec<_> =
             places.iter().copied().filter(|&place| starts.is_none_or(|starts| starts.contains(place))).collect();
-        let situation = |position: Position, moves: Vec<Move>| {
-            (!moves.is_empty()).then_some(Situation { position, moves, dice: Vec::new() })
-        };
+        let situation =
+            |position: Position, moves: Vec<Move>| (!moves.is_empty()).then_some(Situation::of(position, moves));
         let lone = starts.iter().take(LONE_PLACES).map(alone).filter_map(|position| {
             let moves = moves_in(&position);
             situation(position, moves)

@@ -1,14 +1,19 @@
 //! Diagrams of a board, its pieces and their moves.
 
+mod board;
+mod piles;
+mod shapes;
+
 use houserules_engine::{Move, Piece};
 use houserules_rules::words::possessive;
-use houserules_rules::{Cell, Figure, PlaceId, PlayerId, Rules};
+use houserules_rules::{Cell, PlaceId, PlayerId, Rules};
 
 use super::html::escape;
 use super::situations::Situation;
 use crate::layout::Look;
 use crate::text::spoken;
-use crate::{Layout, palette, symbols};
+use crate::{Layout, palette};
+use shapes::{Point, arrow, bent_arrow, circle, hex, text};
 
 /// The side of a cell, and the room for the names of files and ranks.
 const CELL: f64 = 44.0;
@@ -20,8 +25,6 @@ const INK: &str = "#4a3a26";
 const MOVE: &str = "#1b7a3d";
 const CAPTURE: &str = "#c4271c";
 const ZONES: [&str; 5] = ["#3d8f5f", "#c2503f", "#3f74b8", "#9460b0", "#b58a12"];
-
-type Point = (f64, f64);
 
 pub(super) struct Diagrams<'a> {
     rules: &'a Rules,
@@ -42,16 +45,15 @@ impl<'a> Diagrams<'a> {
             )
         };
         let heads: String = [MOVE, CAPTURE].iter().chain(&ZONES).map(head).collect();
-        let cells: String = self.layout.cells().iter().map(|cell| self.cell(cell)).collect();
-        let board = [self.ground(), cells, self.drawings(), self.edge_names()].concat();
+        let (board, names) = self.empty_board();
         format!(
-            "<svg width=\"0\" height=\"0\" aria-hidden=\"true\" style=\"position:absolute\"><defs>{heads}<g id=\"board\">{board}</g></defs></svg>\n"
+            "<svg width=\"0\" height=\"0\" aria-hidden=\"true\" style=\"position:absolute\"><defs>{heads}<g id=\"board\">{board}</g><g id=\"names\">{names}</g></defs></svg>\n"
         )
     }
 
     pub fn draw(&self, situation: &Situation, description: &str) -> String {
         let (width, bottom) = self.size();
-        let mut parts = String::from("<use href=\"#board\"/>");
+        let mut parts = format!("<use href=\"#board\"/>{}<use href=\"#names\"/>", self.arrows(situation));
         parts.extend(self.layout.cells().iter().map(|cell| self.contents(situation, cell)));
         parts.extend(situation.moves.iter().map(|made| self.mark(situation, made)));
         let captions = self.captions(situation);
@@ -78,111 +80,40 @@ impl<'a> Diagrams<'a> {
         let centres = self.layout.cells().iter().map(|cell| self.centre(cell.column, cell.row));
         let corner = self.centre(self.layout.columns.saturating_sub(1), self.layout.rows.saturating_sub(1));
         let (right, bottom) = centres.fold(corner, |(right, bottom), (x, y)| (right.max(x), bottom.max(y)));
-        (right + CELL / 2.0 + MARGIN, bottom + CELL / 2.0 + MARGIN)
+        (right + CELL / 2.0 + MARGIN, bottom + CELL / 2.0 + self.overhang() + MARGIN)
     }
 
+    /// How much further than a square a cell reaches, with any border.
+    fn overhang(&self) -> f64 {
+        if self.layout.look == Look::Hexagons { 4.0 } else { 0.0 }
+    }
+
+    /// Of a pile, the middle of its first piece.
     fn centre(&self, column: usize, row: usize) -> Point {
         let (slant, pitch) = match self.layout.look {
+            Look::Piles => (0.0, piles::PITCH),
             Look::Hexagons => (self.layout.rows.saturating_sub(row + 1) as f64 / 2.0, 0.866),
             _ => (0.0, 1.0),
         };
         (MARGIN + (column as f64 + slant + 0.5) * CELL, MARGIN + (row as f64 * pitch + 0.5) * CELL)
     }
 
-    fn spot(&self, place: PlaceId, player: Option<PlayerId>) -> Option<Point> {
+    fn spot(&self, place: PlaceId) -> Option<Point> {
+        self.cell_of(place, None).map(|cell| self.centre(cell.column, cell.row))
+    }
+
+    fn cell_of(&self, place: PlaceId, player: Option<PlayerId>) -> Option<&Cell> {
         let is_it =
             |cell: &&Cell| cell.place == place && (cell.share.is_none() || player.is_none() || cell.share == player);
-        self.layout.cells().iter().find(is_it).map(|cell| self.centre(cell.column, cell.row))
-    }
-
-    /// What lies under the places. The squares that draughts leaves out are still part of its board.
-    fn ground(&self) -> String {
-        let (width, height) = (self.layout.columns as f64 * CELL, self.layout.rows as f64 * CELL);
-        let is_chequer = self.layout.cells().len() * 2 <= self.layout.columns * self.layout.rows + 1;
-        if self.layout.look == Look::Points || self.layout.look == Look::Squares && is_chequer {
-            format!(r#"<rect x="{MARGIN}" y="{MARGIN}" width="{width}" height="{height}" fill="{LIGHT}"/>"#)
-        } else {
-            String::new()
-        }
-    }
-
-    fn cell(&self, cell: &Cell) -> String {
-        let ((x, y), half) = (self.centre(cell.column, cell.row), CELL / 2.0);
-        let square = |fill: &str, edge: &str| {
-            format!(
-                r#"<rect x="{}" y="{}" width="{CELL}" height="{CELL}" fill="{fill}" stroke="{edge}"/>"#,
-                x - half,
-                y - half
-            )
-        };
-        let name = self.rules.board.name(cell.place);
-        let shape = match self.layout.look {
-            Look::Points => circle((x, y), 3.5, &format!(r#"fill="{INK}""#)),
-            Look::Hexagons => {
-                let (near, far) = (half * 0.577, half * 1.155);
-                let top = y - far;
-                format!(
-                    r#"<path d="M{x:.1} {top:.1}l{half} {near:.1}v{far:.1}l-{half} {near:.1}l-{half} -{near:.1}v-{far:.1}z" fill="{LIGHT}" stroke="{INK}"/>"#
-                )
-            }
-            Look::Squares | Look::Discs if self.layout.chequered || self.layout.look == Look::Discs => {
-                square(if self.layout.is_dark(cell.column, cell.row) { DARK } else { LIGHT }, "none")
-            }
-            _ => match cell.share {
-                Some(player) => square(&format!("{}44", hex(self.colour(player))), INK),
-                None => square(LIGHT, INK),
-            },
-        };
-        if self.layout.files.is_empty() { shape + &text((x, y - half + 6.5), 9.5, INK, name) } else { shape }
-    }
-
-    fn edge_names(&self) -> String {
-        let last_row = self.layout.rows.saturating_sub(1);
-        let files = self.layout.files.iter().enumerate().map(|(column, name)| {
-            let (x, y) = self.centre(column, last_row);
-            text((x, y + (CELL + MARGIN) / 2.0), 13.0, INK, name)
-        });
-        let ranks = self.layout.ranks.iter().enumerate().map(|(row, name)| {
-            let (x, y) = self.centre(0, row);
-            text((x - (CELL + MARGIN) / 2.0, y), 13.0, INK, name)
-        });
-        files.chain(ranks).collect()
-    }
-
-    /// The zones and lines of the `show` declarations.
-    fn drawings(&self) -> String {
-        let mut parts = String::new();
-        let mut colours = ZONES.iter().cycle();
-        for drawing in &self.rules.board.drawings {
-            let symbol = symbols::of_drawing(drawing, false);
-            let is_line = matches!(drawing.figure, Figure::Links(_)) && symbol.is_none();
-            let colour = if is_line { INK } else { colours.next().unwrap_or(&INK) };
-            match &drawing.figure {
-                Figure::Zone(places) => {
-                    for (x, y) in places.iter().filter_map(|place| self.spot(place, None)) {
-                        parts += &circle((x, y), CELL * 0.46, &format!(r#"fill="{colour}" opacity=".3""#));
-                        parts += &text((x, y + 3.0), 15.0, colour, symbol.as_deref().unwrap_or(""));
-                    }
-                }
-                Figure::Links(links) => {
-                    let is_jump = !is_line && self.layout.look != Look::Points;
-                    let ends = links.iter().filter_map(|&(from, to)| self.spot(from, None).zip(self.spot(to, None)));
-                    for (from, to) in ends {
-                        parts += &line(from, to, colour, is_jump);
-                        let at =
-                            if is_jump { from } else { (from.0.midpoint(to.0) + CELL / 2.0, from.1.midpoint(to.1)) };
-                        parts += &text((at.0, at.1 + 3.0), 15.0, colour, symbol.as_deref().unwrap_or(""));
-                    }
-                }
-            }
-        }
-        parts
+        self.layout.cells().iter().find(is_it)
     }
 
     fn contents(&self, situation: &Situation, cell: &Cell) -> String {
         let (x, y) = self.centre(cell.column, cell.row);
-        let mut pieces = situation.position.pieces[cell.place.index()].clone();
-        pieces.retain(|piece| cell.share.is_none_or(|share| share == piece.owner));
+        let pieces = pieces_in(situation, cell);
+        if self.layout.look == Look::Piles {
+            return self.pile(cell, &pieces);
+        }
         let runs: Vec<&[Piece]> = pieces.chunk_by(Piece::eq).take(4).collect();
         let is_named = self.layout.files.is_empty() && self.layout.look != Look::Points;
         let (y, full) = if is_named { (y + 4.0, CELL * 0.34) } else { (y, CELL * 0.4) };
@@ -230,16 +161,37 @@ impl<'a> Diagrams<'a> {
         [index / 36, index / 6 % 6, index % 6].map(|level| if level == 0 { 30 } else { 55 + 40 * level.min(5) })
     }
 
-    fn mark(&self, situation: &Situation, made: &Move) -> String {
-        let spot = |place| self.spot(place, Some(situation.position.mover));
-        let Some(to) = spot(made.to) else { return String::new() };
-        let colour = if made.victim().is_some() { CAPTURE } else { MOVE };
-        let taken = spot(made.victim)
-            .map(|victim| circle(victim, CELL * 0.44, &format!(r#"fill="none" stroke="{CAPTURE}" stroke-width="4""#)));
-        let dot = (made.to != made.victim).then(|| circle(to, CELL * 0.15, &format!(r#"fill="{colour}""#)));
+    /// Where a piece leaves a place, or arrives on it.
+    fn end(&self, situation: &Situation, place: PlaceId, arrives: bool) -> Option<Point> {
+        let cell = self.cell_of(place, Some(situation.position.mover))?;
+        if self.layout.look != Look::Piles {
+            return Some(self.centre(cell.column, cell.row));
+        }
+        let height = pieces_in(situation, cell).len();
+        Some(self.in_pile(cell, if arrives { height } else { height.saturating_sub(1) }))
+    }
+
+    /// They lie under the pieces, and stop short of one at their end, so that no symbol is crossed out.
+    fn arrows(&self, situation: &Situation) -> String {
+        let ends = |from, to| self.end(situation, from, false).zip(self.end(situation, to, true));
+        let straight = |made: &Move| {
+            let is_held = self.layout.look != Look::Piles && situation.position.top(made.to()?).is_some();
+            let (from, to) = ends(made.from, made.to)?;
+            Some(arrow(from, to, CELL * if is_held { 0.56 } else { 0.25 }, colour_of(made)))
+        };
         // Dots alone show where a piece with many moves can go.
-        let arrow = spot(made.from).filter(|_| situation.moves.len() <= 4).map(|from| line(from, to, colour, true));
-        [taken, dot, arrow].into_iter().flatten().collect()
+        let moves = situation.moves.iter().filter(|_| situation.moves.len() <= 4).filter_map(straight);
+        let escorts = situation.escorts.iter().filter_map(|&(from, to)| ends(from, to));
+        moves.chain(escorts.map(|(from, to)| bent_arrow(from, to, MOVE))).collect()
+    }
+
+    /// A ring round what a move captures, and a dot where it ends.
+    fn mark(&self, situation: &Situation, made: &Move) -> String {
+        let Some(to) = self.end(situation, made.to, true) else { return String::new() };
+        let ring = format!(r#"fill="none" stroke="{CAPTURE}" stroke-width="4""#);
+        let taken = self.end(situation, made.victim, false).map(|victim| circle(victim, CELL * 0.44, &ring));
+        let dot = (made.to != made.victim).then(|| circle(to, CELL * 0.15, &format!(r#"fill="{}""#, colour_of(made))));
+        [taken, dot].into_iter().flatten().collect()
     }
 
     /// The dice, and the pieces in areas that the board does not show.
@@ -247,7 +199,7 @@ impl<'a> Diagrams<'a> {
         let faces: Vec<_> = situation.dice.iter().map(u8::to_string).collect();
         let mut lines: Vec<_> =
             (!faces.is_empty()).then(|| format!("thrown: {}", faces.join(" "))).into_iter().collect();
-        for area in self.rules.board.areas.iter().filter(|&area| self.spot(area, None).is_none()) {
+        for area in self.rules.board.areas.iter().filter(|&area| self.spot(area).is_none()) {
             for owned in situation.position.pieces[area.index()].chunk_by(|one, other| one.owner == other.owner) {
                 let count = |alike: &[Piece]| match &self.rules.kinds[..] {
                     [_] => alike.len().to_string(),
@@ -267,30 +219,11 @@ impl<'a> Diagrams<'a> {
     }
 }
 
-fn hex([red, green, blue]: [u8; 3]) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
+fn colour_of(made: &Move) -> &'static str {
+    if made.victim().is_some() { CAPTURE } else { MOVE }
 }
 
-fn circle((x, y): Point, radius: f64, paint: &str) -> String {
-    format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" {paint}/>"#)
-}
-
-fn text((x, y): Point, size: f64, fill: &str, words: &str) -> String {
-    if words.is_empty() {
-        return String::new();
-    }
-    format!(r#"<text x="{x:.1}" y="{y:.1}" font-size="{size:.1}" fill="{fill}">{}</text>"#, escape(words))
-}
-
-/// An arrow stops short of both ends, to leave the pieces there clear.
-fn line(from: Point, to: Point, colour: &str, is_arrow: bool) -> String {
-    let (across, down) = (to.0 - from.0, to.1 - from.1);
-    let gap = if is_arrow { CELL * 0.27 / across.hypot(down).max(1.0) } else { 0.0 };
-    let [x1, y1, x2, y2] = [from.0 + across * gap, from.1 + down * gap, to.0 - across * gap, to.1 - down * gap];
-    let style = if is_arrow {
-        format!(r#"stroke-width="3" marker-end="url(#to-{})""#, &colour[1..])
-    } else {
-        r#"stroke-width="1.5""#.into()
-    };
-    format!(r#"<path d="M{x1:.1} {y1:.1}L{x2:.1} {y2:.1}" stroke="{colour}" {style}/>"#)
+fn pieces_in(situation: &Situation, cell: &Cell) -> Vec<Piece> {
+    let pieces = situation.position.pieces[cell.place.index()].iter().copied();
+    pieces.filter(|piece| cell.share.is_none_or(|share| share == piece.owner)).collect()
 }
