@@ -38,6 +38,7 @@ fn chess() {
     refused(&["chess", "a1a3"], "the way is blocked, as a2 holds your pawn", "rook_slide");
     refused(&["chess", "O-O-O"], "c1 holds your bishop", "castle_long");
     refused(&["chess", "O-O", "--position", "4k3/8/8/8/8/8/8/R3K2R w Q - 0 1"], "", "castling");
+    refused(&["chess", "O-O-O", "--position", "4k3/8/8/8/8/8/8/RN2K3 w Q - 0 1"], "b1 holds your knight", "may_castle");
     refused(&["crazyhouse", "N@e4"], "you have no knight in hand", "drop");
     refused(&["chess", "g1e2"], "e2 holds your pawn", "knight_leap");
     refused(&["chess", "g1g3"], "no move takes a knight from g1 to g3", "knight_leap");
@@ -88,4 +89,42 @@ fn dice() {
     refused(&[&ludo[..], &["5-9"]].concat(), "from 5 to 9; the die shows 3", "run");
     refused(&[&ludo[..], &["5-8"]].concat(), "8 holds your token", "place_taken");
     refused(&["pig", "stop", "--set", "roll_off=no"], "", "turn");
+}
+
+#[test]
+fn a_protected_piece_is_named() {
+    let words = ["nine-mens-morris", "g1xa7", "--after", "a1;a7;d1;d7;b2;g7xb2;b2;b4"];
+    refused(&words, "black's man on a7 may not be taken, as you can play `g1xb4`", "mills_protect");
+}
+
+#[test]
+fn stopping_too_early_gets_the_rule_that_bars_it() {
+    let after = |throws| ["thousand", "stop", "--set", "roll_off=no", "--after", throws];
+    refused(&after("roll 5 2 3 3 6"), "you may not stop yet, and must throw 4 dice, with the pot at 5", "may_stop");
+    refused(&after("roll 5 2 3 3 6"), "", "entry");
+    let straight = Sandbox::new().run(&[&["why"], &after("roll 1 2 3 4 5")[..]].concat()).stdout;
+    assert!(straight.contains("must throw 5 dice") && !straight.contains("may_stop"), "{straight}");
+}
+
+#[test]
+fn a_lost_right_is_traced_to_the_move_that_lost_it() {
+    let late = ["chess", "e5d6", "--after", "e4; a6; e5; d5; h3; h6"];
+    refused(&late, "the chance to play it on d6 ended with `h2-h3`", "en_passant_at_once");
+    refused(&["chess", "exd6", "--after", "e4; d6; e5; d5"], "no earlier move gives the chance", "en_passant");
+    let castle = |moves| ["chess", "O-O", "--position", "4k3/8/8/8/8/8/8/R3K2R w KQ - 0 1", "--after", moves];
+    refused(&castle("Ke2; Ke7; Ke1; Ke8"), "with the rook from h1 was lost by `e1-e2`", "castling_lost");
+    refused(&castle("Rh2; Ke7"), "was lost by `h1-h2`", "castling_lost");
+    refused(&["chess", "O-O", "--position", "4k3/8/8/8/8/8/8/R3K2R w Q - 0 1"], "from h1 has been lost", "castling");
+}
+
+#[test]
+fn an_empty_pit_is_named_as_its_player_counts_it() {
+    refused(&["kalah", "3", "--after", "3"], "pit 3 has no seeds", "sow");
+    refused(&["kalah", "3", "--after", "1; 3"], "pit 3 has no seeds", "sow");
+}
+
+#[test]
+fn moving_an_enemy_piece_gets_a_sentence() {
+    let text = Sandbox::new().run(&["why", "chess", "e7e5"]).stdout;
+    assert!(text.contains("\"The players, white and black, take turns, and each moves their own pieces.\""), "{text}");
 }

@@ -4,6 +4,7 @@ mod compare;
 mod estimate;
 mod examples;
 mod faults;
+pub mod figures;
 mod hunt;
 mod perft;
 mod playout;

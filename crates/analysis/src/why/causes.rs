@@ -5,9 +5,11 @@ use std::sync::Arc;
 use houserules_engine::{Action, Attack, Game, Move, Next, Piece, Refusal, Sketch, Wish, refusal};
 use houserules_notation::{Illegal, list_moves, write_actions};
 use houserules_rules::{
-    Choice, EntryId, EntryKind, Form, KindId, MoveId, PlaceId, PlayerId, Rules, Selection, Set, Side, Unit,
+    Choice, EntryId, EntryKind, Form, KindId, MoveId, Node, Num, PlaceId, PlayerId, Rules, Selection, Set, Side, Unit,
 };
 
+use super::{rights, stopping};
+use crate::figures;
 use crate::start::peek;
 use crate::words::{describe_state, in_words, joined, listed, name, possessive};
 
@@ -20,7 +22,7 @@ pub(super) struct Cause {
     pub rules: Vec<EntryId>,
 }
 
-fn cause(particulars: impl Into<String>, rules: impl IntoIterator<Item = EntryId>) -> Cause {
+pub(super) fn cause(particulars: impl Into<String>, rules: impl IntoIterator<Item = EntryId>) -> Cause {
     Cause { particulars: particulars.into(), rules: rules.into_iter().take(MOST_QUOTED).collect() }
 }
 
@@ -31,9 +33,15 @@ pub(super) fn find(game: &mut dyn Game, illegal: &Illegal) -> Cause {
         if let Some(cause) = case.no_such_choice() {
             return cause;
         }
+        if illegal.must_throw
+            && illegal.wish == Wish::Action(Action::Stop)
+            && let Some(cause) = stopping::too_early(case.game)
+        {
+            return cause;
+        }
         let refusal = (!illegal.turn_over && !illegal.must_throw).then(|| case.refusal()).flatten();
         match refusal {
-            Some(refusal) => case.judge(refusal),
+            Some(refusal) => case.missing_right(&refusal).unwrap_or_else(|| case.judge(refusal)),
             None => cause("", case.declared(EntryKind::Turn).filter(|_| illegal.turn_over || illegal.must_throw)),
         }
     })
@@ -77,7 +85,8 @@ impl Case<'_> {
                 (_, Some(_)) => cause(self.holds(place, piece), [self.entry(rule)]),
             },
             Refusal::Condition { tried, attack } => {
-                let particulars = self.attack(attack).or_else(|| self.dice());
+                let particulars = self.attack(attack).or_else(|| self.stock(tried)).or_else(|| self.dice());
+                let particulars = particulars.or_else(|| self.blocker(tried));
                 cause(
                     particulars.unwrap_or("the conditions for it are not met".into()),
                     self.with_definitions(self.entry(tried.rule)),
@@ -101,10 +110,7 @@ impl Case<'_> {
             Refusal::Forbidden { tried, rule, attack } => {
                 cause(self.attack(attack).or_else(|| self.met(tried)).unwrap_or_default(), [rule])
             }
-            Refusal::Preferred { rule, better, .. } => match self.example(Action::Move(better)) {
-                (text, 0) => cause(format!("you can play `{text}`"), [rule]),
-                (text, taken) => cause(format!("`{text}` takes {}", in_words(taken)), [rule]),
-            },
+            Refusal::Preferred { tried, rule, better } => cause(self.preferred(tried, better), [rule]),
             Refusal::DeadEnd { rule, attack, .. } => {
                 let stuck = if rule.is_some() { "the turn may not end so" } else { "the turn could not be finished" };
                 cause(self.attack(attack).unwrap_or(stuck.into()), rule.or(turn))
@@ -118,6 +124,60 @@ impl Case<'_> {
                 }
             }
         }
+    }
+
+    fn preferred(&mut self, tried: Move, better: Move) -> String {
+        let (text, taken) = self.example(Action::Move(better));
+        let victim = tried.victim().and_then(|place| Some((place, self.game.top(place)?)));
+        match victim {
+            Some((place, piece)) if tried.from().is_none() && better.victim() != Some(place) => {
+                format!("{} on {} may not be taken, as you can play `{text}`", self.piece(piece), self.place(place))
+            }
+            Some(_) => format!("another move comes before this capture, such as `{text}`"),
+            None if better.victim().is_some() => format!("`{text}` takes {}", in_words(taken)),
+            None => format!("you can play `{text}`"),
+        }
+    }
+
+    /// Where the board allows the move, and only what the game remembers does not.
+    fn missing_right(&self, refusal: &Refusal) -> Option<Cause> {
+        let may_be = matches!(refusal, Refusal::Landing { .. } | Refusal::Condition { attack: None, .. });
+        match self.illegal.wish {
+            Wish::Move(sketch) if may_be && !self.rules.has_secrets() => {
+                rights::missing(self.game, self.player(), sketch)
+            }
+            _ => None,
+        }
+    }
+
+    /// A piece further along the line of a move, without which the move would be legal.
+    fn blocker(&self, tried: Move) -> Option<String> {
+        let (to, mut probe, mut legal) =
+            (tried.to().filter(|_| tried.way != Move::NO_WAY)?, self.game.fork(), Vec::new());
+        let place = self.rules.board.ray(to, tried.way).find(|&place| self.game.top(place).is_some())?;
+        let mut position = self.game.position();
+        position.pieces[place.index()].clear();
+        probe.load(&position).ok()?;
+        probe.actions(&mut legal);
+        let blocked = || format!("the way is blocked, as {}", self.holds(place, self.game.top(place)));
+        legal.contains(&Action::Move(tried)).then(blocked)
+    }
+
+    /// What a place holds by a counter, where the move chooses that place by a number and asks after that counter.
+    fn stock(&self, tried: Move) -> Option<String> {
+        let place = figures::subject(&self.rules, self.player(), &tried)?;
+        let condition = Node::Cond(&self.side().moves[tried.rule.index()].condition);
+        let counter = self.rules.counters.iter().find(|counter| {
+            condition.contains(
+                &mut |node| matches!(node, Node::Num(Num::PlaceCounter(slot, _)) if *slot == counter.first_slot),
+            )
+        })?;
+        let amount = match self.game.counter(counter.slot(place.index())) {
+            0 => "no".to_owned(),
+            amount => amount.to_string(),
+        };
+        let choice = &self.rules.moves[tried.rule.index()].choices.first()?.name;
+        Some(format!("{} {} has {amount} {}", choice.replace('_', " "), tried.choices[0], counter.label()))
     }
 
     fn player(&self) -> PlayerId {
@@ -291,7 +351,8 @@ impl Case<'_> {
         let named = self.rules.named_in(condition);
         let is_memory = |id: &EntryId| self.rules.entry(*id).kind != EntryKind::Definition;
         let memory = named.iter().flat_map(|&id| named_by(id)).find(|id| is_memory(id) && !named.contains(id));
-        std::iter::once(id).chain(named).chain(memory).collect()
+        let is_told = |id: &EntryId| !self.rules.entry(*id).is_aside();
+        std::iter::once(id).chain(named.into_iter().chain(memory).filter(is_told)).collect()
     }
 
     /// As [`Self::write`], for a legal move that begins with this action if there is one.

@@ -1,6 +1,8 @@
 //! Why a move is not legal.
 
 mod causes;
+mod rights;
+mod stopping;
 
 use std::fmt;
 
@@ -8,7 +10,7 @@ use houserules_engine::{Game, Next};
 use houserules_notation::{MoveError, quotable};
 use houserules_rules::{Entry, EntryId, EntryKind, Rules};
 
-use crate::words::{describe_state, location};
+use crate::words::{describe_state, listed, location};
 use causes::Cause;
 
 /// What the rules say to a move.
@@ -32,7 +34,14 @@ pub struct Quote {
 
 impl Quote {
     pub fn of(rules: &Rules, id: EntryId) -> Self {
-        Self::of_entry(rules, rules.entry(id))
+        let entry = rules.entry(id);
+        let mut quote = Self::of_entry(rules, entry);
+        // This declaration is seldom given a sentence, and its text is only a list of names.
+        if entry.kind == EntryKind::Players && entry.sentence.is_empty() {
+            let names: Vec<_> = rules.players.iter().map(|player| &player.name).collect();
+            quote.sentence = format!("The players, {}, take turns, and each moves their own pieces.", listed(&names));
+        }
+        quote
     }
 
     pub(crate) fn of_entry(rules: &Rules, entry: &Entry) -> Self {

@@ -3,7 +3,6 @@
 mod causes;
 mod computer;
 mod draws;
-mod figures;
 mod flick;
 mod log;
 mod news;

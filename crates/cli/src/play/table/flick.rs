@@ -1,10 +1,9 @@
 //! Moves that flick a disc: which of their choices aim it, and how the discs then slide.
 
+use houserules_analysis::figures::value;
 use houserules_engine::physics::{self, Disc, Shot};
 use houserules_engine::{Move, Position};
 use houserules_rules::{Flick, Node, PlayerId, Rules, Stmt};
-
-use super::figures::value;
 
 /// The `flick` of one player's move.
 pub struct Flicks<'a>(&'a Flick);

@@ -1,11 +1,11 @@
 //! What the people at the table may see.
 
-use houserules_analysis::counted;
+use houserules_analysis::{counted, figures};
 use houserules_engine::{Action, Next, Position};
 use houserules_rules::{PlaceId, Places, Slot};
 
 use super::log::as_move;
-use super::{Entry, Table, Wait, figures};
+use super::{Entry, Table, Wait};
 
 impl Table {
     /// The position without what is hidden from the person who is to move, or else from any person.

@@ -3,7 +3,7 @@
 use houserules_engine::Move;
 use houserules_rules::{Node, Num, PlaceId, PlayerId, Rules, Set};
 
-pub(super) fn value(num: &Num, made: &Move) -> Option<i32> {
+pub fn value(num: &Num, made: &Move) -> Option<i32> {
     match num {
         Num::Const(value) => Some(*value),
         Num::Choice(index) => Some(made.choices[usize::from(*index)].into()),
@@ -17,7 +17,7 @@ pub(super) fn value(num: &Num, made: &Move) -> Option<i32> {
 }
 
 /// The place that a move with no place of its own is about: the first that its condition finds by a chosen number.
-pub(super) fn subject(rules: &Rules, player: PlayerId, made: &Move) -> Option<PlaceId> {
+pub fn subject(rules: &Rules, player: PlayerId, made: &Move) -> Option<PlaceId> {
     let mut found = None;
     Node::Cond(&rules.sides[player.index()].moves[made.rule.index()].condition).contains(&mut |node| {
         if let Node::Set(Set::Numbered(number)) = node {
