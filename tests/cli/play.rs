@@ -254,3 +254,32 @@ fn rules_that_break_down_are_reported_and_the_game_is_kept() {
         sandbox.run_with_input(&["play", "stuck.game", "--players", "human"], "b2;a1;a3;c1;b1;b3;a2;c2;c3\n").fails(1);
     assert_in_order(&error, &["E041", "The game is kept"]);
 }
+
+#[test]
+fn a_face_that_no_die_has_is_named() {
+    for (game, typed) in
+        [("backgammon", "7 1"), ("backgammon", "7"), ("backgammon", "1 7"), ("pig", "7"), ("ludo", "7")]
+    {
+        let output = play(&[game, "--real-dice", "--set", "roll_off=no"], typed);
+        assert!(output.contains(&format!("`{typed}` is not a possible throw: no die shows 7")), "{output}");
+    }
+    assert!(play(&["ludo", "--real-dice", "--set", "roll_off=no"], "5-8").contains("must be thrown first"));
+}
+
+#[test]
+fn players_are_shown_labels_and_no_bookkeeping() {
+    let sniper = play(&["sniper"], "position");
+    assert!(sniper.contains("turn=white") && !sniper.contains("counter") && !sniper.contains("loop"), "{sniper}");
+    let roll_off = Sandbox::new().run(&["moves", "pig", "--after", "roll 4"]).ok();
+    assert!(roll_off.contains("threw 4") && !roll_off.contains("  contender"), "{roll_off}");
+    assert!(!play(&["backgammon", "--set", "roll_off=no", "--real-dice"], "4 4").contains("doubled"));
+    assert!(play(&["mill", "--after", "a1; a7; d1; d7"], "g1").contains("men to remove 1"));
+    assert!(play(&["kalah"], "").contains("white to move (type the pit, as in `4`)."));
+    assert!(play(&["chapaev"], "").contains("(type the place, angle and power, as in `"));
+}
+
+#[test]
+fn a_throw_that_moves_points_says_whose_they_are() {
+    let output = play(&["count-and-take", "--real-dice"], "1 2|6 6");
+    assert!(output.contains("p2 throws 6 6: scores 1, now 6; p1 loses 1, now 4."), "{output}");
+}

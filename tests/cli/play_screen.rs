@@ -1,6 +1,7 @@
 //! `play` on a terminal: the full screen, and the line editor of `--plain`.
 
-use crate::sandbox::Sandbox;
+use crate::docs;
+use crate::sandbox::{Sandbox, root};
 use crate::terminal::{DOWN, LEFT, RIGHT, Terminal, UP};
 
 /// A game between people, once it waits for them.
@@ -191,4 +192,43 @@ fn every_game_is_played_with_tab_and_enter_alone() {
             .until("a move", |terminal| shows(terminal, &[" plays ", " throws ", " passes", " stops"]));
         assert!(terminal.press("\x03").ends().success(), "{id}");
     }
+}
+
+#[test]
+fn under_touch_move_the_example_is_a_move_of_the_touched_piece() {
+    let sandbox = Sandbox::new();
+    let mut terminal = start(&sandbox, &["chess", "--touch-move"]);
+    assert!(!terminal.see("such as").text().contains("such as g1-"));
+    terminal.click_square("g1").see("such as g1-");
+}
+
+#[test]
+fn a_move_after_the_end_is_answered_in_one_sentence() {
+    let sandbox = Sandbox::new();
+    let mut terminal = start(&sandbox, &["chess"]);
+    terminal.press("resign\r").see("resignation").press("udno\r").see("The game is over. Did you mean `undo`?");
+    terminal.press("zzz\r").until("the answer", |terminal| !terminal.text().contains("Did you mean"));
+    assert!(!terminal.see("The game is over.").text().contains("over.."));
+}
+
+#[test]
+fn the_screen_in_the_readme_is_the_real_one() {
+    let (sandbox, readme) = (Sandbox::new(), root().join("README.md"));
+    let mut terminal = Terminal::start(&sandbox, &["play", "chess", "--seed", "1"], &[("NO_COLOR", "1")]);
+    terminal.see("white to move");
+    for (typed, listed) in [("e4\r", "1. e4"), ("Nf3\r", "2. Nf3")] {
+        let is_answered =
+            |terminal: &Terminal| [listed, "white to move", "such as"].map(|part| terminal.text().contains(part));
+        terminal.press(typed).until("the bot's answer", |terminal| is_answered(terminal) == [true; 3]);
+    }
+    let screen: String = terminal.text().lines().map(|line| format!("{}\n", line.trim_end())).collect();
+    let shown = docs::blocks(&readme).into_iter().find(|block| block.info == "screen").unwrap().text;
+    if std::env::var_os("UPDATE").is_some() {
+        return std::fs::write(&readme, std::fs::read_to_string(&readme).unwrap().replacen(&shown, &screen, 1))
+            .unwrap();
+    }
+    assert!(
+        shown == screen,
+        "run `UPDATE=1 cargo test --test cli screen_in_the_readme`, as the screen is now:\n{screen}"
+    );
 }

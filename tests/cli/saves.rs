@@ -205,3 +205,22 @@ fn a_save_of_the_first_format_still_opens() {
         );
     }
 }
+
+#[test]
+fn a_save_of_another_game_than_the_one_named_is_refused() {
+    let sandbox = Sandbox::new();
+    chess(&sandbox, &["--save", "evening.ron"], "e4\n").ok();
+    sandbox.write("mine.game", "game \"Chess\" extends chess\n");
+    for other in ["ludo", "mine.game"] {
+        let message = sandbox.run(&["play", other, "--resume", "evening.ron"]).fails(1);
+        assert!(
+            message.contains("holds a game of Chess") && message.contains(&format!("not of `{other}`")),
+            "{message}"
+        );
+    }
+    assert!(sandbox.run(&["play", "шахматы", "--resume", "evening.ron"]).ok().contains("white plays e2-e4"));
+
+    sandbox.run_with_input(&["play", "mine.game", "--players", "human", "--save", "mine.ron"], "d4\n").ok();
+    sandbox.write("mine.game", "game \"Edited\" extends chess\n");
+    assert!(sandbox.run(&["play", "./mine.game", "--resume", "mine.ron"]).ok().contains("white plays d2-d4"));
+}

@@ -104,6 +104,8 @@ struct Geometry {
     half: usize,
     /// The lines that can be cut off, since they hold only the outer edges of the first and the last row.
     slack: usize,
+    /// Whether they are.
+    cropped: bool,
     framed: bool,
     turned: bool,
 }
@@ -162,12 +164,13 @@ impl Scene<'_> {
         };
         let Some(&geometry) = geometries.iter().find(fits).or(geometries.last()) else { return Picture::default() };
         let (width, height) = self.extent(&geometry);
+        let geometry = Geometry { cropped: geometry.slack > 0 && (height > lines || !self.painted()), ..geometry };
         let mut canvas = Canvas::new(width, height);
         self.draw_margins(&mut canvas, &geometry);
         let patches = self.draw_cells(&mut canvas, &geometry);
         let discs = self.draw_discs(&mut canvas, &geometry);
         let picture = Picture { lines: canvas.into_lines(), patches, discs, geometry };
-        if geometry.slack > 0 && (height > lines || !self.painted()) { picture.cropped() } else { picture }
+        if geometry.cropped { picture.cropped() } else { picture }
     }
 
     /// Whether grounds are painted.
@@ -235,6 +238,7 @@ impl Scene<'_> {
             } else {
                 0
             },
+            cropped: false,
             framed,
             turned: layout.turned,
         }

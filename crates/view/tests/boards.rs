@@ -86,3 +86,17 @@ fn each_kind_of_board_has_its_features() {
         assert!(text.contains(feature), "no `{feature}` in:\n{text}");
     }
 }
+
+#[test]
+fn a_man_on_a_board_of_lines_is_drawn_whole() {
+    let rules = built_in("cross", "2");
+    let (layout, position) = (Layout::of(&rules), after(&rules, 0));
+    let scene = Scene::new(&rules, &layout, &position, Style { unicode: true, colour: true });
+    let count = |room, part: &str| -> usize {
+        scene.board(room).lines.iter().map(|line| line.to_text(false).matches(part).count()).sum()
+    };
+    let roomy = Room::Within(SMALLEST.0, 22);
+    assert_eq!([count(roomy, "  ●"), count(roomy, "▀▀▀")], [12, 24], "a middle, a top and a foot for each");
+    let smallest = Room::Within(SMALLEST.0, SMALLEST.1);
+    assert_eq!([count(smallest, "●"), count(smallest, "▀")], [12, 0], "there is no room for the outer discs");
+}

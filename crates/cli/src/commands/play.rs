@@ -6,6 +6,7 @@ use clap::Parser;
 use houserules_analysis::Strategy;
 use houserules_check::Program;
 use houserules_engine::Rng;
+use houserules_records::SavedGame;
 use houserules_rules::Rules;
 use houserules_view::Style;
 
@@ -17,7 +18,7 @@ use crate::play::saves::{Keeper, SaveFile, unfinished};
 use crate::play::session::Session;
 use crate::play::table::{Table, Terms};
 use crate::play::{screen, signals};
-use crate::{load, output};
+use crate::{files, load, output};
 
 /// Play a game, against people or the computer
 #[derive(Parser)]
@@ -135,6 +136,9 @@ impl Args {
 
     fn resume(&self, path: &Path) -> Result<(Table, SaveFile)> {
         let (file, saved) = SaveFile::open(path)?;
+        if let (Some(name), Some(Some(_))) = (&self.game, &self.resume) {
+            same_game(name, &saved, path)?;
+        }
         let damaged =
             |cause: &str| Failure::input(format!("cannot resume `{}`: it is damaged: {cause}", path.display()));
         let rules = load::rules(&Program::from_sources(saved.sources()), &saved.settings())
@@ -165,6 +169,21 @@ impl Args {
             touch_move: self.touch_move,
         })
     }
+}
+
+/// Refuses a save of another game than the one named. A rule file may have been edited or moved since.
+fn same_game(name: &str, saved: &SavedGame, path: &Path) -> Result {
+    let (program, kept) = (load::program(name)?, saved.sources());
+    let (Some(named), Some(kept)) = (program.sources().first(), kept.first()) else { return Ok(()) };
+    let [one, other] = [named, kept].map(|source| (source.built_in, files::game_stem(Path::new(&source.name))));
+    if one == other || named.text == kept.text {
+        return Ok(());
+    }
+    let path = path.display();
+    Err(Failure::with_help(
+        format!("`{path}` holds a game of {} ({}), and not of `{name}`", saved.title, kept.name),
+        format!("a saved game has its own rules: go on with it by `houserules play --resume {path}`"),
+    ))
 }
 
 /// Terminals do, unless the locale names another encoding or this is the bare console of Linux.

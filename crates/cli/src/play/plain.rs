@@ -149,6 +149,9 @@ impl Plain<'_> {
     }
 
     fn question(&mut self) -> String {
+        let choices = self.session.table.choices_to_name();
+        let choices =
+            choices.and_then(|choices| Some(format!(" (type {choices}, as in `{}`)", self.session.example()?)));
         let table = &mut self.session.table;
         let decisions = table.decisions();
         let words = [(Action::Roll, "roll"), (Action::Stop, "stop"), (Action::Pass, "pass")];
@@ -163,7 +166,7 @@ impl Plain<'_> {
         let aid = match (table.formality(), table.game().next()) {
             (Some(word), _) => format!(" (Enter to {word})"),
             (None, Next::Throw(..)) => " (type what came up)".to_owned(),
-            _ if offers.is_empty() => table.pattern().map(|pattern| format!(" ({pattern})")).unwrap_or_default(),
+            _ if offers.is_empty() => choices.unwrap_or_default(),
             _ => format!(" ({})", offers.join(", ")),
         };
         let so_far = table.log().last().filter(|entry| !entry.closed).map(|entry| {

@@ -126,13 +126,14 @@ impl Session {
         }
         let Err(refused) = self.table.enter(text) else { return Ok(Reply::Done) };
         self.refused = Some((text.to_owned(), revision));
+        let sentence = refused.trim_end_matches('.');
         Err(match (read, command::nearest(text)) {
             _ if self.table.revision() != revision => refused,
-            (Err(MoveError::Unreadable { .. }), Some(word)) => format!("{refused}. Did you mean `{word}`?"),
-            (Err(MoveError::Unreadable { .. }), None) => {
+            (Err(MoveError::Unreadable { .. }), Some(word)) => format!("{sentence}. Did you mean `{word}`?"),
+            (Err(MoveError::Unreadable { .. }), None) if matches!(self.table.wait(), Wait::Person(_)) => {
                 let example =
                     self.example().map(|example| format!("A move looks like `{example}`; ")).unwrap_or_default();
-                format!("{refused}. {example}`moves` and `help` tell more.")
+                format!("{sentence}. {example}`moves` and `help` tell more.")
             }
             _ => refused,
         })

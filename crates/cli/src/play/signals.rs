@@ -3,9 +3,12 @@
 use std::io::{self, Write};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::Duration;
 
 use ratatui::crossterm::cursor::Show;
-use ratatui::crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use ratatui::crossterm::event::{
+    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
 use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use ratatui::crossterm::{execute, queue};
 
@@ -15,6 +18,8 @@ pub fn enter_full_screen() -> io::Result<()> {
     guard_terminal();
     FULL_SCREEN.store(true, SeqCst);
     terminal::enable_raw_mode()?;
+    // Resizes are heard only from the first poll on, and one that came just after the first frame would be lost.
+    event::poll(Duration::ZERO)?;
     execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture, EnableBracketedPaste)
 }
 

@@ -228,7 +228,9 @@ impl<'a> Search<'a> {
 
     fn only_faces_from(&self, at: usize) -> bool {
         let (faces, end) = self.faces(at, usize::MAX);
-        end == self.text.len() && !faces.is_empty() && faces.iter().all(|&face| self.is_face(face))
+        // With a face that no die has, `5-8` is more likely a move that comes too early.
+        let may_be_move = (at..end).any(|at| self.text.get(at) == Some('-'));
+        end == self.text.len() && !faces.is_empty() && (!may_be_move || faces.iter().all(|&face| self.is_face(face)))
     }
 
     fn is_face(&self, face: i32) -> bool {

@@ -32,8 +32,13 @@ fn fields(rules: &Rules) -> Vec<(String, Field<'_>)> {
     };
     let mut fields = vec![("turn".to_owned(), Field::Turn)];
     for (index, counter) in rules.counters.iter().enumerate() {
-        // Those that the checker adds have no name of their own.
-        let name = if counter.entry.is_some() { counter.name.clone() } else { format!("counter {index}") };
+        // Those that the checker adds may share a name, with each other or with one that the file declares.
+        let namesakes = rules.counters[..index].iter().filter(|other| other.name == counter.name).count();
+        let name = match counter.entry {
+            Some(_) => counter.name.clone(),
+            None if counter.per_turn => format!("turn {} {}", counter.name, namesakes + 1),
+            None => format!("disc {}", counter.name),
+        };
         for (index, key) in keys(&name, counter.scope).into_iter().enumerate() {
             let of_places = counter.scope == Scope::Place;
             fields.push((
@@ -148,6 +153,8 @@ pub(super) fn write(rules: &Rules, position: &Position, out: &mut Vec<String>) {
     for (key, field) in fields(rules) {
         let text = match field {
             Field::Turn => None,
+            // A turn that starts afresh sets the counters of its loops itself.
+            Field::Counter(counter, _) if counter.entry.is_none() && position.progress.is_none() => None,
             Field::Counter(counter, slot) => value(counter, slot),
             Field::PlaceCounter(counter) => {
                 let item = |place: PlaceId| {

@@ -51,6 +51,8 @@ impl Scene<'_> {
     pub(super) fn draw_as_disc(&self, canvas: &mut Canvas, geometry: &Geometry, index: usize) -> bool {
         let cell = &self.layout.cells[index];
         let is_large = self.painted() && self.style.unicode && geometry.height == 3 && geometry.width >= 7;
+        // Cropping would slice the discs of the first and the last row.
+        let is_large = is_large && !geometry.cropped;
         let is_round = |piece| self.symbol(piece).spans().iter().all(|span| span.text == "●");
         let has_men = || self.rules.player_ids().all(|owner| kinds_of(self.rules, owner).any(is_round));
         let (true, &[piece]) = (is_large && has_men(), &self.pieces(cell)[..]) else { return false };
@@ -58,6 +60,10 @@ impl Scene<'_> {
             return false;
         }
         let ((x, y), colour) = (geometry.middle(cell), palette::of_player(self.rules, piece.owner));
+        // The board's lines would show through.
+        for (left, line, width) in [(x - 1, y - 1, 3), (x - 2, y, 5), (x - 1, y + 1, 3)] {
+            canvas.write(left, line, &Line::plain(&" ".repeat(width)));
+        }
         canvas.fill(x - 1, 3, 2 * y - 1..2 * y + 3, colour);
         canvas.fill(x - 2, 5, 2 * y..2 * y + 2, colour);
         let ink = if is_round(piece) { colour } else { palette::on_colour_of(self.rules, piece.owner) };

@@ -119,6 +119,10 @@ impl Screen<'_> {
 
     /// What to do now, for the empty line.
     fn aid(&mut self) -> String {
+        // Touching a piece narrows the moves, though the position stays the same.
+        if self.session.table.touched().is_some() {
+            self.example = self.session.example();
+        }
         let table = &mut self.session.table;
         match (table.wait(), table.game().next()) {
             _ if self.session.is_asking() => "yes or no".into(),

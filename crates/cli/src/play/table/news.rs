@@ -115,7 +115,9 @@ impl Change<'_> {
             let verb = if gain > 0 { "scores" } else { "loses" };
             Some(format!("{}{verb} {}, now {total}", self.subject(player), gain.abs()))
         };
-        self.rules.player_ids().filter_map(phrase).collect()
+        // The player's own comes first: it has no subject, and would otherwise seem to be said of the name before it.
+        let others = self.rules.player_ids().filter(|&other| other != self.player);
+        std::iter::once(self.player).chain(others).filter_map(phrase).collect()
     }
 
     pub fn of_players(&self) -> Vec<String> {

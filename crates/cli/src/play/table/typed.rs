@@ -3,7 +3,8 @@
 use houserules_analysis::{Explanation, Quote, explain};
 use houserules_engine::{Action, Next, Sketch, Wish};
 use houserules_notation::{Illegal, MoveError, list_moves, play_text, quotable, write_actions};
-use houserules_rules::PlaceId;
+use houserules_rules::words::listed;
+use houserules_rules::{PlaceId, Unit};
 
 use super::log::as_move;
 use super::{Refused, Table, Wait, causes, keeps_to};
@@ -27,16 +28,23 @@ impl Table {
         }
     }
 
-    /// Like `<to> <angle> <power>`, if all the legal moves are written so and have choices that need naming.
-    pub fn pattern(&mut self) -> Option<String> {
+    /// Like `the place, angle and power`, if all the legal moves are of one rule and have choices that need naming.
+    pub fn choices_to_name(&mut self) -> Option<String> {
         let decisions = self.decisions();
         let rule = as_move(decisions.first()?)?.rule;
         let name = &self.rules.moves[rule.index()];
-        let names_choices =
-            |spelling: &&String| name.choices.iter().any(|choice| spelling.contains(&format!("{{{}}}", choice.name)));
-        let spelling = name.spelling.as_ref().filter(names_choices)?;
+        let choice = |hole: &str| name.choices.iter().find(|choice| choice.name == hole);
+        let holes: Vec<&str> =
+            name.spelling.as_ref()?.split('{').skip(1).filter_map(|part| Some(part.split_once('}')?.0)).collect();
+        let word = |hole: &&str| match (choice(hole).map(|choice| choice.unit), *hole) {
+            (Some(Unit::Player), _) => "player".to_owned(),
+            (Some(Unit::Kind), _) => "piece".to_owned(),
+            (None, "to" | "from") => "place".to_owned(),
+            _ => hole.replace('_', " "),
+        };
         let is_only = decisions.iter().all(|action| as_move(action).is_some_and(|made| made.rule == rule));
-        is_only.then(|| spelling.replace('{', "<").replace('}', ">"))
+        let has_choices = holes.iter().any(|hole| choice(hole).is_some());
+        (is_only && has_choices).then(|| format!("the {}", listed(&holes.iter().map(word).collect::<Vec<_>>())))
     }
 
     /// The moves of the piece on a place.
