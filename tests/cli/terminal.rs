@@ -51,8 +51,11 @@ impl Terminal {
         let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), mpsc::channel());
         std::thread::spawn(move || {
             let mut bytes = [0; 8192];
-            while let Ok(length @ 1..) = reader.read(&mut bytes) {
-                _ = sender.send(bytes[..length].to_vec());
+            // Twice, in case the end is reported just before the last bytes are handed on.
+            for _ in 0..2 {
+                while let Ok(length @ 1..) = reader.read(&mut bytes) {
+                    _ = sender.send(bytes[..length].to_vec());
+                }
             }
         });
         let (keyboard, parser) = (pair.master.take_writer().unwrap(), vt100::Parser::new(nonzero(24), nonzero(80), 0));
@@ -165,7 +168,8 @@ impl Terminal {
         assert!(self.output.try_recv() == Err(mpsc::TryRecvError::Disconnected), "it goes on:\n{}", self.text());
         let status = self.child.wait().unwrap();
         let screen = self.screen();
-        assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
+        let left_on = [screen.alternate_screen(), screen.hide_cursor(), screen.bracketed_paste()];
+        assert_eq!(left_on, [false; 3], "after {status:?} in:\n{}", self.text());
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
         assert_eq!(format!("{:?}", self.master.get_termios()), self.first_modes);
         status
