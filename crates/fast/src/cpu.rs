@@ -7,6 +7,12 @@ pub(crate) trait Cpu: Copy + Send + Sync + 'static {
     /// Calls a closure as a function of its own, which is built for this processor. Only what is inlined into it gains,
     /// so mark the closure and all that it calls `#[inline(always)]`.
     fn run<T>(self, work: impl FnOnce() -> T) -> T;
+
+    /// The bits of a word that a mask selects, packed at the low end. `None` if that takes more than one instruction.
+    #[inline(always)]
+    fn extract(self, _word: u64, _mask: u64) -> Option<u64> {
+        None
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +62,14 @@ impl Cpu for Modern {
         }
         // SAFETY: only `detect` makes a `Modern`, and only after finding every one of these features.
         unsafe { with_features(work) }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[expect(unsafe_code, reason = "docs/performance.md gives the gain over the portable code")]
+    #[inline(always)]
+    fn extract(self, word: u64, mask: u64) -> Option<u64> {
+        // SAFETY: as for `run`, the processor has BMI2.
+        Some(unsafe { std::arch::x86_64::_pext_u64(word, mask) })
     }
 
     #[cfg(not(target_arch = "x86_64"))]

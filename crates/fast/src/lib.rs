@@ -10,6 +10,7 @@ mod draughts;
 use std::sync::Arc;
 
 use houserules_engine::Game;
+use houserules_engine::machine::layout::LOW_REGISTERS;
 use houserules_engine::machine::{Accelerator, Code};
 use houserules_rules::{EntryId, EntryKind, Holding, Node, Rules, Shape, Stmt};
 
@@ -56,6 +57,9 @@ fn build(rules: &Arc<Rules>) -> Result<(Box<dyn Game>, Vec<EntryId>), NotCompile
 
 fn build_in<B: board::Word>(rules: &Arc<Rules>) -> Result<(Box<dyn Game>, Vec<EntryId>), NotCompiled> {
     let mut code = Code::<B>::new(rules.clone());
+    if code.layout.registers > LOW_REGISTERS {
+        return Err(NotCompiled { rule: None, reason: "the game has too many kinds of piece and marks".into() });
+    }
     let lowered =
         if code.is_too_large { None } else { draughts::accelerate(&code).or_else(|| board::accelerate(&code)) };
     let Lowered { accelerator, interpreted } = lowered.ok_or_else(|| NotCompiled {

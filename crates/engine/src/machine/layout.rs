@@ -14,6 +14,8 @@ pub type Register = u16;
 pub type Cell = u32;
 
 pub const REGISTERS: usize = 512;
+/// So many can be told apart from each other and from [`NOWHERE`] by their low byte.
+pub const LOW_REGISTERS: usize = 255;
 pub const FROM: Register = 0;
 pub const TO: Register = 1;
 pub const VICTIM: Register = 2;

@@ -185,6 +185,14 @@ impl<B: Bits> State<B> {
         self.registers[usize::from(register) % REGISTERS]
     }
 
+    /// As [`Self::set`] with one instruction less, if there are no more than [`LOW_REGISTERS`].
+    ///
+    /// [`LOW_REGISTERS`]: super::layout::LOW_REGISTERS
+    #[inline(always)]
+    pub fn low_set(&self, register: Register) -> B {
+        self.registers[usize::from(register as u8)]
+    }
+
     #[inline(always)]
     pub fn set_mut(&mut self, register: Register) -> &mut B {
         &mut self.registers[usize::from(register) % REGISTERS]

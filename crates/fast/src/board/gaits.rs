@@ -49,10 +49,21 @@ pub(super) struct Gait<B> {
 }
 
 impl<B: Word> Gait<B> {
-    /// `from` does not matter if all pieces move at once.
+    /// Whether it goes from any place to any that is open, with no more to ask.
+    pub fn is_plain(&self, board: B) -> bool {
+        (self.starts, self.lands, self.suspect) == (ALL_PLACES, OPEN, NO_PLACES)
+            && (self.from, self.to, self.zone) == (board, board, B::NONE)
+    }
+
+    /// Where a move starts. `from` does not matter if all pieces move at once.
+    #[inline(always)]
+    pub fn start(&self, from: PlaceId, to: PlaceId) -> PlaceId {
+        if self.stride == 0 { from } else { PlaceId(to.0.wrapping_sub(self.stride) % B::WIDTH as u16) }
+    }
+
     #[inline(always)]
     pub fn complete(&self, from: PlaceId, to: PlaceId, becomes: KindId, occupied: B) -> Move {
-        let from = if self.stride == 0 { from } else { PlaceId(to.0.wrapping_sub(self.stride) % B::WIDTH as u16) };
+        let from = self.start(from, to);
         Move {
             from,
             to,

@@ -6,6 +6,7 @@ use houserules_engine::machine::{Code, Narrowing, State};
 use houserules_rules::PlaceId;
 
 use super::Side;
+use super::danger::Survey;
 use super::gaits::{ALL_PLACES, EMPTY, ENEMY, FIRST_OWN_MASK, Gait, MASKS, MaskId, OPEN};
 use super::geometry::Word;
 use super::guard::Safety;
@@ -44,8 +45,8 @@ impl<B: Word> Program<B> {
         sink: &mut S,
     ) -> bool {
         let from = self.offer.from.get(code, state);
-        let occupied = state.set(OCCUPIED) & code.layout.on_board;
-        let own = state.set(Layout::<B>::owner(self.offer.player)) & occupied;
+        let occupied = state.low_set(OCCUPIED) & code.layout.on_board;
+        let own = state.low_set(Layout::<B>::owner(self.offer.player)) & occupied;
         let safety = match &side.guard {
             Some(guard) => guard.safety(code, state, occupied, own),
             None => Some(Safety::FREE),
@@ -61,12 +62,14 @@ impl<B: Word> Program<B> {
 
         let bound = safety.pinned | safety.doubtful_from;
         let free = Pass { from: from & !bound, allowed: safety.allowed, doubtful: safety.doubtful_to };
-        scene.pass(state, free, sink);
+        if !free.doubtful.any() {
+            scene.pass(state, Pass { doubtful: B::NONE, ..free }, sink);
+        }
         if S::IS_HASTY && !sink.is_empty() {
             return true;
         }
-        scene.royal_moves(state, from, sink);
-        if (bound & from).any() || !self.placements.is_empty() || !self.foreign.is_empty() {
+        let surveyed = scene.royal_moves(state, from, sink);
+        if (bound & from | free.doubtful).any() || !self.placements.is_empty() || !self.foreign.is_empty() {
             sink.lend(
                 #[inline(always)]
                 |sink| {
@@ -77,7 +80,7 @@ impl<B: Word> Program<B> {
                 },
             );
         }
-        scene.scripted_moves(state, from, sink);
+        scene.scripted_moves(state, from, surveyed, sink);
         true
     }
 }
@@ -90,7 +93,7 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
 
     #[inline(always)]
     fn movers(&self, state: &State<B>, gait: &Gait<B>, from: B) -> B {
-        state.set(gait.register) & gait.from & self.mask(gait.starts) & from
+        state.low_set(gait.register) & gait.from & self.mask(gait.starts) & from
     }
 
     /// Where a gait's moves may end, and which of those need a closer look.
@@ -105,31 +108,27 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
         if (lot.targets & special).any() {
             sink.lend(
                 #[inline(always)]
-                |sink| {
-                    self.cpu.run(
-                        #[inline(always)]
-                        || self.refine(state, lot, doubtful, sink),
-                    )
-                },
+                |sink| self.refine_apart(state, lot.gait, (lot.from, lot.targets), doubtful, sink),
             );
         } else {
             sink.lot(lot);
         }
     }
 
-    #[inline(always)]
-    fn each_piece<S: Sink<'p, B>>(
+    /// A whole lot would be passed through memory, and written there even when there is no call.
+    #[inline(never)]
+    fn refine_apart<S: Sink<'p, B>>(
         &self,
         state: &mut State<B>,
         gait: &'p Gait<B>,
-        pass: Pass<B>,
+        (from, targets): (PlaceId, B),
+        doubtful: B,
         sink: &mut S,
-        targets: impl Fn(PlaceId) -> B,
     ) {
-        let (movers, (ends, special)) = (self.movers(state, gait, pass.from), self.ends(gait, pass));
-        for from in movers.places() {
-            self.emit(state, Lot::new(gait, from, targets(from) & ends), special, pass.doubtful, sink);
-        }
+        self.cpu.run(
+            #[inline(always)]
+            || self.refine(state, Lot::new(gait, from, targets), doubtful, sink),
+        )
     }
 
     #[inline(always)]
@@ -147,56 +146,64 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
             let targets = shift.apply(shift.apply(movers) & !occupied) & ends;
             self.emit(state, Lot::new(gait, Move::NO_PLACE, targets), special, pass.doubtful, sink);
         }
+        let (starts, ends) = (pass.from & occupied, self.mask(OPEN) & pass.allowed);
         for (gait, table) in &program.leaps {
-            self.each_piece(
-                state,
-                gait,
-                pass,
-                sink,
-                #[inline(always)]
-                |from| *table.at(from),
-            );
+            for from in (state.low_set(gait.register) & starts).places() {
+                self.emit(state, Lot::new(gait, from, *table.at(from) & ends), pass.doubtful, pass.doubtful, sink);
+            }
         }
         for (gait, table) in &program.slides {
-            self.each_piece(
-                state,
-                gait,
-                pass,
-                sink,
-                #[inline(always)]
-                |from| table.at(from).slide(occupied),
-            );
+            for from in (state.low_set(gait.register) & starts).places() {
+                let targets = table.at(from).slide_on(self.cpu, occupied) & ends;
+                self.emit(state, Lot::new(gait, from, targets), pass.doubtful, pass.doubtful, sink);
+            }
         }
         for (gait, geometry) in &program.others {
-            self.each_piece(
-                state,
-                gait,
-                pass,
-                sink,
-                #[inline(always)]
-                |from| geometry.targets(from, occupied),
-            );
+            for from in self.movers(state, gait, pass.from).places() {
+                let (ends, special) = self.ends(gait, pass);
+                self.emit(
+                    state,
+                    Lot::new(gait, from, geometry.targets(from, occupied) & ends),
+                    special,
+                    pass.doubtful,
+                    sink,
+                );
+            }
         }
     }
 
+    /// Answers what it has learnt about attacks in the position as it stands.
     #[inline(always)]
-    fn royal_moves<S: Sink<'p, B>>(&self, state: &mut State<B>, from: B, sink: &mut S) {
-        let Some(guard) = &self.side.guard else { return };
+    fn royal_moves<S: Sink<'p, B>>(&self, state: &mut State<B>, from: B, sink: &mut S) -> Survey<B> {
+        let mut survey = Survey::NONE;
+        let Some(guard) = &self.side.guard else { return survey };
         let pass = Pass { from, allowed: B::ALL, doubtful: B::NONE };
         for (gait, geometry) in &self.program.royal {
             let (movers, (ends, suspect)) = (self.movers(state, gait, from), self.ends(gait, pass));
             for from in movers.places() {
                 let (mut targets, mut doubtful) = (geometry.targets(from, self.occupied) & ends, B::NONE);
                 let tested = if self.safety.royal == Move::NO_PLACE { B::NONE } else { targets & !suspect };
-                for to in tested.places() {
-                    match guard.threats.attack(state, to, self.occupied ^ B::one(from), B::one(to)) {
-                        Some(attacked) => targets ^= if attacked { B::one(to) } else { B::NONE },
-                        None => doubtful |= B::one(to),
+                let others = self.occupied ^ B::one(from);
+                if let Some(danger) = guard.danger.as_ref().filter(|_| tested.without_first().any()) {
+                    let places = tested | *self.program.crossed.at(from);
+                    let attacked = danger.among(self.cpu, &guard.threats, state, places, others);
+                    targets ^= attacked & tested;
+                    // Out of check, the royal piece shelters no place.
+                    if self.safety.allowed == B::ALL {
+                        survey = Survey { known: places & !others, calm: places & !attacked };
+                    }
+                } else {
+                    for to in tested.places() {
+                        match guard.threats.attack(state, to, others, B::one(to)) {
+                            Some(attacked) => targets ^= if attacked { B::one(to) } else { B::NONE },
+                            None => doubtful |= B::one(to),
+                        }
                     }
                 }
                 self.emit(state, Lot::new(gait, from, targets), suspect | doubtful, doubtful, sink);
             }
         }
+        survey
     }
 
     #[inline(always)]
@@ -205,7 +212,8 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
         let pinned =
             Pass { from: from & safety.pinned & !safety.doubtful_from, allowed: free.allowed & safety.pin, ..free };
         let doubtful = Pass { from: from & safety.doubtful_from, allowed: B::ALL, doubtful: B::ALL };
-        for pass in [pinned, doubtful] {
+        let unsure = Pass { from: if free.doubtful.any() { free.from } else { B::NONE }, ..free };
+        for pass in [unsure, pinned, doubtful] {
             if pass.from.any() {
                 self.pass(state, pass, sink);
             }
@@ -258,17 +266,20 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
     }
 
     #[inline(always)]
-    fn scripted_moves<S: Sink<'p, B>>(&self, state: &mut State<B>, from: B, sink: &mut S) {
+    fn scripted_moves<S: Sink<'p, B>>(&self, state: &mut State<B>, from: B, survey: Survey<B>, sink: &mut S) {
         for scripted in &self.program.scripted {
             for from in (scripted.movers(state) & from).places() {
                 for script in scripted.scripts.at(from) {
                     if !script.fits(state, self.occupied) {
                         continue;
                     }
-                    let mut is_legal = self.side.attacked(self.code, state, script.safe).map(|attacked| !attacked);
+                    let mut is_legal = match (script.safe & !survey.known).any() {
+                        true => self.is_attacked(state, script.safe).map(|attacked| !attacked),
+                        false => Some(survey.is_calm(script.safe)),
+                    };
                     is_legal = is_legal.filter(|is_safe| !is_safe || scripted.is_complete && !script.promotes);
                     if let (Some(true), Some(guard)) = (is_legal, &self.side.guard) {
-                        is_legal = scripted.is_safe(state, script, guard, &self.safety, self.occupied);
+                        is_legal = scripted.is_safe(state, script, guard, self.safety.royal, survey, self.occupied);
                     }
                     match is_legal {
                         Some(true) => sink.single(script.made),
@@ -280,6 +291,14 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    fn is_attacked(&self, state: &State<B>, places: B) -> Option<bool> {
+        self.cpu.run(
+            #[inline(always)]
+            move || self.side.attacked(self.code, state, places),
+        )
     }
 
     #[inline(never)]

@@ -7,6 +7,7 @@ use houserules_engine::bits::Bits;
 use houserules_rules::{DirectionId, PlaceId};
 
 use crate::MOST_PLACES;
+use crate::cpu::Cpu;
 
 /// One item for each place. Its size is a power of two, so that looking up needs no check.
 pub(super) struct Table<T>(Arc<[T; MOST_PLACES]>);
@@ -48,44 +49,96 @@ pub(super) fn headings<B: Bits>(mut each: impl FnMut(PlaceId, &mut dyn FnMut(Dir
 pub(super) struct Line<B> {
     pub below: B,
     pub above: B,
+    pub all: B,
 }
 
 /// Two lines through a place.
-#[derive(Clone, Copy)]
 pub(super) struct Cross<B> {
-    pub lines: [Line<B>; 2],
+    lines: [Line<B>; 2],
     pub all: B,
+    /// Set if the board fits in one word, and the lines are short.
+    slides: Option<Box<[Slides<B>; 2]>>,
+}
+
+/// A line of eight places has six between its ends.
+const BLOCKINGS: usize = 1 << 6;
+
+/// How far a piece slides along a line, for each way of occupying the places that can stop it.
+struct Slides<B> {
+    stoppers: u64,
+    ends: [B; BLOCKINGS],
+}
+
+impl<B: Word> Line<B> {
+    #[inline(always)]
+    fn slide(&self, occupied: B) -> B {
+        // Taking the nearest blocker below from those above flips just the bits between the two.
+        let above = self.above & occupied;
+        self.all & (above ^ above.minus((self.below & occupied).highest()))
+    }
+
+    fn slides(&self) -> Option<Slides<B>> {
+        let stoppers = self.below.without_first() | self.above & !self.above.highest();
+        (B::WIDTH == 64 && stoppers.count() <= BLOCKINGS.ilog2()).then(|| {
+            let mut occupied = B::NONE;
+            // Subtracting and masking goes through the subsets in rising order.
+            let mut next_subset = || {
+                let next = occupied.minus(stoppers) & stoppers;
+                std::mem::replace(&mut occupied, next)
+            };
+            Slides { stoppers: stoppers.word(0), ends: std::array::from_fn(|_| self.slide(next_subset())) }
+        })
+    }
 }
 
 /// A width whose sets can be subtracted as numbers.
 pub(crate) trait Word: Bits {
     fn minus(self, other: Self) -> Self;
+    /// Just the highest place, or with none the lowest that there can be.
+    fn highest(self) -> Self;
 }
 
-impl Word for u64 {
-    #[inline(always)]
-    fn minus(self, other: Self) -> Self {
-        self.wrapping_sub(other)
-    }
+macro_rules! words {
+    ($($word:ty),*) => {$(
+        impl Word for $word {
+            #[inline(always)]
+            fn minus(self, other: Self) -> Self {
+                self.wrapping_sub(other)
+            }
+
+            #[inline(always)]
+            fn highest(self) -> Self {
+                1 << (Self::BITS - 1) >> (self | 1).leading_zeros()
+            }
+        }
+    )*};
 }
 
-impl Word for u128 {
-    #[inline(always)]
-    fn minus(self, other: Self) -> Self {
-        self.wrapping_sub(other)
-    }
-}
+words!(u64, u128);
 
 impl<B: Word> Cross<B> {
+    pub fn new(lines: [Line<B>; 2]) -> Self {
+        let all = lines[0].all | lines[1].all;
+        let slides = all.any().then(|| Some(Box::new([lines[0].slides()?, lines[1].slides()?])));
+        Self { lines, all, slides: slides.flatten() }
+    }
+
     /// The places along the lines, up to and including the nearest that is occupied.
     #[inline(always)]
     pub fn slide(&self, occupied: B) -> B {
-        let along = |line: &Line<B>| {
-            // Taking the nearest blocker below from those above flips just the bits between the two.
-            let (above, nearest_below) = (line.above & occupied, B::one((line.below & occupied).last()));
-            (line.below | line.above) & (above ^ above.minus(nearest_below))
-        };
-        along(&self.lines[0]) | along(&self.lines[1])
+        self.lines[0].slide(occupied) | self.lines[1].slide(occupied)
+    }
+
+    /// As [`Self::slide`], but looked up where the processor makes that quicker.
+    #[inline(always)]
+    pub fn slide_on(&self, cpu: impl Cpu, occupied: B) -> B {
+        if let Some([one, other]) = self.slides.as_deref().filter(|_| B::WIDTH == 64)
+            && let Some(first) = cpu.extract(occupied.word(0), one.stoppers)
+            && let Some(second) = cpu.extract(occupied.word(0), other.stoppers)
+        {
+            return one.ends[first as usize % BLOCKINGS] | other.ends[second as usize % BLOCKINGS];
+        }
+        self.slide(occupied)
     }
 
     /// The places beyond the nearest occupied ones, up to and including the next.
@@ -98,7 +151,7 @@ impl<B: Word> Cross<B> {
     /// The places between the middle and one of the places of the lines.
     #[inline(always)]
     pub fn between(&self, middle: B, end: B) -> B {
-        let [first, second] = self.lines.map(|line| line.below | line.above);
+        let [first, second] = self.lines.map(|line| line.all);
         let lowest = B::one(PlaceId(0));
         (if (first & end).any() { first } else { second }) & (middle.minus(lowest) ^ end.minus(lowest)) & !end
     }
@@ -119,6 +172,10 @@ pub(super) enum Geometry<B> {
 }
 
 impl<B: Word> Geometry<B> {
+    pub fn lines(&self) -> Option<&Table<Cross<B>>> {
+        if let Self::Slide(lines) | Self::Hop(lines) = self { Some(lines) } else { None }
+    }
+
     #[inline(always)]
     pub fn targets(&self, from: PlaceId, occupied: B) -> B {
         match self {

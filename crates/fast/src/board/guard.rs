@@ -11,6 +11,7 @@ use houserules_engine::{Move, Piece};
 use houserules_rules::{Cond, EntryId, KindId, LimitKind, Node, PlaceId, PlayerId, Set, Which};
 
 use super::calm::{Hooks, PieceMask, pieces_read};
+use super::danger::Danger;
 use super::geometry::Word;
 use super::shapes::Movement;
 use super::threats::Threats;
@@ -22,6 +23,8 @@ pub(super) struct Guard<B> {
     /// The player's kinds that are royal wherever they stand, and that the rule asks nothing else about.
     pub plainly_royal: u32,
     pub threats: Threats<B>,
+    /// Set if the threats are plain ones, and the same to an empty place.
+    pub danger: Option<Danger<B>>,
     royal: SetCode<B>,
     /// Whether an attack would matter, unless it always does.
     applies: Option<CondCode<B>>,
@@ -124,6 +127,7 @@ impl<B: Word> Guard<B> {
         let is_whole = |set: &Set| matches!(set, Set::Pieces(pieces) if is_own(set) && pieces.places == Set::fixed(code.rules.board.on_board));
         let is_plain = is_whole(royal) || matches!(royal, Set::Union(items) if items.iter().all(is_whole));
         let kinds: Vec<_> = code.layout.pieces(1, royals[player.index()]).map(|piece| Some(piece.kind)).collect();
+        let or_to_no_kind = Threats::new(code, movements, player, &[&kinds[..], &[None]].concat());
         let mut lowering = code.lowering();
         Some(Self {
             entry,
@@ -131,6 +135,7 @@ impl<B: Word> Guard<B> {
             watched: [royals[0] | others[0], royals[1] | others[1]],
             plainly_royal: if is_plain { royals[player.index()] & !others[player.index()] } else { 0 },
             threats: Threats::new(code, movements, player, &kinds),
+            danger: Danger::new(&or_to_no_kind, code.layout.on_board),
             royal: lowering.set(royal),
             applies: (applies != Cond::Const(true)).then(|| lowering.cond(&applies)),
             exceptions: exceptions.iter().map(|cond| lowering.cond(cond)).collect(),
@@ -164,7 +169,7 @@ impl<B: Word> Guard<B> {
         let mut safety = Safety { royal: place, ..Safety::FREE };
         let mut leapers = B::NONE;
         for (register, sources) in &threats.leapers {
-            leapers |= state.set(*register) & *sources.at(place);
+            leapers |= state.low_set(*register) & *sources.at(place);
         }
         if leapers.any() {
             safety.allowed = if leapers.without_first().any() { B::NONE } else { leapers };
@@ -177,7 +182,7 @@ impl<B: Word> Guard<B> {
         let Some(rare) = &threats.rare else { return Some(safety) };
         for (register, paths) in &rare.lame {
             for &(sources, via) in paths.at(place) {
-                for attacker in (sources & state.set(*register)).places().map(B::one) {
+                for attacker in (sources & state.low_set(*register)).places().map(B::one) {
                     safety.face(attacker, via, occupied, own);
                 }
             }

@@ -1,11 +1,13 @@
 //! The compiled engine for games whose pieces step, leap, slide and are placed, as in chess.
 
 mod calm;
+mod danger;
 mod gaits;
 mod generate;
 mod geometry;
 mod guard;
 mod perft;
+mod plain_move;
 mod program;
 mod scripts;
 mod sets;
@@ -78,17 +80,17 @@ impl<B: Word> Side<B> {
     /// Whether any of the places is attacked. `None` if only the machine can tell.
     #[inline(always)]
     fn attacked(&self, code: &Code<B>, state: &State<B>, places: B) -> Option<bool> {
-        let (layout, own) = (&code.layout, state.set(Layout::<B>::owner(self.player)));
+        let (layout, own) = (&code.layout, state.low_set(Layout::<B>::owner(self.player)));
         let mut answer = (!(places & !layout.on_board).any()).then_some(false);
         for place in (places & layout.on_board).places() {
             let holds = |kind: &usize| {
-                state.set(layout.piece(Piece { owner: self.player, kind: KindId::new(*kind) })).has(place)
+                state.low_set(layout.piece(Piece { owner: self.player, kind: KindId::new(*kind) })).has(place)
             };
             let kind = if own.has(place) { (0..layout.kinds).find(holds) } else { None };
             match self.threats.get(kind.unwrap_or(layout.kinds))?.attack(
                 state,
                 place,
-                state.set(OCCUPIED),
+                state.low_set(OCCUPIED),
                 B::one(place),
             ) {
                 Some(true) => return Some(true),
@@ -177,7 +179,7 @@ impl<B: Word, C: Cpu> Accelerator<B> for Compiled<B, C> {
         let Some(lists) = self.lists(state, offer).filter(|lists| self.find(code, state, lists, &mut found)) else {
             return false;
         };
-        found.each(state.set(OCCUPIED), |legal, _| out.push(Action::Move(legal)));
+        found.each(state.low_set(OCCUPIED), |legal| out.push(Action::Move(legal)));
         if lists.needs_sorting() {
             offer.prefers.iter().for_each(|&rule| code.prefer(state, offer, rule, out));
         }
@@ -219,7 +221,7 @@ impl<B: Word, C: Cpu> Accelerator<B> for Compiled<B, C> {
         self.cpu
             .run(
                 #[inline(always)]
-                || found.nth(drawn, state.set(OCCUPIED)),
+                || found.nth(drawn, state.low_set(OCCUPIED)),
             )
             .map(Action::Move)
             .or(way_out)

@@ -1,13 +1,16 @@
 //! Counts turns without listing the last moves.
 
-use houserules_engine::machine::layout::{LAST, OCCUPIED};
-use houserules_engine::machine::lower::{CondCode, StmtCode};
+use std::convert::identity;
+
+use houserules_engine::machine::layout::OCCUPIED;
+use houserules_engine::machine::lower::CondCode;
 use houserules_engine::machine::{Code, MoveStep, NO_MOVE, Op, State};
 use houserules_engine::plan::{Facts, Reads};
-use houserules_engine::{FaultKind, Move, Next, Piece};
-use houserules_rules::{Cond, Form, Node, Offer, PlayerId, Rules, Slot, Stmt};
+use houserules_engine::{FaultKind, Move, Next};
+use houserules_rules::{Cond, Form, Node, Offer, PlayerId, Stmt};
 
 use super::geometry::Word;
+use super::plain_move::{Hook, PlainMove};
 use super::sinks::{Count, Found};
 use super::{Compiled, Lists};
 use crate::cpu::Cpu;
@@ -34,36 +37,12 @@ struct Direct<B> {
     needs_tidying: bool,
 }
 
-struct PlainMove<B> {
-    before: Vec<StmtCode<B>>,
-    after: Vec<StmtCode<B>>,
-    /// Whether a capture just removes the piece.
-    removes: bool,
-}
-
 struct DirectSide<B> {
     op: u32,
     offer: usize,
-    after_turn: Option<StmtCode<B>>,
+    after_turn: Vec<Hook<B>>,
     /// Whether the game ends with this side to move, taking it that it can move.
     is_over: Option<CondCode<B>>,
-}
-
-/// Without the steps that write to counters which only adjudications read.
-fn essentials(rules: &Rules, block: &[Stmt]) -> Vec<Stmt> {
-    let matters = |slot: Slot| {
-        let is_it = |counter: &&houserules_rules::Counter| {
-            (counter.first_slot..counter.slot(counter.natural.len())).contains(&slot)
-        };
-        rules.counters.iter().find(is_it).is_none_or(|counter| counter.identifies)
-    };
-    let kept = block.iter().filter_map(|stmt| match stmt {
-        Stmt::SetCounter(slot, _) if !matters(*slot) => None,
-        Stmt::Rule(entry, body) => Some(Stmt::Rule(*entry, essentials(rules, body))),
-        Stmt::If(cond, yes, no) => Some(Stmt::If(cond.clone(), essentials(rules, yes), essentials(rules, no))),
-        other => Some(other.clone()),
-    });
-    Facts::default().block(&kept.collect::<Vec<_>>())
 }
 
 /// The condition, given that the offer has a move.
@@ -98,36 +77,21 @@ impl<B: Word> Direct<B> {
         {
             return None;
         }
-        let hooks = code.plans.iter().map(|plan| {
-            let lower = |block| essentials(rules, block).iter().map(|stmt| code.lowering().stmt(stmt)).collect();
-            let stirs = |node: Node| {
-                matches!(
-                    node,
-                    Node::Stmt(
-                        Stmt::Put { .. } | Stmt::Remove(_) | Stmt::Send(..) | Stmt::Become { .. } | Stmt::Flick(_)
-                    )
-                )
-            };
-            let is_plain = !plan.legs().is_empty()
-                && !plan.before.iter().any(|stmt| Node::Stmt(stmt).contains(&mut |node| stirs(node)));
-            is_plain.then(|| PlainMove {
-                before: lower(&plan.before),
-                after: lower(&plan.after),
-                removes: plan.on_capture.is_none(),
-            })
-        });
         let asks_move = |side: &houserules_rules::Side| {
             let mut reads = Reads::NOTHING;
             side.endings.iter().for_each(|ending| reads = reads | Reads::cond(&ending.condition));
             reads.any(Reads::MOVE)
         };
+        let needs_tidying = tells.last_move
+            || rules.sides.iter().any(asks_move)
+            || rules.counters.iter().any(|counter| counter.per_turn)
+            || rules.marks.iter().any(|mark| mark.per_turn);
+        let mut after_turns = rules.sides.iter().flat_map(|side| &side.after_turn);
+        let is_recalled = after_turns.any(|stmt| Reads::of(Node::Stmt(stmt)).any(Reads::MOVE));
         Some(Self {
             sides: [DirectSide::new(code, PlayerId(0))?, DirectSide::new(code, PlayerId(1))?],
-            hooks: hooks.collect(),
-            needs_tidying: tells.last_move
-                || rules.sides.iter().any(asks_move)
-                || rules.counters.iter().any(|counter| counter.per_turn)
-                || rules.marks.iter().any(|mark| mark.per_turn),
+            hooks: code.plans.iter().map(|plan| PlainMove::new(code, plan, is_recalled)).collect(),
+            needs_tidying,
         })
     }
 }
@@ -150,11 +114,10 @@ impl<B: Word> DirectSide<B> {
         let endings = rules.sides.iter().flat_map(|side| &side.endings).filter(|ending| !ending.adjudication);
         let any_ending = Cond::Or(endings.map(|ending| given_a_move(&ending.condition, source)).collect());
         let is_over = Facts { mover: Some(player), ..Facts::default() }.cond(&any_ending);
-        let after_turn = essentials(rules, &side.after_turn);
         Some(Self {
             op: entrances.judge + 1,
             offer: offer.id,
-            after_turn: (!after_turn.is_empty()).then(|| code.lowering().block(&after_turn)),
+            after_turn: Hook::all(code, &side.after_turn),
             is_over: (is_over != Cond::Const(false)).then(|| code.lowering().cond(&is_over)),
         })
     }
@@ -266,20 +229,10 @@ impl<B: Word, C: Cpu> Compiled<B, C> {
                 registers.copy_from_slice(&state.registers[..FEW_REGISTERS]);
                 let (changes, occupied, previous, mut total) =
                     (state.cell_changes(), state.set(OCCUPIED), state.head.previous, 0);
-                found.each(
-                    occupied,
+                let mut count_after = identity(
                     #[inline(always)]
-                    |made, gait| {
-                        (state.head.mover, state.head.previous) = (mover, previous);
-                        match gait.and_then(|gait| direct.hooks[usize::from(gait.pattern)].as_ref()) {
-                            Some(plain) if plain.removes || made.victim == Move::NO_PLACE => {
-                                plain.make(code, state, mover, made)
-                            }
-                            _ => make_fully(code, state, mover, made),
-                        }
-                        if let Some(after_turn) = &side.after_turn {
-                            after_turn(code, state);
-                        }
+                    |state: &mut State<B>| {
+                        side.after_turn.iter().any(|hook| hook.run(code, state));
                         if direct.needs_tidying {
                             code.tidy(state);
                         }
@@ -296,8 +249,23 @@ impl<B: Word, C: Cpu> Compiled<B, C> {
                         }
                         state.registers[..FEW_REGISTERS].copy_from_slice(&registers);
                         state.rewind_cells(changes);
+                        (state.head.mover, state.head.previous) = (mover, previous);
                     },
                 );
+                for lot in &found.lots {
+                    let plain = direct.hooks[usize::from(lot.gait.pattern)].as_ref();
+                    for end in lot.targets.places() {
+                        match plain.filter(|plain| plain.removes || !occupied.has(end)) {
+                            Some(plain) => plain.make(code, state, mover, lot, end),
+                            None => make_fully(code, state, mover, lot.complete(end, occupied)),
+                        }
+                        count_after(state);
+                    }
+                }
+                for &made in &found.singles {
+                    make_fully(code, state, mover, made);
+                    count_after(state);
+                }
                 state.head.now = NO_MOVE;
                 total
             },
@@ -319,21 +287,4 @@ fn ends_turn<B>(code: &Code<B>, mut op: u32) -> bool {
 #[inline(never)]
 fn make_fully<B: Word>(code: &Code<B>, state: &mut State<B>, mover: PlayerId, made: Move) {
     code.make(state, code.pattern_of(mover, &made), made);
-}
-
-impl<B: Word> PlainMove<B> {
-    #[inline(always)]
-    fn make(&self, code: &Code<B>, state: &mut State<B>, owner: PlayerId, made: Move) {
-        let (layout, from, to) = (&code.layout, B::one(made.from), B::one(made.to));
-        state.focus(made);
-        self.before.iter().for_each(|hook| _ = hook(code, state));
-        if made.victim != Move::NO_PLACE {
-            state.sweep(layout, to);
-        }
-        state.toggle(layout, Piece { owner, kind: made.piece }, from);
-        state.toggle(layout, Piece { owner, kind: made.becomes().unwrap_or(made.piece) }, to);
-        state.carry_marks(layout, from, to);
-        self.after.iter().for_each(|hook| _ = hook(code, state));
-        *state.set_mut(LAST) = to;
-    }
 }

@@ -19,10 +19,13 @@ pub(super) struct Program<B> {
     /// All pieces at once, by one step or by two.
     pub steps: Vec<(Gait<B>, Shift<B>)>,
     pub double_steps: Vec<(Gait<B>, Shift<B>)>,
+    /// These two have only gaits that are [`Gait::is_plain`].
     pub leaps: Vec<(Gait<B>, Table<B>)>,
     pub slides: Vec<(Gait<B>, Table<Cross<B>>)>,
     pub others: Vec<(Gait<B>, Geometry<B>)>,
     pub royal: Vec<(Gait<B>, Geometry<B>)>,
+    /// For each place of a royal piece, those that its scripts are concerned with.
+    pub crossed: Table<B>,
     /// No piece leaves a place.
     pub placements: Vec<Gait<B>>,
     pub scripted: Vec<Scripted<B>>,
@@ -45,6 +48,7 @@ impl<B: Word> Program<B> {
             slides: Vec::new(),
             others: Vec::new(),
             royal: Vec::new(),
+            crossed: Table::new(|_| B::NONE),
             placements: Vec::new(),
             scripted: Vec::new(),
             foreign: Vec::new(),
@@ -75,18 +79,22 @@ impl<B: Word> Program<B> {
                 program.interpreted.extend((!scripted.is_complete).then_some(code.rules.moves[plan.id.index()].entry));
                 program.scripted.push(scripted);
             } else if let Some(gait) = gait {
-                program.add(Gait { offered, ..gait }, movements[index].as_ref());
+                program.add(Gait { offered, ..gait }, movements[index].as_ref(), code.layout.on_board);
             } else {
                 program.foreign.push(offered);
                 program.interpreted.push(code.rules.moves[plan.id.index()].entry);
             }
         }
+        let scripts = |from| program.scripted.iter().filter(|it| it.is_royal).flat_map(move |it| it.scripts.at(from));
+        program.crossed = Table::new(|from| {
+            scripts(from).fold(B::NONE, |all, script| all | script.concerns()) & code.layout.on_board
+        });
         program.masks = gaits.masks.iter().map(|mask| code.lowering().set(mask)).collect();
         program.interpreted.append(&mut gaits.interpreted);
         program
     }
 
-    fn add(&mut self, gait: Gait<B>, movement: Option<&Movement<B>>) {
+    fn add(&mut self, gait: Gait<B>, movement: Option<&Movement<B>>, board: B) {
         self.has_gaits = true;
         let Some(movement) = movement else { return self.placements.push(gait) };
         if let Some(strides) = movement.shifts.as_ref().filter(|_| !gait.is_royal) {
@@ -101,8 +109,8 @@ impl<B: Word> Program<B> {
             let gait = Gait { headings: part.headings.clone(), ..gait.clone() };
             match part.geometry.clone() {
                 geometry if gait.is_royal => self.royal.push((gait, geometry)),
-                Geometry::Leap(table) => self.leaps.push((gait, table)),
-                Geometry::Slide(table) => self.slides.push((gait, table)),
+                Geometry::Leap(table) if gait.is_plain(board) => self.leaps.push((gait, table)),
+                Geometry::Slide(table) if gait.is_plain(board) => self.slides.push((gait, table)),
                 geometry => self.others.push((gait, geometry)),
             }
         }

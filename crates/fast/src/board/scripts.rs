@@ -8,8 +8,9 @@ use houserules_engine::{Move, Piece};
 use houserules_rules::{Cond, Form, Node, PlaceId, Set, Stmt, Test};
 
 use super::calm::Hooks;
+use super::danger::Survey;
 use super::geometry::{Table, Word};
-use super::guard::{Guard, Safety};
+use super::guard::Guard;
 use super::sets::{Factors, bounds, factorise, is_static};
 use super::shapes::{Path, paths, starts};
 
@@ -23,15 +24,17 @@ pub(super) struct Scripted<B> {
     pub marked: Option<(Register, Table<B>)>,
     /// Whether the tests are all that a move needs, beside the guard.
     pub is_complete: bool,
-    /// The registers of the pieces that the guard watches, if the position after a move can be foreseen for it.
-    watched: Option<Vec<Register>>,
-    is_royal: bool,
+    /// Registers that hold all the pieces that the guard watches, if the position after a move can be foreseen for it.
+    watched: Option<[Register; 2]>,
+    pub is_royal: bool,
 }
 
 pub(super) struct Script<B> {
     pub made: Move,
     /// Whether a `becomes` rule may apply, which is for the machine.
     pub promotes: bool,
+    /// Where it starts, ends and captures.
+    touched: [B; 3],
     /// These must be empty.
     clear: B,
     /// Sets within some places, each with whether it must hold any.
@@ -43,6 +46,12 @@ pub(super) struct Script<B> {
 }
 
 impl<B: Word> Script<B> {
+    /// The places on which an attack may bear on the move.
+    pub fn concerns(&self) -> B {
+        let sent = self.sends.map_or(B::NONE, |(_, places, ..)| places);
+        self.touched.iter().fold(self.safe | sent, |all, &place| all | place)
+    }
+
     #[inline(always)]
     pub fn fits(&self, state: &State<B>, occupied: B) -> bool {
         !(self.clear & occupied).any()
@@ -55,9 +64,9 @@ impl<B: Word> Scripted<B> {
     #[inline(always)]
     pub fn movers(&self, state: &State<B>) -> B {
         let sources = |(mark, sources): &(Register, Table<B>)| {
-            state.set(*mark).places().fold(B::NONE, |all, place| all | *sources.at(place))
+            state.low_set(*mark).places().fold(B::NONE, |all, place| all | *sources.at(place))
         };
-        state.set(self.register) & self.marked.as_ref().map_or(B::ALL, sources)
+        state.low_set(self.register) & self.marked.as_ref().map_or(B::ALL, sources)
     }
 
     /// Whether the guard lets a move be made. `None` if only the machine can tell.
@@ -67,31 +76,30 @@ impl<B: Word> Scripted<B> {
         state: &State<B>,
         script: &Script<B>,
         guard: &Guard<B>,
-        safety: &Safety<B>,
+        royal: PlaceId,
+        survey: Survey<B>,
         occupied: B,
     ) -> Option<bool> {
-        let watched = self.watched.as_ref()?.iter().fold(B::NONE, |all, &register| all | state.set(register));
-        let (from, to, gone) = (B::one(script.made.from), B::one(script.made.to), B::one(script.made.victim));
+        let [first, second] = self.watched?;
+        let (watched, [from, to, gone]) = (state.low_set(first) | state.low_set(second), script.touched);
         let mut after = occupied & !(from | gone) | to;
         if (gone & watched).any() {
             return None;
         }
         if let Some((factors, places, mark, destination)) = &script.sends {
             let sent = factors.within(state, *places);
-            let is_own = (sent & state.set(Layout::<B>::owner(guard.player))) == sent;
-            let is_clear = !(state.set(*mark) & (from | to | gone) | sent & watched | after & *destination).any();
+            let is_own = (sent & state.low_set(Layout::<B>::owner(guard.player))) == sent;
+            let is_clear = !(state.low_set(*mark) & (from | to | gone) | sent & watched | after & *destination).any();
             if !is_own || !is_clear || sent.count() != 1 {
                 return None;
             }
             after ^= sent | *destination;
         }
-        if safety.royal == Move::NO_PLACE {
+        // Leaving a place that is not attacked opens no line.
+        if royal == Move::NO_PLACE || self.is_royal && survey.is_calm(to | occupied & !after) {
             return Some(true);
         }
-        guard
-            .threats
-            .attack(state, if self.is_royal { script.made.to } else { safety.royal }, after, gone)
-            .map(|it| !it)
+        guard.threats.attack(state, if self.is_royal { script.made.to } else { royal }, after, gone).map(|it| !it)
     }
 }
 
@@ -172,7 +180,11 @@ impl<B: Word> Scripted<B> {
             scripts: Table::new(|from| std::mem::take(&mut scripts[from.index()])),
             marked: mark.map(|mark| (mark, Table::new(|to| sources[to.index()]))),
             is_complete: writer.is_complete,
-            watched: guard.filter(foresees).map(|guard| guard.watched_pieces(code).into_iter().map(register).collect()),
+            watched: guard.filter(foresees).and_then(|guard| match guard.watched_pieces(code)[..] {
+                [only] => Some([register(only), NOWHERE]),
+                [first, second] => Some([first, second].map(register)),
+                _ => None,
+            }),
             is_royal,
         })
     }
@@ -237,10 +249,19 @@ impl<'c, B: Word> Writer<'c, B> {
             .promotions
             .iter()
             .any(|rule| !matches!(&rule.places, Set::Const(zone) if !zone.contains(made.to)));
-        let mut script =
-            Script { made, promotes, clear: B::one(made.to), needs: Vec::new(), safe: B::NONE, sends: None };
+        let mut script = Script {
+            made,
+            promotes,
+            touched: [B::NONE; 3],
+            clear: B::one(made.to),
+            needs: Vec::new(),
+            safe: B::NONE,
+            sends: None,
+        };
         let mut need = |script: &mut Script<B>, Prepared(factors, fixed): &Prepared<B>, places: B, any| {
-            script.needs.push((*factors, fixed.get(code, state) & places, any));
+            let places = fixed.get(code, state) & places;
+            let is_implied = any && factors.is_just_empty() && (places & script.clear).any();
+            script.needs.extend((!is_implied).then_some((*factors, places, any)));
         };
         self.needs.iter().for_each(|(set, any)| need(&mut script, set, B::ALL, *any));
         self.landings.iter().for_each(|set| need(&mut script, set, B::one(made.to), true));
@@ -252,7 +273,7 @@ impl<'c, B: Word> Writer<'c, B> {
                 script.needs.push((Factors(occupied), B::one(place), true));
             }
         }
-        script.made = made;
+        (script.made, script.touched) = (made, [made.from, made.to, made.victim].map(B::one));
         script.safe = self.safe.iter().fold(B::NONE, |all, places| all | places.get(code, state));
         script.sends = send.map(|(Prepared(factors, fixed), mark, to)| {
             let to: PlaceId = to.get(code, state).first();

@@ -106,9 +106,13 @@ const MOST_FACTORS: usize = 3;
 pub(super) struct Factors<B>(pub [(Register, B); MOST_FACTORS]);
 
 impl<B: Bits> Factors<B> {
+    pub fn is_just_empty(&self) -> bool {
+        self.0.iter().all(|&factor| factor == (OCCUPIED, B::ALL) || factor == (NOWHERE, B::ALL))
+    }
+
     #[inline(always)]
     pub fn within(&self, state: &State<B>, places: B) -> B {
-        self.0.iter().fold(places, |places, &(register, flip)| places & (state.set(register) ^ flip))
+        self.0.iter().fold(places, |places, &(register, flip)| places & (state.low_set(register) ^ flip))
     }
 }
 

@@ -183,12 +183,13 @@ impl<'c, B: Word> Shapes<'c, B> {
             |from: PlaceId, way: &DirectionId| all[way.index()].rays().get(from.index()).copied().unwrap_or(B::NONE);
         let table = Table::new(|from| {
             let (mut lines, lower) =
-                ([Line { below: B::NONE, above: B::NONE }; 2], B::one(from).minus(B::one(PlaceId(0))));
+                ([Line { below: B::NONE, above: B::NONE, all: B::NONE }; 2], B::one(from).minus(B::one(PlaceId(0))));
             for way in &ways {
                 let line = &mut lines[usize::from(*way != ways[0] && *way != all[ways[0].index()].opposite)];
-                (line.below, line.above) = (line.below | ray(from, way) & lower, line.above | ray(from, way) & !lower);
+                let all = line.all | ray(from, way);
+                *line = Line { below: all & lower, above: all & !lower, all };
             }
-            Cross { lines, all: ways.iter().fold(B::NONE, |all, way| all | ray(from, way)) }
+            Cross::new(lines)
         });
         let headings = headings(|from, note| ways.iter().for_each(|way| note(*way, ray(from, way))));
         self.crosses.push((ways, table.clone(), headings.clone()));

@@ -84,14 +84,14 @@ impl<B: Word> Found<'_, B> {
     }
 
     #[inline(always)]
-    pub fn each(&self, occupied: B, mut visit: impl FnMut(Move, Option<&Gait<B>>)) {
+    pub fn each(&self, occupied: B, mut visit: impl FnMut(Move)) {
         for lot in &self.lots {
             for to in lot.targets.places() {
-                visit(lot.complete(to, occupied), Some(lot.gait));
+                visit(lot.complete(to, occupied));
             }
         }
         for &made in &self.singles {
-            visit(made, None);
+            visit(made);
         }
     }
 

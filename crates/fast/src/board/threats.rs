@@ -8,21 +8,29 @@ use houserules_rules::{Cond, Form, KindId, PlaceId, PlayerId, Test};
 
 use super::geometry::{Cross, Geometry, Paths, Table, Word, open_ends};
 use super::sets::bounds;
-use super::shapes::{Movement, starts};
+use super::shapes::{Movement, Part, starts};
 
-/// Pieces of up to three kinds that capture along the same lines.
+/// Pieces of one or two kinds that capture along the same lines.
 pub(super) struct Riders<B> {
-    registers: [Register; 3],
+    registers: [Register; 2],
     from: B,
+    /// From the place that is attacked.
     pub lines: Table<Cross<B>>,
+    /// From the place of the piece.
+    pub outward: Table<Cross<B>>,
 }
 
 impl<B: Word> Riders<B> {
+    #[inline(always)]
+    pub fn places(&self, state: &State<B>) -> B {
+        let [first, second] = self.registers;
+        (state.low_set(first) | state.low_set(second)) & self.from
+    }
+
     /// Those that are in line with a place, whatever stands between.
     #[inline(always)]
     pub fn facing(&self, state: &State<B>, place: PlaceId) -> B {
-        let [first, second, third] = self.registers.map(|register| state.set(register));
-        (first | second | third) & self.from & self.lines.at(place).all
+        self.places(state) & self.lines.at(place).all
     }
 }
 
@@ -45,7 +53,7 @@ pub(super) struct Rare<B> {
 impl<B: Word> Rare<B> {
     #[inline(always)]
     pub fn is_in_doubt(&self, state: &State<B>, place: PlaceId) -> bool {
-        self.strangers.iter().any(|(register, sources)| (state.set(*register) & *sources.at(place)).any())
+        self.strangers.iter().any(|(register, sources)| (state.low_set(*register) & *sources.at(place)).any())
     }
 }
 
@@ -56,7 +64,7 @@ impl<B: Word> Threats<B> {
     pub fn attack(&self, state: &State<B>, place: PlaceId, occupied: B, gone: B) -> Option<bool> {
         let mut attackers = B::NONE;
         for (register, sources) in &self.leapers {
-            attackers |= state.set(*register) & *sources.at(place);
+            attackers |= state.low_set(*register) & *sources.at(place);
         }
         for riders in &self.sliders {
             let facing = riders.facing(state, place);
@@ -72,7 +80,7 @@ impl<B: Word> Threats<B> {
                 }
             }
             for (register, paths) in &rare.lame {
-                attackers |= open_ends(paths.at(place), occupied) & state.set(*register);
+                attackers |= open_ends(paths.at(place), occupied) & state.low_set(*register);
             }
             if !(attackers & !gone).any() && rare.is_in_doubt(state, place) {
                 return None;
@@ -124,8 +132,8 @@ impl<B: Word> Threats<B> {
                     Geometry::Leap(table) => {
                         add_leaper(&mut threats.leapers, register, |place| within(place, *table.at(place)))
                     }
-                    Geometry::Slide(lines) => add_riders(&mut threats.sliders, register, from, lines),
-                    Geometry::Hop(lines) => add_riders(&mut rare.hoppers, register, from, lines),
+                    Geometry::Slide(_) => add_riders(&mut threats.sliders, register, from, part),
+                    Geometry::Hop(_) => add_riders(&mut rare.hoppers, register, from, part),
                     Geometry::Lame(table) => {
                         let paths = |place| table.at(place).iter().map(move |&(ends, via)| (within(place, ends), via));
                         rare.lame.push((
@@ -168,10 +176,13 @@ fn add_leaper<B: Word>(leapers: &mut Vec<(Register, Table<B>)>, register: Regist
     }
 }
 
-fn add_riders<B: Word>(all: &mut Vec<Riders<B>>, register: Register, from: B, lines: &Table<Cross<B>>) {
+fn add_riders<B: Word>(all: &mut Vec<Riders<B>>, register: Register, from: B, part: &Part<B>) {
+    let (Some(outward), Some(lines)) = (part.geometry.lines(), part.reverse.lines()) else { return };
     let alike = all.iter_mut().filter(|riders| riders.lines.is(lines) && riders.from == from);
     match alike.flat_map(|riders| &mut riders.registers).find(|slot| **slot == NOWHERE) {
         Some(free) => *free = register,
-        None => all.push(Riders { registers: [register, NOWHERE, NOWHERE], from, lines: lines.clone() }),
+        None => {
+            all.push(Riders { registers: [register, NOWHERE], from, lines: lines.clone(), outward: outward.clone() })
+        }
     }
 }

@@ -1,6 +1,6 @@
 use houserules_rules::{Comparison, Cond, Num};
 
-use super::numbers::sum_of_run;
+use super::numbers::{sum_of_run, with_sum_of_run};
 use super::sets::Window;
 use super::{Function, Lowering};
 use crate::bits::Bits;
@@ -123,7 +123,9 @@ impl<B: Bits> Lowering<'_, B> {
         match (left.as_fixed(), left.as_cell(), left.as_run()) {
             (Some(value), ..) => CondCode::fixed(interval.contains(value)),
             (_, Some(cell), _) => CondCode { test: Test::Within(CellRange(cell, interval)), negated: false },
-            (.., Some(run)) => CondCode::call(move |_, state| interval.contains(sum_of_run(state, entry, run.clone()))),
+            (.., Some(run)) => {
+                with_sum_of_run!(run, entry, sum => CondCode::call(move |_, state| interval.contains(sum(state))))
+            }
             _ => CondCode::call(move |code, state| interval.contains(left.get(code, state))),
         }
     }

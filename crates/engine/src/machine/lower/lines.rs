@@ -75,6 +75,15 @@ impl<B: Bits> Lowering<'_, B> {
         self.image(start, ways, |way, place| way.rays()[place.index()])
     }
 
+    /// Code for the union of the items, if they are some places and the rays from those.
+    pub(super) fn with_rays(&mut self, items: &[Set]) -> Option<SetCode<B>> {
+        let ([places, Set::Ray(start, ways)] | [Set::Ray(start, ways), places]) = items else { return None };
+        (**start == *places && matches!(ways, Ways::Fixed(ids) if !ids.is_empty())).then(|| {
+            let start = self.set(start);
+            self.image(start, ways, |way, place| way.rays()[place.index()] | B::one(place))
+        })
+    }
+
     pub(super) fn ahead(&mut self, start: &Set, ways: &Ways, steps: &Num) -> SetCode<B> {
         let (start, steps, ways, entry) = (self.set(start), self.num(steps), ways.clone(), self.entry);
         self.add_load(how_many(&ways));

@@ -75,6 +75,27 @@ pub(super) fn sum_of_run<B: Bits>(state: &mut State<B>, entry: Option<EntryId>, 
     checked(state, entry, in_range(sum))
 }
 
+/// Evaluates an expression with `$sum` as a closure that sums a run of cells. That of a short run has no loop.
+macro_rules! with_sum_of_run {
+    ($run:ident, $entry:ident, $sum:ident => $body:expr) => {
+        with_sum_of_run!($run, $entry, $sum => $body, 2 3 4 5 6 7 8)
+    };
+    ($run:ident, $entry:ident, $sum:ident => $body:expr, $($length:literal)*) => {{
+        let (start, end) = ($run.start as u32, $run.end as u32);
+        match end - start {
+            $($length => {
+                let $sum = move |state: &mut State<B>| sum_of_run(state, $entry, start as usize..start as usize + $length);
+                $body
+            })*
+            _ => {
+                let $sum = move |state: &mut State<B>| sum_of_run(state, $entry, start as usize..end as usize);
+                $body
+            }
+        }
+    }};
+}
+pub(super) use with_sum_of_run;
+
 impl<B: Bits> Lowering<'_, B> {
     pub fn num(&mut self, num: &Num) -> NumCode<B> {
         if !self.take_room(1) {
@@ -199,7 +220,10 @@ impl<B: Bits> Lowering<'_, B> {
         let crowded = lowered.places.bound() & (layout.shared | deep);
         if !crowded.any() {
             let places = self.pieces_on(selection, lowered);
-            return NumCode::call(move |code, state| places.get(code, state).count() as i32);
+            return match places.as_window() {
+                Some(window) => NumCode::call(move |_, state| window.get(state).count() as i32),
+                None => NumCode::call(move |code, state| places.get(code, state).count() as i32),
+            };
         }
         if let (&Which::Among(owners), &Which::Among(kinds)) = (&selection.owners, &selection.kinds)
             && let [piece] = layout.pieces(owners, kinds).collect::<Vec<_>>()[..]

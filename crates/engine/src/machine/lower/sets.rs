@@ -230,7 +230,8 @@ impl<B: Bits> Lowering<'_, B> {
             &Set::Local(local) => SetCode::call(move |_, state| state.local_sets[local.index()]),
             Set::Numbered(number) => self.numbered(number),
             Set::Union(items) => {
-                self.rows(items).unwrap_or_else(|| SetCode::union(items.iter().map(|item| self.set(item)).collect()))
+                let joined = self.rows(items).or_else(|| self.with_rays(items));
+                joined.unwrap_or_else(|| SetCode::union(items.iter().map(|item| self.set(item)).collect()))
             }
             Set::Intersection(items) => self.all_of(items),
             Set::Except(whole, part) => self.set(whole).except(self.set(part)),

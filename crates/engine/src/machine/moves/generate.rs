@@ -94,16 +94,10 @@ impl<B: Bits> Code<B> {
     /// The places that the sieves leave to start from, to end on and to take. `None` if a gate is shut.
     #[inline(always)]
     fn sift(&self, state: &mut State<B>, narrowing: &Narrowing<B>) -> Option<[B; 3]> {
-        let [mut from, mut to, mut victims] = [B::ALL; 3];
-        for sieve in narrowing.sieves.into_iter().flatten() {
-            if !sieve.gates.iter().all(|gate| gate.holds(self, state)) {
-                return None;
-            }
-            from &= sieve.from.get(self, state);
-            to &= sieve.to.get(self, state);
-            victims &= sieve.victim.get(self, state);
-        }
-        Some([from, to, victims])
+        let [first, second] = narrowing.sieves;
+        let places = if let Some(first) = first { first.places(self, state)? } else { [B::ALL; 3] };
+        let Some(second) = second else { return Some(places) };
+        second.places(self, state).map(|more| std::array::from_fn(|index| places[index] & more[index]))
     }
 
     /// The targets of a pattern in which no piece leaves a place, once its choices are made.
@@ -119,7 +113,23 @@ impl<B: Bits> Code<B> {
     }
 
     /// With `whole_pieces` the batches are fewer, and each of their moves takes longer to complete.
+    #[inline(always)]
     pub(super) fn search<'s>(
+        &self,
+        state: &mut State<B>,
+        pattern: &Pattern<B>,
+        narrowing: &Narrowing<B>,
+        whole_pieces: bool,
+        sink: &'s mut Sink<'s, B>,
+    ) -> bool {
+        if !state.spend(pattern.work, None) {
+            return true;
+        }
+        pattern.only_movers.is_none_or(|movers| (movers.get(state) & narrowing.from).any())
+            && self.search_on(state, pattern, narrowing, whole_pieces, sink)
+    }
+
+    fn search_on<'s>(
         &self,
         state: &mut State<B>,
         pattern: &Pattern<B>,
@@ -129,9 +139,7 @@ impl<B: Bits> Code<B> {
     ) -> bool {
         let (shared, to, victims, seen) = (pattern.blank, B::ALL, B::ALL, B::NONE);
         let mut search = Search { code: self, pattern, sink, shared, to, victims, seen, whole_pieces };
-        if !state.spend(pattern.work, None) {
-            return true;
-        } else if pattern.is_one_batch || pattern.choices.is_empty() && !pattern.reads.any(Reads::PATH) {
+        if pattern.is_one_batch || pattern.choices.is_empty() && !pattern.reads.any(Reads::PATH) {
             return search.chosen(state, narrowing);
         }
         let outer = state.head.now;
@@ -184,6 +192,15 @@ impl<B: Bits> Search<'_, '_, B> {
                 self.shared.way = way;
                 self.emit(state, shift.apply(movers) & self.to)
             }),
+            Shape::Leaps { targets, .. } if !per_piece && pattern.promotions.is_empty() => {
+                let (shared, landings, sink) = (self.shared, self.to, &mut *self.sink);
+                let (index, work) = (pattern.index, pattern.work);
+                movers.places().any(|from| {
+                    state.work += work;
+                    let targets = targets[from.index()] & landings;
+                    targets.any() && sink(state, Batch { shared: Move { from, ..shared }, pattern: index, targets })
+                })
+            }
             Shape::Leaps { targets, .. } => movers.places().any(|from| {
                 let landings = self.start(state, from, per_piece);
                 self.emit(state, targets[from.index()] & landings)

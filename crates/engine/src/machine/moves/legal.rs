@@ -53,13 +53,22 @@ impl<B: Bits> Code<B> {
         mut visit: impl FnMut(&mut State<B>, &Pattern<B>, Move) -> bool,
     ) -> bool {
         let from = offer.from.get(self, state);
-        offer.moves.iter().any(|offered| {
-            let (pattern, narrowing) = self.narrowing(offered, from);
-            self.generate(state, pattern, &narrowing, &mut |state, batch| {
-                batch.targets.places().any(|to| {
-                    let tried = self.complete(state, &batch, to);
-                    self.passes(state, offered, tried) && visit(state, pattern, tried) || state.fault.is_some()
-                })
+        offer.moves.iter().any(|offered| self.any_of(state, offered, from, &mut visit))
+    }
+
+    #[inline(always)]
+    fn any_of(
+        &self,
+        state: &mut State<B>,
+        offered: &Offered<B>,
+        from: B,
+        mut visit: impl FnMut(&mut State<B>, &Pattern<B>, Move) -> bool,
+    ) -> bool {
+        let (pattern, narrowing) = self.narrowing(offered, from);
+        self.generate(state, pattern, &narrowing, &mut |state, batch| {
+            batch.targets.places().any(|to| {
+                let tried = self.complete(state, &batch, to);
+                self.passes(state, offered, tried) && visit(state, pattern, tried) || state.fault.is_some()
             })
         })
     }
@@ -68,7 +77,14 @@ impl<B: Bits> Code<B> {
         if let Some(answer) = self.accelerator.as_ref().and_then(|fast| fast.can_move(self, state, offer)) {
             return answer;
         }
-        self.any_move(state, offer, |_, _, _| true)
+        let from = offer.from.get(self, state);
+        offer.moves.iter().any(|offered| {
+            let (pattern, narrowing) = self.narrowing(offered, from);
+            if pattern.legal.rest.is_empty() && offered.sieve.is_none() {
+                return self.generate(state, pattern, &narrowing, &mut |_, _| true);
+            }
+            self.any_of(state, offered, from, |_, _, _| true)
+        })
     }
 
     /// Fills an empty list with the moves that are neither forbidden nor passed over for others.

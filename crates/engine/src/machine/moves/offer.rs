@@ -35,6 +35,15 @@ pub struct Clause<B> {
 }
 
 impl<B: Bits> SieveCode<B> {
+    /// The places that it leaves to start from, to end on and to take. `None` if a gate is shut.
+    #[inline(always)]
+    pub(super) fn places(&self, code: &Code<B>, state: &mut State<B>) -> Option<[B; 3]> {
+        for gate in &self.gates {
+            gate.holds(code, state).then_some(())?;
+        }
+        Some([self.from.get(code, state), self.to.get(code, state), self.victim.get(code, state)])
+    }
+
     /// Whether a move that fits the gates and the sets meets the other conditions.
     #[inline(always)]
     pub fn lets_through(&self, code: &Code<B>, state: &mut State<B>, tried: Move) -> bool {

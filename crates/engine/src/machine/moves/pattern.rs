@@ -11,7 +11,7 @@ use super::SieveCode;
 use crate::Move;
 use crate::bits::Bits;
 use crate::machine::layout::Layout;
-use crate::machine::lower::{CondCode, Lowering, NumCode, SetCode, StmtCode, menu};
+use crate::machine::lower::{CondCode, Lowering, NumCode, SetCode, StmtCode, Window, menu};
 use crate::machine::ways::Shift;
 use crate::plan::{Capture, Plan, Reads, Sieve};
 
@@ -25,6 +25,8 @@ pub struct Pattern<B> {
     pub choices: Vec<Option<Values<B>>>,
     pub shape: Shape<B>,
     pub movers: SetCode<B>,
+    /// The movers, if a piece goes and they do not depend on the move.
+    pub(super) only_movers: Option<Window<B>>,
     pub landings: SetCode<B>,
     /// What the landings and the path ask about the move so far.
     pub reads: Reads,
@@ -224,7 +226,10 @@ impl<B: Bits> Lowering<'_, B> {
             Some(menu) => self.entries_where(menu, Self::cond),
             None => self.set(landings),
         };
+        let is_fixed = matches!(plan.rule.form, Form::Go { .. }) && !Reads::set(&movers).any(Reads::MOVE);
+        let movers = self.set(&movers);
         Pattern {
+            only_movers: movers.as_window().filter(|_| is_fixed),
             is_one_batch: matches!(shape, Shape::Menu(_))
                 || matches!(shape, Shape::Named) && plan.rule.choices.is_empty(),
             slides_apart: matches!(&shape, Shape::Slides { ways, .. } if self.lead_apart(ways)),
@@ -234,7 +239,7 @@ impl<B: Bits> Lowering<'_, B> {
             capture: plan.capture,
             choices: plan.rule.choices.iter().map(|choice| self.choice(choice)).collect(),
             shape,
-            movers: self.set(&movers),
+            movers,
             landings,
             reads,
             way_matters: hooks().chain(conditions()).any(asks_way),
