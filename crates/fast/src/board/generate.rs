@@ -1,5 +1,7 @@
 //! Generates the legal moves of a program.
 
+use std::hint::cold_path;
+
 use houserules_engine::Move;
 use houserules_engine::machine::layout::{Layout, OCCUPIED};
 use houserules_engine::machine::{Code, Narrowing, State};
@@ -70,6 +72,7 @@ impl<B: Word> Program<B> {
         }
         let surveyed = scene.royal_moves(state, from, sink);
         if (bound & from | free.doubtful).any() || !self.placements.is_empty() || !self.foreign.is_empty() {
+            cold_path();
             sink.lend(
                 #[inline(always)]
                 |sink| {
@@ -106,6 +109,7 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
     #[inline(always)]
     fn emit<S: Sink<'p, B>>(&self, state: &mut State<B>, lot: Lot<'p, B>, special: B, doubtful: B, sink: &mut S) {
         if (lot.targets & special).any() {
+            cold_path();
             sink.lend(
                 #[inline(always)]
                 |sink| self.refine_apart(state, lot.gait, (lot.from, lot.targets), doubtful, sink),
@@ -159,15 +163,13 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
             }
         }
         for (gait, geometry) in &program.others {
-            for from in self.movers(state, gait, pass.from).places() {
-                let (ends, special) = self.ends(gait, pass);
-                self.emit(
-                    state,
-                    Lot::new(gait, from, geometry.targets(from, occupied) & ends),
-                    special,
-                    pass.doubtful,
-                    sink,
-                );
+            if !(state.low_set(gait.register) & gait.from).any() {
+                continue;
+            }
+            let (movers, (ends, special)) = (self.movers(state, gait, pass.from), self.ends(gait, pass));
+            for from in movers.places() {
+                let targets = geometry.targets(self.cpu, from, occupied) & ends;
+                self.emit(state, Lot::new(gait, from, targets), special, pass.doubtful, sink);
             }
         }
     }
@@ -181,7 +183,7 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
         for (gait, geometry) in &self.program.royal {
             let (movers, (ends, suspect)) = (self.movers(state, gait, from), self.ends(gait, pass));
             for from in movers.places() {
-                let (mut targets, mut doubtful) = (geometry.targets(from, self.occupied) & ends, B::NONE);
+                let (mut targets, mut doubtful) = (geometry.targets(self.cpu, from, self.occupied) & ends, B::NONE);
                 let tested = if self.safety.royal == Move::NO_PLACE { B::NONE } else { targets & !suspect };
                 let others = self.occupied ^ B::one(from);
                 if let Some(danger) = guard.danger.as_ref().filter(|_| tested.without_first().any()) {
@@ -295,12 +297,14 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
 
     #[inline(always)]
     fn is_attacked(&self, state: &State<B>, places: B) -> Option<bool> {
+        cold_path();
         self.cpu.run(
             #[inline(always)]
             move || self.side.attacked(self.code, state, places),
         )
     }
 
+    #[cold]
     #[inline(never)]
     fn by_machine<S: Sink<'p, B>>(&self, state: &mut State<B>, offered: u16, from: B, to: B, sink: &mut S) {
         let (code, offer) = (self.code, &self.program.offer);

@@ -56,17 +56,17 @@ pub(super) struct Line<B> {
 pub(super) struct Cross<B> {
     lines: [Line<B>; 2],
     pub all: B,
-    /// Set if the board fits in one word, and the lines are short.
-    slides: Option<Box<[Slides<B>; 2]>>,
+    /// Set if the lines are short, and lie in the lowest word.
+    slides: Option<Box<[Slides; 2]>>,
 }
 
 /// A line of eight places has six between its ends.
 const BLOCKINGS: usize = 1 << 6;
 
 /// How far a piece slides along a line, for each way of occupying the places that can stop it.
-struct Slides<B> {
+struct Slides {
     stoppers: u64,
-    ends: [B; BLOCKINGS],
+    ends: [u64; BLOCKINGS],
 }
 
 impl<B: Word> Line<B> {
@@ -77,16 +77,16 @@ impl<B: Word> Line<B> {
         self.all & (above ^ above.minus((self.below & occupied).highest()))
     }
 
-    fn slides(&self) -> Option<Slides<B>> {
+    fn slides(&self) -> Option<Slides> {
         let stoppers = self.below.without_first() | self.above & !self.above.highest();
-        (B::WIDTH == 64 && stoppers.count() <= BLOCKINGS.ilog2()).then(|| {
+        (self.all.word(1) == 0 && stoppers.count() <= BLOCKINGS.ilog2()).then(|| {
             let mut occupied = B::NONE;
             // Subtracting and masking goes through the subsets in rising order.
             let mut next_subset = || {
                 let next = occupied.minus(stoppers) & stoppers;
                 std::mem::replace(&mut occupied, next)
             };
-            Slides { stoppers: stoppers.word(0), ends: std::array::from_fn(|_| self.slide(next_subset())) }
+            Slides { stoppers: stoppers.word(0), ends: std::array::from_fn(|_| self.slide(next_subset()).word(0)) }
         })
     }
 }
@@ -132,11 +132,11 @@ impl<B: Word> Cross<B> {
     /// As [`Self::slide`], but looked up where the processor makes that quicker.
     #[inline(always)]
     pub fn slide_on(&self, cpu: impl Cpu, occupied: B) -> B {
-        if let Some([one, other]) = self.slides.as_deref().filter(|_| B::WIDTH == 64)
+        if let Some([one, other]) = self.slides.as_deref()
             && let Some(first) = cpu.extract(occupied.word(0), one.stoppers)
             && let Some(second) = cpu.extract(occupied.word(0), other.stoppers)
         {
-            return one.ends[first as usize % BLOCKINGS] | other.ends[second as usize % BLOCKINGS];
+            return (one.ends[first as usize % BLOCKINGS] | other.ends[second as usize % BLOCKINGS]).resize();
         }
         self.slide(occupied)
     }
@@ -177,10 +177,10 @@ impl<B: Word> Geometry<B> {
     }
 
     #[inline(always)]
-    pub fn targets(&self, from: PlaceId, occupied: B) -> B {
+    pub fn targets(&self, cpu: impl Cpu, from: PlaceId, occupied: B) -> B {
         match self {
             Self::Leap(table) => *table.at(from),
-            Self::Slide(table) => table.at(from).slide(occupied),
+            Self::Slide(table) => table.at(from).slide_on(cpu, occupied),
             Self::Hop(table) => table.at(from).hop(occupied),
             Self::Lame(table) => open_ends(table.at(from), occupied),
             Self::Anywhere => !B::one(from),

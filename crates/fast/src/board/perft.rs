@@ -284,6 +284,7 @@ fn ends_turn<B>(code: &Code<B>, mut op: u32) -> bool {
     }
 }
 
+#[cold]
 #[inline(never)]
 fn make_fully<B: Word>(code: &Code<B>, state: &mut State<B>, mover: PlayerId, made: Move) {
     code.make(state, code.pattern_of(mover, &made), made);

@@ -10,6 +10,9 @@ use crate::machine::ways::{Shift, Way};
 /// Up to this length, a line is looked for without a loop that depends on the position.
 const SHORT_LINE: i32 = 8;
 
+/// With more directions than this, the neighbours of a single place are looked up.
+const FEW_SHIFTS: usize = 2;
+
 /// One step in some directions from a set, to places within another.
 #[derive(PartialEq)]
 struct Step<'s> {
@@ -89,6 +92,14 @@ impl<B: Bits> Lowering<'_, B> {
         self.add_load(how_many(&ways));
         match (steps.as_fixed(), self.shifts(&ways).filter(|_| start.as_fixed().is_none()).as_deref()) {
             (Some(1), Some(&[shift])) => SetCode::call(move |code, state| shift.apply(start.get(code, state))),
+            (Some(1), Some(shifts)) if shifts.len() > FEW_SHIFTS && self.afford(self.rules.board.places.len()) => {
+                let (shifts, places) = (shifts.to_vec(), (0..self.rules.board.places.len()).map(PlaceId::new));
+                let around: Vec<_> = places.map(|place| step_all(&shifts, B::one(place))).collect();
+                SetCode::call(move |code, state| match start.get(code, state) {
+                    several if several.without_first().any() => step_all(&shifts, several),
+                    one => around.get(one.first().index()).copied().unwrap_or(B::NONE),
+                })
+            }
             (Some(1), Some(shifts)) => {
                 let shifts = shifts.to_vec();
                 SetCode::call(move |code, state| step_all(&shifts, start.get(code, state)))
