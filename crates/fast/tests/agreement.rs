@@ -1,5 +1,6 @@
 //! Both engines play alike: every built-in game with each option, and every house rule in the docs.
 
+#[allow(dead_code)]
 mod common;
 
 use std::path::Path;

@@ -89,3 +89,14 @@ pub fn assert_same_counts(slow: &mut dyn Game, fast: &mut dyn Game, line: &[Acti
         assert_eq!(fast.position(), before);
     }
 }
+
+/// The same from the real setup and from so many scrambled ones. Setting `HOUSERULES_THOROUGH` plays thirty times as many games.
+pub fn assert_agreement(rules: &Arc<Rules>, scrambles: usize, scrambled: fn(&Rules, &mut Rng) -> Arc<Rules>) {
+    let (mut rng, effort) = (Rng::new(1), if std::env::var_os("HOUSERULES_THOROUGH").is_some() { 30 } else { 1 });
+    assert_same_play(rules, 150 * effort);
+    for _ in 0..scrambles * effort {
+        let rules = scrambled(rules, &mut rng);
+        assert_same_counts(&mut *interpreter(rules.clone()), &mut *houserules_fast::compile(&rules).unwrap(), &[]);
+        assert_same_play(&rules, 45);
+    }
+}

@@ -5,7 +5,7 @@ mod common;
 
 use std::sync::Arc;
 
-use common::{assert_same_counts, assert_same_play, resolve, rules_of};
+use common::{assert_agreement, assert_same_counts, resolve, rules_of};
 use houserules_check::Program;
 use houserules_engine::{Game, Rng, interpreter};
 use houserules_fast::{compile, interpreted_rules};
@@ -37,17 +37,6 @@ fn scrambled(rules: &Rules, rng: &mut Rng) -> Arc<Rules> {
     Arc::new(Rules { setup, ..rules.clone() })
 }
 
-/// Setting `HOUSERULES_THOROUGH` plays thirty times as many games.
-fn assert_agreement(rules: &Arc<Rules>, scrambles: usize) {
-    let (mut rng, effort) = (Rng::new(1), if std::env::var_os("HOUSERULES_THOROUGH").is_some() { 30 } else { 1 });
-    assert_same_play(rules, 150 * effort);
-    for _ in 0..scrambles * effort {
-        let rules = scrambled(rules, &mut rng);
-        assert_same_counts(&mut *interpreter(rules.clone()), &mut *compile(&rules).unwrap(), &[]);
-        assert_same_play(&rules, 45);
-    }
-}
-
 fn built_in(id: &str, settings: &[(&str, &str)]) -> Arc<Rules> {
     let settings: Vec<_> = settings.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
     resolve(&Program::built_in(id).unwrap(), &settings)
@@ -63,10 +52,10 @@ fn built_in_games_are_lowered_whole_and_agree() {
     for id in family() {
         let rules = built_in(id, &[]);
         assert_eq!(reach(&rules), "turns", "{id}");
-        assert_agreement(&rules, 8);
+        assert_agreement(&rules, 8, scrambled);
     }
     assert_eq!(reach(&built_in("bulgarian-draughts", &[("majority", "yes")])), "turns");
-    assert_agreement(&built_in("bulgarian-draughts", &[("majority", "yes")]), 8);
+    assert_agreement(&built_in("bulgarian-draughts", &[("majority", "yes")]), 8, scrambled);
 }
 
 #[test]
@@ -75,7 +64,7 @@ fn only_the_huff_itself_is_left_to_the_interpreter() {
         let rules = built_in(id, &[("huffing", "yes")]);
         let left = interpreted_rules(&rules).unwrap();
         assert_eq!(left.iter().map(|&entry| rules.entry(entry).name.as_str()).collect::<Vec<_>>(), ["huff"], "{id}");
-        assert_agreement(&rules, 3);
+        assert_agreement(&rules, 3, scrambled);
     }
 }
 
@@ -86,7 +75,7 @@ fn odd_house_rules_agree() {
         let (heading, body) = case.split_once('\n').unwrap_or((case, ""));
         let [title, parents, expected] = heading.split(" | ").collect::<Vec<_>>()[..] else { panic!("{heading}") };
         let rules = rules_of(&format!("game \"{title}\" extends {parents}\n{body}\n"));
-        assert_agreement(&rules, 4);
+        assert_agreement(&rules, 4, scrambled);
         misjudged.extend(Some((title, reach(&rules))).filter(|(_, found)| *found != expected));
     }
     assert_eq!(misjudged, []);
@@ -119,7 +108,7 @@ turn { move; while gulp or snap { move from last where not (glide or crawl) else
 ",
     );
     assert_eq!(reach(&rules), "turns");
-    assert_agreement(&rules, 8);
+    assert_agreement(&rules, 8, scrambled);
 }
 
 fn count(game: &mut dyn Game, depth: u32) -> Option<u64> {

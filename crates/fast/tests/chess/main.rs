@@ -1,0 +1,46 @@
+//! The compiled engine for chess agrees with the interpreter under odd house rules, with the kings in the open.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+use std::sync::Arc;
+
+use common::{assert_agreement, rules_of};
+use houserules_engine::Rng;
+use houserules_fast::interpreted_rules;
+use houserules_rules::{KindId, PlayerId, Rules};
+
+/// The kings and rooks at home, and a few other pieces strewn about, so that checks and castling come at once.
+fn thinned(rules: &Rules, rng: &mut Rng) -> Arc<Rules> {
+    let mut setup = rules.setup.clone();
+    setup.retain(|(.., kind)| ["king", "rook"].contains(&rules.kinds[kind.index()].name.as_str()));
+    for place in rules.board.on_board.iter() {
+        if rng.below(8) == 0 && setup.iter().all(|piece| piece.0 != place) {
+            setup.push((place, PlayerId::new(rng.below(2)), KindId::new(1 + rng.below(rules.kinds.len() - 1))));
+        }
+    }
+    Arc::new(Rules { setup, ..rules.clone() })
+}
+
+#[test]
+fn odd_house_rules_agree() {
+    for case in include_str!("house_rules.txt").split("\n== ").skip(1) {
+        let (heading, body) = case.split_once('\n').unwrap();
+        let (title, parent) = heading.split_once(" | ").unwrap();
+        assert_agreement(&rules_of(&format!("game \"{title}\" extends {parent}\n{body}\n")), 4, thinned);
+    }
+}
+
+#[test]
+fn a_new_piece_that_moves_as_rook_and_knight_is_lowered_whole() {
+    let rules = rules_of(
+        r#"game "Marshal" extends chess
+piece marshal as "M"
+replace officers: [rook, knight, bishop, marshal, king, bishop, knight, rook] on rank 1
+move marshal_slide "S": marshal goes orthogonal over empty to open
+move marshal_leap "S": marshal goes leap(1, 2) to open
+"#,
+    );
+    assert_eq!(interpreted_rules(&rules), Ok(Vec::new()));
+    assert_agreement(&rules, 4, thinned);
+}
