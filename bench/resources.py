@@ -1,11 +1,12 @@
-"""Threads, start-up time and memory."""
+"""Threads, bit instructions, start-up time, memory and long records."""
 
 import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from measure import Command, Count, RandomGames, best_of, peak_megabytes, run
+import tools
+from measure import Command, Count, Counter, RandomGames, best_of, peak_megabytes, run
 from table import Row, Table, judged, ratio
 
 TWO_THREADS = 1.8
@@ -14,6 +15,8 @@ START_MEGABYTES = 20
 # Two runs of the same command differ by about this much.
 MEMORY_NOISE = 1.1
 STARTS = 5
+SHORT_GAME = '[Result "0-1"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n\n'
+TO_AND_FRO = "Nf3 Nf6 Ng1 Ng8\n"
 
 
 def two_threads(command_for: Callable[[int], Command]) -> list[str]:
@@ -31,6 +34,26 @@ def simulate_on_two_threads(binary: Path) -> list[str]:
 
 def perft_on_two_threads(binary: Path) -> list[str]:
     return two_threads(lambda threads: [binary, "perft", "capablanca-chess", "6", "--threads", str(threads)])
+
+
+def gain_over_portable_code(binary: Path, game: str, depth: int) -> list[str]:
+    def counter(*variables: str) -> Counter:
+        return Counter(lambda depth: run(["env", *variables, binary, "perft", game, str(depth), "--threads", "1"]))
+
+    modern, portable = best_of([partial(count, depth) for count in (counter(), counter("HOUSERULES_PORTABLE=1"))])
+    return ["", ratio(modern.rate / portable.rate)]
+
+
+def replay_of_copies(binary: Path, target: str, text: str, *copies: int) -> list[str]:
+    record, cells = tools.STORE / "record.pgn", []
+    record.parent.mkdir(parents=True, exist_ok=True)
+    for count in copies:
+        record.write_text(text * count, encoding="utf-8")
+        command: Command = [binary, "replay", record]
+        cells.append(
+            f"{1000 * min(run(command).cpu for _ in range(STARTS)):,.0f} ms in {peak_megabytes(command):.1f} MB"
+        )
+    return [target, "; ".join(cells)]
 
 
 def worst_start(binary: Path, cost: Callable[[Command], float], target: int, unit: str) -> list[str]:
@@ -57,10 +80,22 @@ def resources_table(binary: Path) -> Table:
     rows = [
         Row("`simulate chess`, two threads against one", partial(simulate_on_two_threads, binary)),
         Row("`perft capablanca-chess 6`, two threads against one", partial(perft_on_two_threads, binary)),
+        *(
+            Row(f"`perft {game} {depth}`, against portable code", partial(gain_over_portable_code, binary, game, depth))
+            for game, depth in [("chess", 6), ("turkish-draughts-official", 8)]
+        ),
         Row("Slowest start of a built-in game", partial(worst_start, binary, milliseconds, START_MILLISECONDS, "ms")),
         Row("Most memory at the start of one", partial(worst_start, binary, peak_megabytes, START_MEGABYTES, "MB")),
         Row(
             "Memory of `simulate connect-four`, a million games against a thousand", partial(memory_of_long_run, binary)
+        ),
+        Row(
+            "`replay` of 1,000, 10,000 and 100,000 short games",
+            partial(replay_of_copies, binary, "no more memory", SHORT_GAME, 1000, 10_000, 100_000),
+        ),
+        Row(
+            "`replay` of one game of 100, 1,000 and 10,000 moves",
+            partial(replay_of_copies, binary, "in step", TO_AND_FRO, 25, 250, 2500),
         ),
     ]
     return Table("resources", "Threads, start and memory", ["Work", "Target", "Measured"], rows)
