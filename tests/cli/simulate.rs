@@ -39,6 +39,13 @@ fn the_games_are_the_same_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_list_of_players_sets_their_number() {
+    let listed = simulate("pig --games 20 --players random,random,random");
+    assert_eq!(listed["wins"].as_object().unwrap().len(), 3);
+    assert_eq!(listed, simulate("pig --games 20 --set players=3"));
+}
+
+#[test]
 fn runs_from_where_others_ended_add_up_to_one_long_run() {
     let [whole, first, second] =
         ["--games 90", "--games 31", "--games 59 --from 31"].map(|games| simulate(&format!("mill --study 40 {games}")));

@@ -20,7 +20,7 @@ pub struct RunFlags {
     pub games: u64,
     /// Who plays each seat, or all of them: random, bot, or bot:1 to bot:5
     #[arg(long, value_name = "PLAYER,…", value_delimiter = ',', default_value = "random")]
-    players: Vec<Seat>,
+    pub players: Vec<Seat>,
     /// Leave a game unfinished after so many turns
     #[arg(long, value_name = "N", default_value_t = 10_000)]
     max_turns: u32,

@@ -115,14 +115,7 @@ impl Args {
     }
 
     fn begin(&self, name: &str) -> Result<Table> {
-        let (program, mut settings) = (load::program(name)?, self.settings.set.clone());
-        let mut rules = load::rules(&program, &settings)?;
-        let may_seat_more = rules.options.iter().any(|option| option.name == "players")
-            && !settings.iter().any(|(name, _)| name.eq_ignore_ascii_case("players"));
-        if may_seat_more && self.players.len() > 1 && self.players.len() != rules.players.len() {
-            settings.push(("players".into(), self.players.len().to_string()));
-            rules = program.resolve(&settings).map_or(rules, Into::into);
-        }
+        let rules = load::rules_for_seats(name, &self.settings.set, self.players.len())?;
         let terms = self.terms(&rules, &[], None)?;
         let start = self.start.apply(self.start.engine.game(&rules)?.as_mut(), &mut Rng::new(terms.seed))?;
         let mut game = self.start.engine.game(&rules)?;

@@ -6,8 +6,8 @@ use houserules_engine::Rng;
 
 use crate::failure::{Failure, Result};
 use crate::flags::{GameFlags, StartFlags};
-use crate::output;
 use crate::runs::{self, RunFlags};
+use crate::{load, output};
 
 /// Play many games, and report who wins, how and how soon
 ///
@@ -37,7 +37,7 @@ const STUDIED: u64 = 200;
 const STUDIED_FOR_JSON: u64 = 3;
 
 pub fn run(args: &Args) -> Result {
-    let rules = args.game.rules()?;
+    let rules = load::rules_for_seats(&args.game.game, &args.game.settings.set, args.run.players.len())?;
     let mut game = args.start.engine.game(&rules)?;
     let end = args.from.checked_add(args.run.games).ok_or_else(|| Failure::usage("`--from` is too large"))?;
     let simulation = Simulation {
