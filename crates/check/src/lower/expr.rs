@@ -69,6 +69,7 @@ impl Lowering<'_> {
             ExprKind::Text(_) => this.stray_text(expr),
             ExprKind::Invalid => Err(Reported),
         })
+        .map(Value::compacted)
     }
 
     fn stray_text(&mut self, expr: &Expr) -> Checked<Value> {

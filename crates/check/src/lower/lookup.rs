@@ -73,7 +73,7 @@ impl Lowering<'_> {
         }
         let key = (index, scope.me, sense);
         if let Some(known) = self.constants.get(&key).cloned() {
-            return self.copy(&known);
+            return self.copy(&*known);
         }
         let body = declared.value().ok_or(Reported)?;
         let bounds = arguments.iter().map(|argument| Bound::Argument(argument, scope));
@@ -84,7 +84,8 @@ impl Lowering<'_> {
         };
         // While the board is being shaped, what is said of it is not final.
         if arguments.is_empty() && value.is_fixed() && self.is_board_final() {
-            self.constants.insert(key, value.clone());
+            let kept = self.copy(&value)?;
+            self.constants.insert(key, kept.into());
         }
         Ok(value)
     }

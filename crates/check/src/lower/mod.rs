@@ -35,6 +35,7 @@ mod ways;
 mod weight;
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use houserules_rules::{Code, Diagnostic, EntryId, LocalId, MoveId, PlayerId, Rules, Slot, Span};
 use houserules_syntax::ast::ItemKind;
@@ -84,7 +85,7 @@ struct Lowering<'a> {
     /// `None` until the board is known.
     tables: Option<Checked<Tables>>,
     /// The definitions that have proved to be constants.
-    constants: HashMap<(usize, PlayerId, Sense), Value>,
+    constants: HashMap<(usize, PlayerId, Sense), Rc<Value>>,
     /// The lowest and the highest value of each choice of the move being worked out.
     choices: Vec<(i32, i32)>,
     /// The counters that keep the state of loops, and those that an enclosing loop has taken.

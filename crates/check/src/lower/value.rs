@@ -116,6 +116,16 @@ impl Item {
 }
 
 impl Value {
+    /// A list of one item has room for four, which the limit on parts would not count.
+    pub fn compacted(mut self) -> Self {
+        match &mut self {
+            Self::List(items) | Self::Group(items) => items.shrink_to_fit(),
+            Self::Pieces(parts) => parts.shrink_to_fit(),
+            _ => {}
+        }
+        self
+    }
+
     pub fn number(value: i32) -> Self {
         Self::Number(Num::Const(value))
     }

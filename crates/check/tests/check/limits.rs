@@ -3,13 +3,20 @@ use houserules_rules::limits;
 use crate::oversized::{CASES, many};
 use crate::{check, page, summary};
 
+/// The promise is 256 MB, and the allocator needs some of that for itself.
+const MOST_BYTES: u64 = 200 << 20;
+
 /// A test's thread has a quarter of the stack that a program's main one has.
 #[test]
 fn past_each_limit_comes_a_refusal() {
     let mut wrong = String::new();
     for case in CASES {
         let program = case.program();
-        let found = program.check();
+        let mut found = Vec::new();
+        let bytes = allocation_counter::measure(|| found = program.check()).bytes_max;
+        if bytes > MOST_BYTES {
+            wrong += &format!("{}: {} MB\n", case.name, bytes >> 20);
+        }
         let says_so = if case.refusal.is_empty() { "E004" } else { case.refusal };
         let summary = summary(&program, &found[..found.len().min(3)]);
         if !summary.contains(says_so) || found.len() > limits::MISTAKES {

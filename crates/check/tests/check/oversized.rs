@@ -78,6 +78,11 @@ cases! {
     "doubling numbers", WRITTEN_OUT, chain(60, "quiet", |d| format!("{d} * {d}"), "win when @ > 0");
     "doubling places", WRITTEN_OUT, chain(60, "own king", |d| format!("{d} except {d}"), "win when @");
     "doubling lists", WRITTEN_OUT, chain(60, "[a1]", |d| format!("[{d}, {d}]"), "win when own on @");
+    "names for a long list", WRITTEN_OUT, chess(format!("define d_0: [a1]\n{}\n{}\nrule big: win when own on d_76", many(16, "\n", |n| format!("define d_{n}: [d_{0}, d_{0}]", n - 1)), many(60, "\n", |n| format!("define d_{}: d_{}", n + 16, n + 15))));
+    "lists of one", WRITTEN_OUT, chain(60, &nested(40, "quiet", |inner| format!("[{inner}]")), |d| format!("[{d}, {d}]"), "win when sum(@) > 0");
+    "doubling pieces", WRITTEN_OUT, chain(60, "own king on a1", |d| format!("[{d}, {d}]"), "win when own on @");
+    "doubling sieves", WRITTEN_OUT, chain(60, "[quiet]", |d| format!("[[x for x in [{d}] where quiet > 0], {d}]"), "win when sum(@) > 0");
+    "doubling choices", WRITTEN_OUT, chain(60, "[quiet]", |d| format!("if quiet > 0 then [{d}] else [{d}]"), "win when sum(@) > 0");
     "doubling steps", WRITTEN_OUT, chain(60, "{ remove own }", |d| format!("{{ {d}; {d} }}"), "after turn { @ }");
     "doubling copies", WRITTEN_OUT, chess(format!("rule big: win when sum({}) > 0", nested(40, "[quiet]", |inner| format!("[y * y for y in {inner}]"))));
     "loops in loops", WRITTEN_OUT, chess(format!("rule big: after turn {{ {} }}", nested(12, "quiet += n", |inner| format!("for n in 1..100 {{ {inner} }}"))));
