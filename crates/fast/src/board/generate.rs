@@ -36,6 +36,11 @@ struct Pass<B> {
 }
 
 impl<B: Word> Program<B> {
+    /// The machine's word on one move of a lot.
+    pub fn passes(&self, code: &Code<B>, state: &mut State<B>, lot: &Lot<B>, made: Move) -> bool {
+        code.passes(state, &self.offer.moves[usize::from(lot.gait.offered)], made)
+    }
+
     /// False if the machine has to list the moves of this position.
     #[inline(always)]
     pub fn generate<'p, C: Cpu, S: Sink<'p, B>>(
@@ -253,8 +258,10 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
 
     #[inline(always)]
     fn sift<S: Sink<'p, B>>(&self, state: &mut State<B>, mut lot: Lot<'p, B>, suspect: B, sink: &mut S) {
-        if (lot.targets & suspect).any() {
-            lot.targets ^= self.refused(state, &lot, lot.targets & suspect);
+        let targets = lot.targets & suspect;
+        if targets.any() {
+            lot.targets ^=
+                if sink.defer(Lot { targets, ..lot }) { targets } else { self.refused(state, &lot, targets) };
         }
         sink.lot(lot);
     }
@@ -262,8 +269,7 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
     /// The targets among these that the machine refuses.
     #[inline(never)]
     fn refused(&self, state: &mut State<B>, lot: &Lot<B>, targets: B) -> B {
-        let offered = &self.program.offer.moves[usize::from(lot.gait.offered)];
-        let is_refused = |&to: &PlaceId| !self.code.passes(state, offered, lot.complete(to, self.occupied));
+        let is_refused = |&to: &PlaceId| !self.program.passes(self.code, state, lot, lot.complete(to, self.occupied));
         targets.places().filter(is_refused).fold(B::NONE, |all, to| all | B::one(to))
     }
 

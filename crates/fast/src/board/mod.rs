@@ -213,18 +213,28 @@ impl<B: Word, C: Cpu> Accelerator<B> for Compiled<B, C> {
     fn random_action(&self, code: &Code<B>, state: &mut State<B>, step: &MoveStep<B>, rng: &mut Rng) -> Option<Action> {
         let lists = self.lists(state, &step.offer).filter(|lists| !lists.needs_sorting())?;
         let mut found = Found::new();
+        // A move that the machine must pass is put to it only if it is drawn, and another is drawn if it fails.
+        found.deferred = lists.preferred.is_none().then(Default::default);
         if !code.goals[step.offer.player.index()].is_empty() || !self.find(code, state, lists, &mut found) {
             return None;
         }
-        let way_out = step.optional_exit();
-        let drawn = rng.below(found.total as usize + usize::from(way_out.is_some())) as u32;
-        self.cpu
-            .run(
-                #[inline(always)]
-                || found.nth(drawn, state.low_set(OCCUPIED)),
-            )
-            .map(Action::Move)
-            .or(way_out)
+        let (way_out, occupied) = (step.optional_exit(), state.low_set(OCCUPIED));
+        loop {
+            let deferred = found.deferred_moves();
+            let drawn = rng.below((deferred + found.total) as usize + usize::from(way_out.is_some())) as u32;
+            if drawn >= deferred {
+                let sure = self.cpu.run(
+                    #[inline(always)]
+                    || found.nth(drawn - deferred, occupied),
+                );
+                return sure.map(Action::Move).or(way_out);
+            }
+            let (lot, to) = found.take_deferred(drawn)?;
+            let made = lot.complete(to, occupied & code.layout.on_board);
+            if lists.all.passes(code, state, &lot, made) {
+                return Some(Action::Move(made));
+            }
+        }
     }
 
     fn count_turns(&self, code: &Code<B>, state: &mut State<B>, depth: u32) -> Option<u64> {

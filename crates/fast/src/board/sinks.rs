@@ -36,6 +36,11 @@ pub(super) trait Sink<'p, B>: Sized {
     fn lot(&mut self, lot: Lot<'p, B>);
     fn single(&mut self, made: Move);
     fn is_empty(&self) -> bool;
+    /// Whether it takes these moves before the machine has passed them.
+    #[inline(always)]
+    fn defer(&mut self, _lot: Lot<'p, B>) -> bool {
+        false
+    }
     /// Lends itself, or a stand-in, to a function that is not inlined.
     fn lend(&mut self, to: impl FnOnce(&mut Self));
 }
@@ -73,14 +78,16 @@ impl<'p, B: Word, const IS_HASTY: bool> Sink<'p, B> for Count<IS_HASTY> {
 pub(super) struct Found<'p, B> {
     pub lots: ArrayVec<Lot<'p, B>, 96>,
     pub singles: ArrayVec<Move, 96>,
+    /// Moves that the machine has yet to pass, if such are wanted. They are not in the total.
+    pub deferred: Option<ArrayVec<Lot<'p, B>, 16>>,
     pub total: u32,
     pub overflowed: bool,
 }
 
-impl<B: Word> Found<'_, B> {
+impl<'p, B: Word> Found<'p, B> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { lots: ArrayVec::new(), singles: ArrayVec::new(), total: 0, overflowed: false }
+        Self { lots: ArrayVec::new(), singles: ArrayVec::new(), deferred: None, total: 0, overflowed: false }
     }
 
     #[inline(always)]
@@ -93,6 +100,25 @@ impl<B: Word> Found<'_, B> {
         for &made in &self.singles {
             visit(made);
         }
+    }
+
+    #[inline(always)]
+    pub fn deferred_moves(&self) -> u32 {
+        self.deferred.iter().flatten().map(|lot| lot.targets.count()).sum()
+    }
+
+    /// Takes out the deferred move with so many before it.
+    pub fn take_deferred(&mut self, mut before: u32) -> Option<(Lot<'p, B>, PlaceId)> {
+        for lot in self.deferred.iter_mut().flatten() {
+            if let Some(rest) = before.checked_sub(lot.targets.count()) {
+                before = rest;
+            } else {
+                let to = lot.targets.nth(before);
+                lot.targets ^= B::one(to);
+                return Some((*lot, to));
+            }
+        }
+        None
     }
 
     /// The move with so many before it.
@@ -126,6 +152,11 @@ impl<'p, B: Word> Sink<'p, B> for Found<'p, B> {
     #[inline(always)]
     fn is_empty(&self) -> bool {
         self.total == 0
+    }
+
+    #[inline(always)]
+    fn defer(&mut self, lot: Lot<'p, B>) -> bool {
+        self.deferred.as_mut().is_some_and(|deferred| deferred.try_push(lot).is_ok())
     }
 
     #[inline(always)]

@@ -44,3 +44,19 @@ move marshal_leap "S": marshal goes leap(1, 2) to open
     assert_eq!(interpreted_rules(&rules), Ok(Vec::new()));
     assert_agreement(&rules, 4, thinned);
 }
+
+/// Captures that explode are tested only once drawn, which must not make them any rarer or likelier.
+#[test]
+fn every_legal_move_is_drawn_equally_often() {
+    let (atomic, mut rng) = (rules_of("game \"Blasts\" extends atomic-official\n"), Rng::new(1));
+    for _ in 0..20 {
+        let (mut game, mut actions) = (houserules_fast::compile(&thinned(&atomic, &mut rng)).unwrap(), Vec::new());
+        game.actions(&mut actions);
+        let mut times = vec![0; actions.len()];
+        for _ in 0..400 * actions.len() {
+            let drawn = game.random_action(&mut rng).unwrap();
+            times[actions.iter().position(|&legal| legal == drawn).expect("a legal move")] += 1;
+        }
+        assert!(times.iter().all(|times| (310..490).contains(times)), "{times:?}");
+    }
+}
