@@ -168,8 +168,16 @@ integer_bits!(u64, u128);
 const WORDS: usize = limits::PLACES / 64;
 
 /// Holds the largest board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Wide([u64; WORDS]);
+
+/// The derived comparison calls `memcmp`, which would take almost half of a game's time.
+impl PartialEq for Wide {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        (0..WORDS).fold(0, |differences, index| differences | self.0[index] ^ other.0[index]) == 0
+    }
+}
 
 macro_rules! wide_operators {
     ($($operator:ident $method:ident $assigning:ident $assign:ident,)*) => {$(
