@@ -56,9 +56,9 @@ def replay_of_copies(binary: Path, target: str, text: str, *copies: int) -> list
     return [target, "; ".join(cells)]
 
 
-def worst_start(binary: Path, cost: Callable[[Command], float], target: int, unit: str) -> list[str]:
+def worst_start(binary: Path, command: Command, cost: Callable[[Command], float], target: int, unit: str) -> list[str]:
     games = [game["id"] for game in json.loads(run([binary, "list", "--json"]).output)]
-    costs = sorted((cost([binary, "moves", game]), game) for game in games)
+    costs = sorted((cost([*command, game]), game) for game in games)
     (median, _), (worst, game) = costs[len(costs) // 2], costs[-1]
     return [
         f"{target} {unit}",
@@ -77,6 +77,8 @@ def memory_of_long_run(binary: Path) -> list[str]:
 
 
 def resources_table(binary: Path) -> Table:
+    play: Command = ["env", f"XDG_STATE_HOME={tools.STORE}", binary, "play", "--players", "human"]
+    moves: Command = [binary, "moves"]
     rows = [
         Row("`simulate chess`, two threads against one", partial(simulate_on_two_threads, binary)),
         Row("`perft capablanca-chess 6`, two threads against one", partial(perft_on_two_threads, binary)),
@@ -84,8 +86,15 @@ def resources_table(binary: Path) -> Table:
             Row(f"`perft {game} {depth}`, against portable code", partial(gain_over_portable_code, binary, game, depth))
             for game, depth in [("chess", 6), ("turkish-draughts-official", 8)]
         ),
-        Row("Slowest start of a built-in game", partial(worst_start, binary, milliseconds, START_MILLISECONDS, "ms")),
-        Row("Most memory at the start of one", partial(worst_start, binary, peak_megabytes, START_MEGABYTES, "MB")),
+        Row("Slowest start of `play`", partial(worst_start, binary, play, milliseconds, START_MILLISECONDS, "ms")),
+        Row(
+            "Most memory at the start of `play`",
+            partial(worst_start, binary, play, peak_megabytes, START_MEGABYTES, "MB"),
+        ),
+        Row(
+            "Slowest `moves` at the start", partial(worst_start, binary, moves, milliseconds, START_MILLISECONDS, "ms")
+        ),
+        Row("Most memory of that", partial(worst_start, binary, moves, peak_megabytes, START_MEGABYTES, "MB")),
         Row(
             "Memory of `simulate connect-four`, a million games against a thousand", partial(memory_of_long_run, binary)
         ),
