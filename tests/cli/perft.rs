@@ -33,6 +33,18 @@ fn distinct_counts_turns_with_the_same_result_once() {
 }
 
 #[test]
+fn each_place_that_a_king_lands_on_between_two_captures_makes_a_path() {
+    // The figure is pydraughts'. It would be 110 if landings on one straight line were alike.
+    for engine in ["interpreter", "compiled"] {
+        let position = "B:We1,b4,b6,Kb8,Kf8:Bh2,g5,h8";
+        assert_eq!(count(&["brazilian-draughts", "3", "--position", position, "--engine", engine]), 112);
+    }
+    let by_d4_or_e5 = ["russian-draughts-official", "1", "--position", "W:WKb2:Bc3,f6,a7"];
+    assert_eq!(count(&by_d4_or_e5), 4);
+    assert_eq!(count(&[&by_d4_or_e5[..], &["--distinct"]].concat()), 2);
+}
+
+#[test]
 fn adjudications_are_ignored_and_endings_are_not() {
     assert_eq!(count(&["chess", "1", "--position", "7k/8/8/8/8/8/8/K7 w - - 0 1"]), 3);
     assert_eq!(count(&["chess", "1", "--after", "f3; e5; g4; Qh4"]), 0);
