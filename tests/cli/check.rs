@@ -1,6 +1,6 @@
 //! What `check` finds from the text, as the user sees it.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, unwrapped};
 
 /// The files, and below them all that checking the first one prints.
 fn shown(files: &[(&str, &str)]) -> String {
@@ -168,7 +168,7 @@ fn a_removal_that_needs_another_is_given_the_line_to_write() {
     let check = |removal| {
         sandbox.write("mine.game", format!("game \"Mine\" extends chess\n{removal}\n")).run(&["check", "mine.game"])
     };
-    let message = check("remove en_passant").fails(1).split_whitespace().collect::<Vec<_>>().join(" ");
+    let message = unwrapped(&check("remove en_passant").fails(1));
     assert!(
         message.contains(&format!("`en_passant_unusable` needs it, and must be replaced or go too: `{line}`")),
         "{message}"

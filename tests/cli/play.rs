@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, unwrapped};
 
 /// What a game between people prints. Lines of input have `|` between them.
 fn play(words: &[&str], input: &str) -> String {
@@ -189,7 +189,7 @@ fn the_clock_ends_a_game_by_itself() {
 fn the_sheet_shows_each_round() {
     let words = ["yacht", "--set", "roll_off=no", "--set", "rounds=2", "--real-dice"];
     let output = play(&words, "6 6 6 5 5|stop|1 2 3 4 5|stop|2 2 2 2 2|stop|1 1 3 4 6|stop");
-    let sheet = output.rsplit_once("round ").unwrap().1.split_whitespace().collect::<Vec<_>>().join(" ");
+    let sheet = unwrapped(output.rsplit_once("round ").unwrap().1);
     assert_in_order(
         &sheet,
         &["p1 p2", "1 40 full house 25 low straight", "2 50 five alike 2 pair", "total 90 27", "p1 wins"],

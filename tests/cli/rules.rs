@@ -1,8 +1,4 @@
-use crate::sandbox::Sandbox;
-
-fn unwrapped(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
+use crate::sandbox::{Sandbox, unwrapped};
 
 #[test]
 fn options_are_applied() {

@@ -84,3 +84,8 @@ impl Run {
         self.stderr
     }
 }
+
+/// On one line, with single spaces.
+pub fn unwrapped(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -117,10 +117,6 @@ impl Layout {
         &self.cells
     }
 
-    pub fn is_turned(&self) -> bool {
-        self.turned
-    }
-
     pub fn drawn(&self) -> Places {
         self.cells.iter().map(|cell| cell.place).collect()
     }

@@ -10,9 +10,7 @@ use crate::words::listed;
 pub(super) fn too_early(game: &dyn Game) -> Option<Cause> {
     let (rules, Next::Throw(_, dice)) = (game.rules(), game.next()) else { return None };
     let (step, steps) = (game.position().progress?.step, &rules.sides[game.mover().index()].turn);
-    let anywhere =
-        |test: &mut dyn FnMut(Node) -> bool| steps.iter().any(|stmt| Node::Stmt(stmt).contains(&mut |node| test(node)));
-    if !game.turn_begun() || !anywhere(&mut |node| matches!(node, Node::Stmt(stmt) if offers_stop(stmt))) {
+    if !game.turn_begun() || !anywhere(steps, |node| matches!(node, Node::Stmt(stmt) if offers_stop(stmt))) {
         return None;
     }
     let turn = rules.entries.iter().position(|entry| entry.kind == EntryKind::Turn).map(EntryId::new)?;
@@ -25,6 +23,10 @@ pub(super) fn too_early(game: &dyn Game) -> Option<Cause> {
     Some(cause(particulars, guarding_definitions(rules, turn).into_iter().chain([turn])))
 }
 
+fn anywhere<'a>(steps: &'a [Stmt], mut test: impl FnMut(Node<'a>) -> bool) -> bool {
+    steps.iter().any(|stmt| Node::Stmt(stmt).contains(&mut test))
+}
+
 fn offers_stop(stmt: &Stmt) -> bool {
     matches!(stmt, Stmt::Roll { may_stop: true, .. } | Stmt::Keep { may_stop: true, .. })
 }
@@ -34,19 +36,15 @@ fn guard_of(steps: &[Stmt], due: StepId) -> Option<&Cond> {
     let is_due = |stmt: &Stmt| matches!(stmt, Stmt::Roll { step, .. } if *step == due);
     let chose = |taken: &[Stmt], other: &[Stmt]| taken.iter().any(is_due) && other.iter().any(offers_stop);
     let mut found = None;
-    steps
-        .iter()
-        .any(|stmt| {
-            Node::Stmt(stmt).contains(&mut |node| {
-                if let Node::Stmt(Stmt::If(guard, yes, no)) = node
-                    && (chose(yes, no) || chose(no, yes))
-                {
-                    found = Some(guard);
-                }
-                found.is_some()
-            })
-        })
-        .then_some(found)?
+    anywhere(steps, |node| {
+        if let Node::Stmt(Stmt::If(guard, yes, no)) = node
+            && (chose(yes, no) || chose(no, yes))
+        {
+            found = Some(guard);
+        }
+        found.is_some()
+    });
+    found
 }
 
 /// The numbers that a condition reads, like `the pot at 5`.

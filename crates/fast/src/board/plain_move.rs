@@ -64,7 +64,7 @@ impl<B: Word> Hook<B> {
                 Self::Mark { mark: code.layout.mark(*slot), places: part, replaces: false }
             }
             [Stmt::If(cond, _, no)] if no.is_empty() => match conjuncts(cond).first() {
-                Some(gate @ Cond::Any(places)) if code.lowering().set(places).as_window().is_some() => steps(gate),
+                Some(gate @ Cond::Any(places)) if window(places).is_some() => steps(gate),
                 _ => steps(&Cond::Const(true)),
             },
             _ => steps(&Cond::Const(true)),

@@ -33,10 +33,10 @@ fn fields(rules: &Rules) -> Vec<(String, Field<'_>)> {
     let mut fields = vec![("turn".to_owned(), Field::Turn)];
     for (index, counter) in rules.counters.iter().enumerate() {
         // Those that the checker adds may share a name, with each other or with one that the file declares.
-        let namesakes = rules.counters[..index].iter().filter(|other| other.name == counter.name).count();
+        let namesakes = || rules.counters[..index].iter().filter(|other| other.name == counter.name).count();
         let name = match counter.entry {
             Some(_) => counter.name.clone(),
-            None if counter.per_turn => format!("turn {} {}", counter.name, namesakes + 1),
+            None if counter.per_turn => format!("turn {} {}", counter.name, namesakes() + 1),
             None => format!("disc {}", counter.name),
         };
         for (index, key) in keys(&name, counter.scope).into_iter().enumerate() {

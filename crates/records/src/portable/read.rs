@@ -150,16 +150,17 @@ impl<R: Read> Reader<'_, R> {
             self.source.advance(length);
             return if self.has_begun() { Next::Game } else { Next::Word };
         }
-        let number = whole.len() - words::numbered(&whole).1.len();
-        if let Some((length, closing)) = closing::read(&self.source.ahead()[number..]).filter(|_| number < whole.len())
+        let (number, text) = words::numbered(&whole);
+        let start = whole.len() - text.len();
+        if !text.is_empty()
+            && let Some((length, closing)) = closing::read(&self.source.ahead()[start..])
         {
             self.record.closing = closing;
-            self.source.advance(number + length);
+            self.source.advance(start + length);
             return Next::Word;
         }
         if !self.joins_last_move(&whole) {
             let is_square = words::goes_on(words::first(self.source.ahead()[whole.len()..].trim_start()));
-            let (number, text) = words::numbered(&whole);
             let (number, text) =
                 if is_square && !whole.contains('.') { (None, whole.as_str()) } else { (number, text) };
             if number == Some(1) && self.number > Some(1) && self.source.line_ends > 0 {

@@ -90,8 +90,7 @@ fn escorts(game: &mut dyn Game, moves: &[Move]) -> Vec<(PlaceId, PlaceId)> {
 }
 
 fn moves_by(actions: &[Action], rule: MoveId) -> Vec<Move> {
-    let moves = actions.iter().filter_map(|action| if let Action::Move(made) = action { Some(*made) } else { None });
-    let mut moves: Vec<_> = moves.filter(|made| made.rule == rule).collect();
+    let mut moves: Vec<_> = actions.iter().filter_map(Action::as_move).filter(|made| made.rule == rule).collect();
     moves.sort_unstable();
     moves.dedup_by_key(|made| (made.from, made.to, made.victim));
     moves

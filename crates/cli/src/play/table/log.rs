@@ -68,7 +68,7 @@ impl Scribe {
             Next::Over(_) | Next::Broken => mover,
         };
         let text = write_actions(game, &actions);
-        let moves: Vec<Move> = actions.iter().filter_map(as_move).collect();
+        let moves: Vec<Move> = actions.iter().filter_map(Action::as_move).collect();
         let algebraic =
             self.algebraic.as_mut().filter(|_| !moves.is_empty()).map(|algebraic| algebraic.write(game, &actions));
         let (before, old_scores) = (game.position(), scores(game).unwrap_or_default());
@@ -145,10 +145,6 @@ impl Entry {
         let reasons = if self.reasons.is_empty() { String::new() } else { format!(" ({})", self.reasons.join(", ")) };
         if self.news.is_empty() { deed + "." } else { format!("{deed}: {}{reasons}.", self.news.join("; ")) }
     }
-}
-
-pub(super) fn as_move(action: &Action) -> Option<Move> {
-    if let Action::Move(made) = action { Some(*made) } else { None }
 }
 
 fn faces(dice: Dice) -> String {

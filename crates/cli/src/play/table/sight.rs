@@ -4,7 +4,6 @@ use houserules_analysis::{counted, figures};
 use houserules_engine::{Action, Next, Position};
 use houserules_rules::{PlaceId, Places, Slot};
 
-use super::log::as_move;
 use super::{Entry, Table, Wait};
 
 impl Table {
@@ -77,7 +76,7 @@ impl Table {
     /// The legal moves that choose a place by a number, each with that place.
     pub fn numbered_moves(&mut self) -> Vec<(PlaceId, Action)> {
         let (Wait::Person(player), decisions) = (self.wait(), self.decisions()) else { return Vec::new() };
-        let placeless = decisions.iter().filter_map(as_move).filter(|made| made.to().is_none());
+        let placeless = decisions.iter().filter_map(Action::as_move).filter(|made| made.to().is_none());
         placeless.filter_map(|made| Some((figures::subject(&self.rules, player, &made)?, Action::Move(made)))).collect()
     }
 

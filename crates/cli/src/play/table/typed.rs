@@ -6,7 +6,6 @@ use houserules_notation::{Illegal, MoveError, list_moves, play_text, quotable, w
 use houserules_rules::words::listed;
 use houserules_rules::{PlaceId, Unit};
 
-use super::log::as_move;
 use super::{Refused, Table, Wait, causes, keeps_to};
 
 /// In bytes.
@@ -31,7 +30,7 @@ impl Table {
     /// Like `the place, angle and power`, if all the legal moves are of one rule and have choices that need naming.
     pub fn choices_to_name(&mut self) -> Option<String> {
         let decisions = self.decisions();
-        let rule = as_move(decisions.first()?)?.rule;
+        let rule = decisions.first()?.as_move()?.rule;
         let name = &self.rules.moves[rule.index()];
         let choice = |hole: &str| name.choices.iter().find(|choice| choice.name == hole);
         let holes: Vec<&str> =
@@ -42,7 +41,7 @@ impl Table {
             (None, "to" | "from") => "place".to_owned(),
             _ => hole.replace('_', " "),
         };
-        let is_only = decisions.iter().all(|action| as_move(action).is_some_and(|made| made.rule == rule));
+        let is_only = decisions.iter().all(|action| action.as_move().is_some_and(|made| made.rule == rule));
         let has_choices = holes.iter().any(|hole| choice(hole).is_some());
         (is_only && has_choices).then(|| format!("the {}", listed(&holes.iter().map(word).collect::<Vec<_>>())))
     }
@@ -171,7 +170,7 @@ impl Table {
 
     fn allowed_by(&self, reason: String, actions: &[Action]) -> String {
         let mut rules = Vec::new();
-        for made in actions.iter().filter_map(as_move) {
+        for made in actions.iter().filter_map(Action::as_move) {
             let quote = Quote::of(&self.rules, self.rules.moves[made.rule.index()].entry);
             rules.extend((!rules.contains(&quote)).then_some(quote));
         }

@@ -129,6 +129,7 @@ impl<B: Bits> Code<B> {
             && self.search_on(state, pattern, narrowing, whole_pieces, sink)
     }
 
+    /// The rest of [`Self::search`], which is apart so that only the test for movers is inlined into each caller.
     fn search_on<'s>(
         &self,
         state: &mut State<B>,
