@@ -42,13 +42,9 @@ impl Checked {
     fn shown_within(&self, moves: usize) -> Run {
         let help = self.findings[0]["help"].as_str().unwrap();
         let command = help.split_once("to see it: houserules ").unwrap().1;
-        let parts = command.split('"').enumerate();
-        let words: Vec<_> = parts
-            .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() })
-            .collect();
-        let line = words.iter().skip_while(|&&word| word != "--after").nth(1);
+        let line = command.split_once("--after ").map(|(_, line)| line);
         assert!(line.map_or(0, |line| line.split(';').count()) <= moves, "{command}");
-        self.sandbox.run(&words)
+        self.sandbox.run_line(command, "")
     }
 }
 

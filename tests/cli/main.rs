@@ -17,6 +17,7 @@ mod perft;
 mod play;
 #[cfg(unix)]
 mod play_screen;
+mod promises;
 mod replay;
 mod rules;
 mod sandbox;

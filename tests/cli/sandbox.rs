@@ -51,6 +51,15 @@ impl Sandbox {
         self.run_with_input(words, "")
     }
 
+    /// Runs a command as it is typed, where double quotes keep words together.
+    pub fn run_line(&self, line: &str, input: &str) -> Run {
+        let parts = line.split('"').enumerate();
+        let words: Vec<_> = parts
+            .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() })
+            .collect();
+        self.run_with_input(&words, input)
+    }
+
     pub fn run_with_input(&self, words: &[&str], input: &str) -> Run {
         let mut child = self.command().args(words).spawn().unwrap();
         let mut stdin = child.stdin.take().unwrap();

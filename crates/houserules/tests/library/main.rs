@@ -3,6 +3,7 @@
 mod folding;
 mod interface;
 mod moves;
+mod released;
 mod steps;
 mod values;
 
