@@ -5,6 +5,7 @@ use houserules_syntax::ast::{self, DeclarationKind, Text};
 use houserules_syntax::parse;
 
 use crate::built_in::{self, STANDARD};
+use crate::later::Alias;
 use crate::wording::{did_you_mean, too_many};
 
 /// Where the files that `extends` names come from.
@@ -43,6 +44,7 @@ pub struct Family {
     pub mistakes: Vec<Diagnostic>,
     /// Some file is missing, so any name may be.
     pub has_gaps: bool,
+    pub aliases: Vec<Alias>,
 }
 
 impl Family {
@@ -58,6 +60,7 @@ impl Family {
         if !family.order.contains(&ROOT) {
             family.read_parents(ROOT, find, 0);
         }
+        family.set_later_names_apart();
         family
     }
 

@@ -9,6 +9,7 @@ mod built_in;
 mod files;
 mod fold;
 mod identity;
+mod later;
 mod lower;
 mod program;
 mod trials;

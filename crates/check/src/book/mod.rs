@@ -89,6 +89,8 @@ pub struct Book<'a> {
     standard: HashMap<&'a str, usize>,
     players: Vec<String>,
     words: HashSet<&'a str>,
+    /// The words of the options that built-in files have gained since the first release.
+    later_words: HashSet<&'a str>,
     /// For each declaration, those that it names, and where.
     uses: Vec<Vec<(usize, Span)>>,
 }
@@ -108,6 +110,7 @@ impl<'a> Book<'a> {
             standard: HashMap::new(),
             players: Vec::new(),
             words: HashSet::new(),
+            later_words: HashSet::new(),
             uses: Vec::new(),
         };
         for (index, declared) in book.declared.iter().enumerate() {
@@ -116,6 +119,9 @@ impl<'a> Book<'a> {
         }
         book.players = book.player_names();
         book.words = book.declared.iter().flat_map(|declared| book.words_of(declared)).collect();
+        let options = book.of_kind(ItemKind::Option).map(|index| &book.declared[index]);
+        let later = options.filter(|option| family.is_later(option.origin, &option.name.text));
+        book.later_words = later.flat_map(|option| book.words_of(option)).collect();
         names::check(&mut book);
         circles::check(&mut book);
         book
@@ -144,6 +150,15 @@ impl<'a> Book<'a> {
         let fits = |&index: &usize| {
             self.declared[index].broken || self.declared[index].parameters.is_empty() != with_arguments
         };
+        let alias = self.family.alias(name, file).and_then(|alias| self.own.get(alias).or(self.standard.get(alias)));
+        if let Some(index) = declared(alias).filter(fits) {
+            return Some(Target::Declared(index));
+        }
+        let is_built_in = |file| self.family.source(file).built_in;
+        let is_users = own.is_some_and(|index| !is_built_in(self.declared[index].origin));
+        if is_users && is_built_in(file) && !with_arguments && self.later_words.contains(name) {
+            return Some(Target::Word);
+        }
         let function = || Function::named(name).map(Target::Function);
         let plain = || {
             let player = || self.players.iter().position(|player| player == name).map(Target::Player);
@@ -175,9 +190,11 @@ impl<'a> Book<'a> {
         let word = |item: &'a Expr| if let ExprKind::Name(name) = &item.kind { Some(name.text.as_str()) } else { None };
         let words: Vec<&str> = items.iter().map(word).collect::<Option<_>>().unwrap_or_default();
         let is_defined = |word: &&str| {
-            self.own
-                .get(word)
-                .is_some_and(|&index| matches!(self.declared[index].kind, ItemKind::Define | ItemKind::Option))
+            self.own.get(word).map(|&index| &self.declared[index]).is_some_and(|other| {
+                let is_unknown_to_it = self.family.is_later(option.origin, &option.name.text)
+                    && !self.family.source(other.origin).built_in;
+                matches!(other.kind, ItemKind::Define | ItemKind::Option) && !is_unknown_to_it
+            })
         };
         if words.iter().all(is_defined) { Vec::new() } else { words }
     }

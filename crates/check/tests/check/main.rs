@@ -1,5 +1,6 @@
 mod built_in;
 mod extends;
+mod later_names;
 mod limits;
 mod measures;
 mod mistakes;
