@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use houserules_rules::{Diagnostic, Rules, Severity, Source, limits};
+use houserules_rules::{Declaration, Diagnostic, Rules, Severity, Source, limits};
 
 use crate::book::Book;
 use crate::files::{Family, Files, ROOT};
@@ -63,10 +63,16 @@ impl Program {
             mistakes.extend(lowered.mistakes);
             mistakes.retain(|mistake| mistake.severity() == Severity::Error);
             if mistakes.is_empty() {
-                return Ok(Rules { sources: self.0.sources.clone(), ..lowered.rules });
+                let declarations = book.into_declarations().into();
+                return Ok(Rules { sources: self.0.sources.clone(), declarations, ..lowered.rules });
             }
         }
         Err(tidy(mistakes))
+    }
+
+    /// What each declaration says and refers to, as far as that can be told in spite of any mistakes.
+    pub fn declarations(&self) -> Vec<Declaration> {
+        Book::new(&self.0).into_declarations()
     }
 
     /// All that the text shows to be wrong or doubtful, under the default options and under others.

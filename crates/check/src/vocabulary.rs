@@ -2,28 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Noun {
-    Me,
-    Mover,
-    Previous,
-    Next,
-    Starter,
-    Players,
-    Playing,
-    Board,
-    Empty,
-    Dice,
-    From,
-    To,
-    Victim,
-    Piece,
-    Way,
-    Last,
-    RoundOver,
-    Repetitions,
-    Clock,
-}
+pub use houserules_rules::body::{Function, Noun};
 
 const NOUNS: [(&str, Noun); 19] = [
     ("me", Noun::Me),
@@ -47,27 +26,6 @@ const NOUNS: [(&str, Noun); 19] = [
     ("clock", Noun::Clock),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Function {
-    Count,
-    Depth,
-    Sum,
-    Highest,
-    Pick,
-    Rank,
-    File,
-    Number,
-    Kind,
-    Owner,
-    Offset,
-    Ahead,
-    Ray,
-    Reach,
-    Longest,
-    Attacked,
-    Flick,
-}
-
 /// Each with the way to write it.
 const FUNCTIONS: [(&str, Function, &str); 17] = [
     ("count", Function::Count, "count(things)"),
@@ -89,25 +47,21 @@ const FUNCTIONS: [(&str, Function, &str); 17] = [
     ("flick", Function::Flick, "flick(place, angle, distance, radius, bounce)"),
 ];
 
-impl Noun {
-    pub fn named(name: &str) -> Option<Self> {
-        NOUNS.iter().find(|row| row.0 == name).map(|row| row.1)
-    }
+pub fn noun(name: &str) -> Option<Noun> {
+    NOUNS.iter().find(|row| row.0 == name).map(|row| row.1)
 }
 
-impl Function {
-    pub fn named(name: &str) -> Option<Self> {
-        FUNCTIONS.iter().find(|row| row.0 == name).map(|row| row.1)
-    }
+pub fn function(name: &str) -> Option<Function> {
+    FUNCTIONS.iter().find(|row| row.0 == name).map(|row| row.1)
+}
 
-    pub fn usage(self) -> &'static str {
-        FUNCTIONS.iter().find(|row| row.1 == self).map_or("", |row| row.2)
-    }
+pub fn usage(function: Function) -> &'static str {
+    FUNCTIONS.iter().find(|row| row.1 == function).map_or("", |row| row.2)
+}
 
-    pub fn arguments(self) -> RangeInclusive<usize> {
-        let needed = self.usage().split(',').count();
-        needed..=needed + usize::from(self == Self::Ahead)
-    }
+pub fn arguments(function: Function) -> RangeInclusive<usize> {
+    let needed = usage(function).split(',').count();
+    needed..=needed + usize::from(function == Function::Ahead)
 }
 
 /// Every built-in name that is not defined in the library.

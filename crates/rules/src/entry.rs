@@ -2,19 +2,22 @@
 
 use std::fmt;
 
-use crate::{EntryId, Span};
+use crate::{DeclarationId, EntryId, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     /// For `board`, `players`, `dice` and `turn`, that word.
     pub name: String,
     pub kind: EntryKind,
-    /// With options filled in. It may be empty.
+    /// With options filled in. It may be empty, or written for an earlier body.
     pub sentence: String,
     /// The whole declaration.
     pub span: Span,
     /// The declaration that this one took the place of.
     pub replaces: Option<Span>,
+    pub declaration: DeclarationId,
+    /// The value of a definition that is one number, for all players and throughout the game.
+    pub constant: Option<i32>,
 }
 
 impl Entry {

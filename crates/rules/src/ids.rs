@@ -32,8 +32,10 @@ ids! {
     DirectionId(u8);
     /// A `move` declaration.
     MoveId(u8);
-    /// Any declaration.
+    /// A declaration that is in force.
     EntryId(u16);
+    /// Any declaration, in force or not.
+    DeclarationId(u32);
     /// One stored value of a counter, or of a mark. Counters and marks are numbered apart.
     Slot(u16);
     /// The variable of a loop, which never lives across a decision. It holds a number or a set.

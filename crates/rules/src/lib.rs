@@ -1,9 +1,12 @@
 //! The checked rules of a game, with every name resolved to an index.
 //!
 //! The checker works out each rule once for each player (a [`Side`]), with options, definitions, directions and zones
-//! already folded in. So nothing here has a point of view, and nothing needs a name to be played.
+//! already folded in. So nothing here has a point of view, and nothing needs a name to be played. The [`Declaration`]s are
+//! the exception: they keep what the files say, for telling it to people.
 
 mod board;
+pub mod body;
+mod declaration;
 mod diagnostic;
 mod entry;
 mod equipment;
@@ -12,7 +15,6 @@ mod ids;
 pub mod limits;
 mod moves;
 mod places;
-mod quoting;
 mod side;
 mod source;
 mod stmt;
@@ -20,11 +22,12 @@ mod walk;
 pub mod words;
 
 pub use board::{Board, Cell, Direction, Drawing, Figure, Holding, Place, Shape};
+pub use declaration::{Declaration, Version};
 pub use diagnostic::{Code, Diagnostic, Label, Severity};
 pub use entry::{Entry, EntryKind, Example, ExampleStep, GameOption, OptionRange, OptionValue};
 pub use equipment::{Counter, Kind, Mark, Player, Scope, Unit};
 pub use expr::{Arithmetic, Comparison, Cond, Num, Offer, Selection, Set, Total, Ways, Which};
-pub use ids::{DirectionId, EntryId, KindId, LocalId, MoveId, PlaceId, PlayerId, Slot, StepId};
+pub use ids::{DeclarationId, DirectionId, EntryId, KindId, LocalId, MoveId, PlaceId, PlayerId, Slot, StepId};
 pub use moves::{Choice, ChoiceName, Form, Leg, MoveName, MoveRule, Promotion, Test};
 pub use places::Places;
 pub use side::{Ending, Limit, LimitKind, Side, Verdict};
@@ -38,12 +41,16 @@ pub struct Rules {
     pub title: String,
     pub other_names: Vec<String>,
     pub about: String,
+    /// The title of each of the sources. A part of a game has none.
+    pub titles: Vec<Option<String>>,
     /// The game's own file first, then every file that it builds on.
     pub sources: Vec<Source>,
     /// The declarations in force, parents first.
     pub entries: Vec<Entry>,
     /// The declarations that a house rule removed; [`Entry::replaces`] holds the place of the `remove`.
     pub removed: Vec<Entry>,
+    /// What every declaration says, in force or not. The entries index into these.
+    pub declarations: std::sync::Arc<[Declaration]>,
     pub options: Vec<GameOption>,
     pub examples: Vec<Example>,
     pub players: Vec<Player>,

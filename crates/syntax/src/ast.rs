@@ -3,6 +3,7 @@
 //! Each `Invalid` stands for text whose mistake the parser has already reported.
 
 use houserules_rules::Span;
+pub use houserules_rules::body::{Event, Per};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct File {
@@ -117,14 +118,6 @@ impl ItemKind {
     pub fn is_single(self) -> bool {
         matches!(self, Self::Players | Self::Board | Self::Dice | Self::Turn)
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Per {
-    Player,
-    Turn,
-    Place,
-    Piece,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -273,18 +266,6 @@ pub enum Rule {
         condition: Expr,
     },
     Hide(Expr),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Event {
-    BeforeGame,
-    BeforeRound,
-    BeforeTurn,
-    BeforeMove,
-    OnCapture,
-    AfterMove,
-    AfterTurn,
-    AfterRound,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! The declarations in which two games differ.
 
+use houserules_reading::Readings;
 use houserules_rules::{Entry, EntryKind, OptionValue, Rules};
 
 use crate::Quote;
@@ -8,7 +9,7 @@ use crate::Quote;
 pub enum Change {
     Added(Quote),
     Removed(Quote),
-    /// Where the sentences are the same, the quotes hold what the declarations say instead.
+    /// Where the sentences are the same, the quotes hold the readings instead.
     Changed {
         before: Quote,
         after: Quote,
@@ -27,6 +28,7 @@ pub fn changes(first: &Rules, second: &Rules) -> Vec<Change> {
         let Some(old) = namesake(first, entry) else { continue };
         let (mut before, mut after) = (Quote::of_entry(first, old), Quote::of_entry(second, entry));
         let value = |rules: &Rules| Some(rules.options.iter().find(|option| option.name == entry.name)?.value.clone());
+        let is_changed = !first.declaration(old).does_the_same_as(second.declaration(entry));
         // A range of players is an option too, but has more to it than its value.
         if let (Some(old), Some(new)) = (value(first), value(second))
             && (entry.kind == EntryKind::Option || old != new)
@@ -35,10 +37,10 @@ pub fn changes(first: &Rules, second: &Rules) -> Vec<Change> {
                 after.sentence = "How many play.".into();
             }
             changed.extend((old != new).then_some(Change::Set { option: after, before: old, after: new }));
-        } else if before.sentence != after.sentence {
+        } else if before.sentence != after.sentence && (old.sentence != entry.sentence || is_changed) {
             changed.push(Change::Changed { before, after });
-        } else if first.body(old) != second.body(entry) {
-            (before.sentence, after.sentence) = (first.body(old), second.body(entry));
+        } else if is_changed {
+            (before.sentence, after.sentence) = (first.reading(old), second.reading(entry));
             changed.push(Change::Changed { before, after });
         }
     }

@@ -106,7 +106,7 @@ impl Suspect<'_> {
         let resolve = |subject: &Subject| program.resolve(subject.setting.as_slice()).ok().map(Arc::new);
         let before = resolve(self.subject)?;
         if let Some(old) = before.entries.iter().find(|old| old.name == *name && old.kind == entry.kind)
-            && (before.body(old) == rules.body(entry)
+            && (before.same_body(old, rules, entry)
                 || settings
                     .clone()
                     .all(|subject| resolve(subject).is_some_and(|before| are_same(&subject.rules, &before))))

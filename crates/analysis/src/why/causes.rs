@@ -345,10 +345,9 @@ impl Case<'_> {
 
     /// A declaration, the definitions that it names after `where`, and the memory that those rest on.
     fn with_definitions(&self, id: EntryId) -> Vec<EntryId> {
-        let named_by = |id: EntryId| self.rules.named_in(&self.rules.body(self.rules.entry(id)));
-        let body = self.rules.body(self.rules.entry(id));
-        let condition = body.rsplit_once(" where ").and_then(|(_, rest)| rest.split('{').next()).unwrap_or_default();
-        let named = self.rules.named_in(condition);
+        let body = |id: EntryId| self.rules.body(self.rules.entry(id));
+        let named_by = |id: EntryId| self.rules.named_in(body(id));
+        let named = body(id).condition().map(|condition| self.rules.named_in(condition)).unwrap_or_default();
         let is_memory = |id: &EntryId| self.rules.entry(*id).kind != EntryKind::Definition;
         let memory = named.iter().flat_map(|&id| named_by(id)).find(|id| is_memory(id) && !named.contains(id));
         let is_told = |id: &EntryId| !self.rules.entry(*id).is_aside();

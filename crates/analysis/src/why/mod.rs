@@ -8,9 +8,10 @@ use std::fmt;
 
 use houserules_engine::{Game, Next};
 use houserules_notation::{MoveError, quotable};
+use houserules_reading::Readings;
 use houserules_rules::{Entry, EntryId, EntryKind, Rules};
 
-use crate::words::{describe_state, listed, location};
+use crate::words::{describe_state, location};
 use causes::Cause;
 
 /// What the rules say to a move.
@@ -26,7 +27,7 @@ pub struct Explanation {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Quote {
     pub name: String,
-    /// For a declaration without a sentence, its own text.
+    /// Its own sentence, or else its reading.
     pub sentence: String,
     pub file: String,
     pub line: usize,
@@ -34,20 +35,12 @@ pub struct Quote {
 
 impl Quote {
     pub fn of(rules: &Rules, id: EntryId) -> Self {
-        let entry = rules.entry(id);
-        let mut quote = Self::of_entry(rules, entry);
-        // This declaration is seldom given a sentence, and its text is only a list of names.
-        if entry.kind == EntryKind::Players && entry.sentence.is_empty() {
-            let names: Vec<_> = rules.players.iter().map(|player| &player.name).collect();
-            quote.sentence = format!("The players, {}, take turns, and each moves their own pieces.", listed(&names));
-        }
-        quote
+        Self::of_entry(rules, rules.entry(id))
     }
 
     pub(crate) fn of_entry(rules: &Rules, entry: &Entry) -> Self {
         let (file, line) = location(rules, entry.span);
-        let sentence = if entry.sentence.is_empty() { rules.declaration(entry) } else { entry.sentence.clone() };
-        Self { name: entry.name.clone(), sentence, file: file.to_owned(), line }
+        Self { name: entry.name.clone(), sentence: rules.told(entry), file: file.to_owned(), line }
     }
 }
 

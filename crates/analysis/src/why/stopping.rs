@@ -1,6 +1,8 @@
 //! Why a player who has begun to throw may not stop yet.
 
 use houserules_engine::{Game, Next};
+use houserules_reading::Readings;
+use houserules_rules::body::{Op, Term};
 use houserules_rules::{Cond, EntryId, EntryKind, Node, Num, Rules, StepId, Stmt, Unit};
 
 use super::causes::{Cause, cause};
@@ -64,15 +66,14 @@ fn figures(game: &dyn Game, guard: &Cond) -> Vec<String> {
 
 /// Those that head a block with an `or stop` in it, and those that they rest on.
 fn guarding_definitions(rules: &Rules, turn: EntryId) -> Vec<EntryId> {
-    let body = rules.body(rules.entry(turn)).to_lowercase();
-    let parts: Vec<&str> = body.split(['{', '}']).collect();
-    let headings =
-        parts.windows(2).filter(|pair| pair[1].contains("or stop")).filter_map(|pair| pair[0].rsplit_once("if "));
-    let named: Vec<EntryId> = headings.flat_map(|(_, guard)| rules.named_in(guard)).collect();
-    let deeper = named.iter().flat_map(|&id| rules.named_in(&rules.body(rules.entry(id))));
+    let may_stop = |step: &Term| step.parts.iter().any(|part| matches!(part.op, Op::Exit { optional: true, .. }));
+    let is_guard = |term: &&Term| term.op == Op::If && term.rest(1).iter().any(|arm| arm.parts.iter().any(may_stop));
+    let guards = rules.body(rules.entry(turn)).all().filter(is_guard);
+    let named: Vec<EntryId> = guards.flat_map(|guard| rules.named_in(&guard[0])).collect();
+    let deeper = named.iter().flat_map(|&id| rules.named_in(rules.body(rules.entry(id))));
     let is_told = |id: &EntryId| {
         let entry = rules.entry(*id);
-        entry.kind == EntryKind::Definition && !entry.sentence.is_empty() && !entry.is_aside()
+        entry.kind == EntryKind::Definition && !rules.is_bookkeeping(entry)
     };
     named.iter().copied().chain(deeper).filter(is_told).collect()
 }

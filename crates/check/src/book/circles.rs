@@ -3,7 +3,7 @@
 use houserules_rules::{Code, Diagnostic, Span};
 use houserules_syntax::ast::ItemKind;
 
-use super::{Book, holds};
+use super::Book;
 
 const MOST_LINKS_SHOWN: usize = 6;
 
@@ -34,7 +34,7 @@ pub fn check(book: &mut Book) {
             };
             *followed += 1;
             // A sentence is filled in once all values are known.
-            let is_in_sentence = book.declared[*index].sentence.is_some_and(|sentence| holds(sentence.span, span));
+            let is_in_sentence = book.declared[*index].sentence.is_some_and(|sentence| sentence.span.holds(span));
             match states[used] {
                 _ if is_in_sentence => {}
                 State::Unseen => {

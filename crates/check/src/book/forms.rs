@@ -4,7 +4,7 @@ use houserules_rules::{Code, Diagnostic, Span, limits};
 use houserules_syntax::ast::{BodyKind, Declaration, DeclarationKind, Item, ItemKind, Per};
 
 use super::{Declared, describe};
-use crate::vocabulary::{Function, Noun};
+use crate::vocabulary;
 use crate::wording::too_many;
 
 /// The mistakes that `item` brings to the declaration that it makes or replaces.
@@ -47,8 +47,11 @@ pub fn check(declared: &Declared, item: &Item, span: Span) -> Vec<Diagnostic> {
         }
     }
     let name = &item.name.text;
-    let is_built_in =
-        if declared.parameters.is_empty() { Noun::named(name).is_some() } else { Function::named(name).is_some() };
+    let is_built_in = if declared.parameters.is_empty() {
+        vocabulary::noun(name).is_some()
+    } else {
+        vocabulary::function(name).is_some()
+    };
     if is_built_in && declared.has_value() {
         let message = format!("`{name}` is a built-in word");
         mistakes

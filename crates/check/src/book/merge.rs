@@ -115,7 +115,7 @@ impl<'a> Merger<'a> {
             let mistake = Diagnostic::new(Code::Duplicate, name.span, message, "keep one of the two");
             return self.mistakes.push(mistake.labelled("replaced here").also(old.name.span, "already given here"));
         }
-        let mut new = Declared { name, span, replaces: Some(old.span), ..old };
+        let mut new = Declared { name, span, replaces: Some(old.span), earlier: Some(old.clone().into()), ..old };
         if let Some(kind) = item.kind.filter(|&kind| kind != old.kind && !old.broken) {
             let message = format!("`{}` is {}, not {}", name.text, describe(old.kind), describe(kind));
             let help = format!("write `remove {}`, and then declare it anew", name.text);
@@ -244,6 +244,7 @@ fn blank(name: &Name, kind: ItemKind, span: Span) -> Declared<'_> {
         span,
         origin: span.file,
         replaces: None,
+        earlier: None,
         parameters: &[],
         per: &[],
         sentence: None,

@@ -1,6 +1,7 @@
 //! The declarations in force once every house rule is applied, and what each name stands for.
 
 mod circles;
+mod declarations;
 mod forms;
 mod merge;
 mod names;
@@ -9,6 +10,7 @@ mod usage;
 mod walk;
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use houserules_rules::{Diagnostic, FileId, Span, limits};
 use houserules_syntax::ast::{Body, BodyKind, Expr, ExprKind, ItemKind, Name, Operator, Per, Text};
@@ -25,6 +27,8 @@ pub struct Declared<'a> {
     /// The file that first declared it, which gives it its place in the order.
     pub origin: FileId,
     pub replaces: Option<Span>,
+    /// What it was before the latest replacement.
+    pub earlier: Option<Rc<Self>>,
     pub parameters: &'a [Name],
     pub per: &'a [(Per, Span)],
     pub sentence: Option<&'a Text>,
@@ -93,6 +97,7 @@ pub struct Book<'a> {
     later_words: HashSet<&'a str>,
     /// For each declaration, those that it names, and where.
     uses: Vec<Vec<(usize, Span)>>,
+    terms: Vec<walk::Terms>,
 }
 
 impl<'a> Book<'a> {
@@ -112,6 +117,7 @@ impl<'a> Book<'a> {
             words: HashSet::new(),
             later_words: HashSet::new(),
             uses: Vec::new(),
+            terms: Vec::new(),
         };
         for (index, declared) in book.declared.iter().enumerate() {
             let names = if declared.origin == family.standard() { &mut book.standard } else { &mut book.own };
@@ -159,10 +165,10 @@ impl<'a> Book<'a> {
         if is_users && is_built_in(file) && !with_arguments && self.later_words.contains(name) {
             return Some(Target::Word);
         }
-        let function = || Function::named(name).map(Target::Function);
+        let function = || vocabulary::function(name).map(Target::Function);
         let plain = || {
             let player = || self.players.iter().position(|player| player == name).map(Target::Player);
-            Noun::named(name).map(Target::Noun).or_else(player)
+            vocabulary::noun(name).map(Target::Noun).or_else(player)
         };
         let word = || self.words.contains(name).then_some(Target::Word);
         let square = || vocabulary::square(name).map(|(file, rank)| Target::Square(file, rank));
@@ -220,10 +226,6 @@ impl<'a> Book<'a> {
         let most = if let Some(ExprKind::Number(most)) = most { *most as usize } else { limits::PLAYERS };
         (1..=most.min(limits::PLAYERS)).map(|seat| format!("p{seat}")).collect()
     }
-}
-
-pub fn holds(outer: Span, inner: Span) -> bool {
-    outer.file == inner.file && outer.start <= inner.start && inner.end <= outer.end
 }
 
 /// What a kind of declaration is called, with its article.

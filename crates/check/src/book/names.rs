@@ -1,5 +1,6 @@
 //! Checks every name in every declaration, whatever the options are, and records what uses what.
 
+use houserules_rules::body::Op;
 use houserules_rules::{Code, Diagnostic, Span};
 use houserules_syntax::ast::{BodyKind, ItemKind, Name, Text};
 
@@ -15,15 +16,14 @@ const IN_SPELLINGS: [&str; 4] = ["from", "to", "file", "piece"];
 
 pub fn check(book: &mut Book) {
     let (mut mistakes, mut unknown, mut called) = (seat_names(book), Unknown::default(), Vec::new());
-    let mut all_uses = Vec::new();
+    let (mut all_uses, mut all_terms) = (Vec::new(), Vec::new());
     for (user, declared) in book.declared.iter().enumerate() {
         let mut uses = Vec::new();
-        let only_words =
-            !book.words_of(declared).is_empty() || declared.kind == ItemKind::Players && book.seats().is_some();
-        Walk::declaration(declared, !only_words, &mut |name, role, locals| {
-            let with_arguments = matches!(role, Role::Value(1..) | Role::Step(1..));
-            let Some(target) = book.find(&name.text, name.span.file, with_arguments) else {
-                return unknown.add(&name.text, (user, name.span), locals);
+        let only_words = !book.words_of(declared).is_empty();
+        all_terms.push(Walk::declaration(declared, only_words, &mut |name, role, locals| {
+            let Some(target) = book.find(&name.text, name.span.file, role.has_arguments()) else {
+                unknown.add(&name.text, (user, name.span), locals);
+                return Op::Nothing;
             };
             match target {
                 Target::Declared(index) => uses.push((index, name.span)),
@@ -36,7 +36,8 @@ pub fn check(book: &mut Book) {
                 called.push(index);
             }
             mistakes.extend(misuse(book, name, target, role));
-        });
+            book.op(target, name)
+        }));
         // An option's words may be the names of pieces, which it then stands for.
         let named = book.words_of(declared).into_iter().filter_map(|word| book.own.get(word).copied());
         uses.extend(
@@ -55,7 +56,7 @@ pub fn check(book: &mut Book) {
         mistakes.extend(spelling(book, declared));
         all_uses.push(uses);
     }
-    book.uses = all_uses;
+    (book.uses, book.terms) = (all_uses, all_terms);
     book.called.extend(called);
     book.stranded = unknown.excuse_stranded(book);
     // A part on its own cannot know what the games that extend it declare.
@@ -106,7 +107,7 @@ fn seat_names(book: &Book) -> Vec<Diagnostic> {
                 Some(mistake.labelled("declared here").also(name.span, "already a player"))
             }
             Some(other) => Some(mistake.labelled("a player").also(other, "also declared here")),
-            None => Noun::named(&name.text).map(|_| mistake.labelled("this is a built-in word")),
+            None => crate::vocabulary::noun(&name.text).map(|_| mistake.labelled("this is a built-in word")),
         }
     };
     seats.iter().enumerate().take(book.players.len()).filter_map(clash).collect()
@@ -159,14 +160,14 @@ fn misuse(book: &Book, name: &Name, target: Target, role: Role) -> Option<Diagno
         Role::Value(given) | Role::Step(given) => given,
     };
     let wanted = match target {
-        Target::Function(function) => function.arguments(),
+        Target::Function(function) => crate::vocabulary::arguments(function),
         _ => declared.map_or(0..=0, |declared| declared.parameters.len()..=declared.parameters.len()),
     };
     if wanted.contains(&given) {
         return None;
     }
     let usage = match (target, declared) {
-        (Target::Function(function), _) => function.usage().to_owned(),
+        (Target::Function(function), _) => crate::vocabulary::usage(function).to_owned(),
         (_, Some(declared)) if !declared.parameters.is_empty() => {
             let parameters: Vec<&str> = declared.parameters.iter().map(|name| name.text.as_str()).collect();
             format!("{text}({})", parameters.join(", "))

@@ -1,8 +1,10 @@
-//! Visits every name in a declaration that is not one of its own loops, choices or parameters.
+//! Turns a declaration into [`Term`]s, asking what each name stands for that is no loop, choice or parameter of its own.
 
-use houserules_rules::limits;
+use houserules_rules::body::{Local, Op, Term};
+use houserules_rules::{Span, Verdict, limits};
 use houserules_syntax::ast::{
-    Action, Block, BodyKind, Expr, ExprKind, Move, MoveFilter, Name, Placement, Rule, Shape, Step, StepKind,
+    self, Action, Block, Board, Body, BodyKind, Change, Exit, Expr, ExprKind, Leg, Move, MoveFilter, Name, Operator,
+    PassKind, Placement, Rule, Seat, Shape, Step, StepKind, Unary,
 };
 
 use super::Declared;
@@ -18,159 +20,288 @@ pub enum Role {
     Asked,
 }
 
+impl Role {
+    pub fn has_arguments(self) -> bool {
+        matches!(self, Self::Value(1..) | Self::Step(1..))
+    }
+}
+
 /// Is given each name with its role, and the local names at that point.
-pub type Visit<'a, 'v> = &'v mut dyn FnMut(&'a Name, Role, &[&'a str]);
+pub type Resolve<'a, 'v> = &'v mut dyn FnMut(&'a Name, Role, &[&'a str]) -> Op;
+
+#[derive(Clone, Default)]
+pub struct Terms {
+    pub condition: Term,
+    pub parameters: Vec<Term>,
+    pub body: Term,
+    pub range: Term,
+}
 
 pub struct Walk<'a, 'v> {
     locals: Vec<&'a str>,
-    visit: Visit<'a, 'v>,
+    /// Where each of the locals is brought in.
+    binders: Vec<Span>,
+    only_words: bool,
+    resolve: Resolve<'a, 'v>,
 }
 
 impl<'a, 'v> Walk<'a, 'v> {
-    /// The body is left out if it is only words, as the seats of players and the values of an option are.
-    pub fn declaration(declared: &Declared<'a>, with_body: bool, visit: Visit<'a, 'v>) {
-        let mut walk = Self { locals: Vec::new(), visit };
+    /// The values of an option may be `only_words`, which are not looked up.
+    pub fn declaration(declared: &Declared<'a>, only_words: bool, resolve: Resolve<'a, 'v>) -> Terms {
+        let mut walk = Self { locals: Vec::new(), binders: Vec::new(), only_words: false, resolve };
         // Too many of either are refused anyway, and looking through them for every name would take quadratic time.
         let choices =
             if let Some(BodyKind::Move(body)) = declared.body.map(|body| &body.kind) { body.choices.len() } else { 0 };
         if declared.parameters.len().max(choices) > limits::PARAMETERS {
-            return;
+            return Terms::default();
         }
-        walk.all(declared.condition);
-        walk.locals.extend(declared.parameters.iter().map(|name| name.text.as_str()));
-        match declared.body.map(|body| &body.kind) {
-            Some(BodyKind::Seats(seats)) => walk.all(seats.iter().flat_map(|seat| &seat.turned)),
-            _ if !with_body => {}
-            Some(BodyKind::Value(_)) => walk.all(declared.value().into_iter().chain(declared.range)),
-            Some(BodyKind::Values(values)) => walk.all(values),
-            Some(BodyKind::Block(block)) => walk.block(block),
-            Some(BodyKind::Board(board)) => match &board.shape {
-                Shape::Grid { files, ranks, .. } => walk.all([files, ranks].into_iter().chain(&board.only)),
-                Shape::Track(numbers) => walk.all([numbers].into_iter().chain(&board.only)),
-            },
-            Some(BodyKind::Move(body)) => walk.movement(body),
-            Some(BodyKind::Rule(rule)) => walk.rule(rule),
-            Some(BodyKind::Invalid) | None => {}
+        let condition = walk.optional(declared.condition);
+        let parameters = declared.parameters.iter().map(|name| walk.bind(name)).collect();
+        walk.only_words = only_words;
+        let (body, range) = match declared.value() {
+            Some(value) => (walk.expr(value), walk.optional(declared.range)),
+            None => (declared.body.map(|body| walk.body(body)).unwrap_or_default(), Term::default()),
+        };
+        Terms { condition, parameters, body, range }
+    }
+
+    fn body(&mut self, body: &'a Body) -> Term {
+        let (op, parts) = match &body.kind {
+            BodyKind::Value(value) => return self.expr(value),
+            BodyKind::Block(block) => return self.block(block),
+            BodyKind::Values(values) => (Op::Values, self.all(values)),
+            BodyKind::Seats(seats) => (Op::Values, seats.iter().map(|seat| self.seat(seat)).collect()),
+            BodyKind::Board(board) => self.board(board, body.span),
+            BodyKind::Move(movement) => (Op::Move, self.movement(movement, body.span)),
+            BodyKind::Rule(rule) => self.rule(rule),
+            BodyKind::Invalid => (Op::Nothing, Vec::new()),
+        };
+        Term::new(op, parts, body.span)
+    }
+
+    fn seat(&mut self, seat: &'a Seat) -> Term {
+        Term::new(Op::Seat(seat.name.text.clone()), [self.optional(seat.turned.as_ref())], seat.name.span)
+    }
+
+    fn board(&mut self, board: &'a Board, span: Span) -> (Op, Vec<Term>) {
+        let shape = match &board.shape {
+            Shape::Grid { files, ranks, hex } => Term::new(Op::Grid { hex: *hex }, self.all([files, ranks]), span),
+            Shape::Track(numbers) => Term::new(Op::Track, [self.expr(numbers)], span),
+        };
+        let [shared, stacked, numbered] = [board.shared, board.stacked, board.numbered].map(|word| word.is_some());
+        (Op::Board { shared, stacked, numbered }, vec![shape, self.optional(board.only.as_ref())])
+    }
+
+    fn name(&mut self, name: &'a Name, role: Role) -> Op {
+        match self.locals.iter().rposition(|local| *local == name.text).filter(|_| role == Role::Value(0)) {
+            Some(level) => Op::Local(Local { level, name: name.text.clone(), brought_in: self.binders[level] }),
+            None if self.only_words => Op::Word(name.text.clone()),
+            None => (self.resolve)(name, role, &self.locals),
         }
     }
 
-    fn name(&mut self, name: &'a Name, role: Role) {
-        if role != Role::Value(0) || !self.locals.contains(&name.text.as_str()) {
-            (self.visit)(name, role, &self.locals);
-        }
+    fn bind(&mut self, name: &'a Name) -> Term {
+        self.locals.push(&name.text);
+        self.binders.push(name.span);
+        Term::new(self.name(name, Role::Value(0)), [], name.span)
     }
 
-    fn binding(&mut self, name: Option<&'a Name>, inside: impl FnOnce(&mut Self)) {
-        let outer = self.locals.len();
-        self.locals.extend(name.map(|name| name.text.as_str()));
-        inside(self);
+    /// The name, the things, and what `inside` makes while the name is known.
+    fn binding(
+        &mut self,
+        name: Option<&'a Name>,
+        things: &'a Expr,
+        inside: impl FnOnce(&mut Self) -> Vec<Term>,
+    ) -> Vec<Term> {
+        let (outer, things) = (self.locals.len(), self.expr(things));
+        let mut parts = vec![name.map(|name| self.bind(name)).unwrap_or_default(), things];
+        parts.extend(inside(self));
         self.locals.truncate(outer);
+        self.binders.truncate(outer);
+        parts
     }
 
-    fn all(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) {
-        exprs.into_iter().for_each(|expr| self.expr(expr));
+    fn all(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) -> Vec<Term> {
+        exprs.into_iter().map(|expr| self.expr(expr)).collect()
     }
 
-    fn expr(&mut self, expr: &'a Expr) {
-        match &expr.kind {
-            ExprKind::Number(_) | ExprKind::Truth(_) | ExprKind::Text(_) | ExprKind::Invalid => {}
-            ExprKind::Name(name) => self.name(name, Role::Value(0)),
-            ExprKind::Call { name, arguments } => {
-                self.name(name, Role::Value(arguments.len()));
-                self.all(arguments);
-            }
-            ExprKind::List(items) | ExprKind::Beside(items) | ExprKind::Route(items) => self.all(items),
-            ExprKind::Unary(_, inner) => self.expr(inner),
-            ExprKind::Binary(_, left, right) => self.all([&**left, right]),
-            ExprKind::If { condition, then, otherwise } => self.all([&**condition, then, otherwise]),
+    fn optional(&mut self, expr: Option<&'a Expr>) -> Term {
+        expr.map(|expr| self.expr(expr)).unwrap_or_default()
+    }
+
+    fn expr(&mut self, expr: &'a Expr) -> Term {
+        let (op, parts) = match &expr.kind {
+            ExprKind::Number(number) => (Op::Number(*number), Vec::new()),
+            ExprKind::Truth(holds) => (Op::Truth(*holds), Vec::new()),
+            ExprKind::Text(text) => (Op::Text(text.split_whitespace().collect::<Vec<_>>().join(" ")), Vec::new()),
+            ExprKind::Invalid => (Op::Nothing, Vec::new()),
+            ExprKind::Name(name) => return Term::new(self.name(name, Role::Value(0)), [], name.span),
+            ExprKind::Call { name, arguments } => (self.name(name, Role::Value(arguments.len())), self.all(arguments)),
+            ExprKind::List(items) => (Op::List, self.all(items)),
+            ExprKind::Beside(items) => (Op::Beside, self.all(items)),
+            ExprKind::Route(items) => (Op::Route, self.all(items)),
+            ExprKind::Unary(operator, inner) => (unary(*operator), self.all([&**inner])),
+            ExprKind::Binary(operator, left, right) => (binary(*operator), self.all([&**left, right])),
+            ExprKind::If { condition, then, otherwise } => (Op::If, self.all([&**condition, then, otherwise])),
             ExprKind::Where { name, things, condition } => {
-                self.expr(things);
-                self.binding(name.as_ref(), |walk| walk.expr(condition));
+                (Op::Where, self.binding(name.as_ref(), things, |walk| vec![walk.expr(condition)]))
             }
             ExprKind::For { item, name, things, condition } => {
-                self.expr(things);
-                self.binding(Some(name), |walk| walk.all([&**item].into_iter().chain(condition.as_deref())));
+                let inside = |walk: &mut Self| {
+                    let item = walk.expr(item);
+                    vec![walk.optional(condition.as_deref()), item]
+                };
+                (Op::Each, self.binding(Some(name), things, inside))
             }
-            ExprKind::CanMove(filter) => self.filter(filter, Role::Asked),
-        }
+            ExprKind::CanMove(filter) => (Op::CanMove, self.filter(filter, Role::Asked)),
+        };
+        Term::new(op, parts, expr.span)
     }
 
-    fn filter(&mut self, filter: &'a MoveFilter, role: Role) {
-        filter.name.iter().for_each(|name| self.name(name, role));
-        self.all(filter.from.iter().chain(&filter.condition));
+    fn filter(&mut self, filter: &'a MoveFilter, role: Role) -> Vec<Term> {
+        let name = filter.name.as_ref().map(|name| Term::new(self.name(name, role), [], name.span));
+        vec![name.unwrap_or_default(), self.optional(filter.from.as_ref()), self.optional(filter.condition.as_ref())]
     }
 
-    fn placement(&mut self, placement: &'a Placement) {
-        self.all([&placement.pieces, &placement.places]);
+    fn placement(&mut self, placement: &'a Placement) -> (Op, Vec<Term>) {
+        (Op::Put { under: placement.under }, self.all([&placement.pieces, &placement.places]))
     }
 
-    fn block(&mut self, block: &'a Block) {
-        block.steps.iter().for_each(|step| self.step(step));
+    fn block(&mut self, block: &'a Block) -> Term {
+        Term::new(Op::Block, block.steps.iter().map(|step| self.step(step)), block.span)
     }
 
-    fn step(&mut self, step: &'a Step) {
-        match &step.kind {
-            StepKind::Keep { .. } | StepKind::Stop | StepKind::Invalid => {}
-            StepKind::Move { filter, .. } => self.filter(filter, Role::Called),
-            StepKind::Roll { dice: only, .. } | StepKind::Remove(only) => self.expr(only),
+    fn optional_block(&mut self, block: Option<&'a Block>) -> Term {
+        block.map(|block| self.block(block)).unwrap_or_default()
+    }
+
+    fn step(&mut self, step: &'a Step) -> Term {
+        let (op, parts) = match &step.kind {
+            StepKind::Invalid => (Op::Nothing, Vec::new()),
+            StepKind::Stop => (Op::Stop, Vec::new()),
+            StepKind::Keep { exit } => (Op::Keep, vec![way_out(*exit)]),
+            StepKind::Move { random, filter, exit } => {
+                let mut parts = self.filter(filter, Role::Called);
+                parts.push(way_out(*exit));
+                (Op::Play { random: *random }, parts)
+            }
+            StepKind::Roll { dice, exit } => (Op::Roll, vec![self.expr(dice), way_out(*exit)]),
+            StepKind::Remove(pieces) => (Op::Remove, self.all([pieces])),
             StepKind::If { condition, then, otherwise } => {
-                self.expr(condition);
-                [then].into_iter().chain(otherwise).for_each(|block| self.block(block));
+                (Op::If, vec![self.expr(condition), self.block(then), self.optional_block(otherwise.as_ref())])
             }
-            StepKind::While { condition: head, block } | StepKind::Repeat { times: head, block } => {
-                self.expr(head);
-                self.block(block);
-            }
+            StepKind::While { condition, block } => (Op::While, vec![self.expr(condition), self.block(block)]),
+            StepKind::Repeat { times, block } => (Op::Repeat, vec![self.expr(times), self.block(block)]),
             StepKind::For { name, things, condition, block } => {
-                self.expr(things);
-                self.binding(name.as_ref(), |walk| {
-                    walk.all(condition);
-                    walk.block(block);
-                });
+                let inside = |walk: &mut Self| vec![walk.optional(condition.as_ref()), walk.block(block)];
+                (Op::For, self.binding(name.as_ref(), things, inside))
             }
-            StepKind::Assign { target: one, value: other, .. }
-            | StepKind::Goes { pieces: one, to: other }
-            | StepKind::Becomes { pieces: one, what: other } => self.all([one, other]),
+            StepKind::Assign { target, change, value } => {
+                let op = match change {
+                    Change::Set => Op::Set,
+                    Change::Add => Op::Increase,
+                    Change::Subtract => Op::Decrease,
+                };
+                (op, self.all([target, value]))
+            }
+            StepKind::Goes { pieces, to } => (Op::Goes, self.all([pieces, to])),
+            StepKind::Becomes { pieces, what } => (Op::Becomes, self.all([pieces, what])),
             StepKind::Put(placement) => self.placement(placement),
-            StepKind::Call { name, arguments } => {
-                self.name(name, Role::Step(arguments.len()));
-                self.all(arguments);
-            }
-        }
+            StepKind::Call { name, arguments } => (self.name(name, Role::Step(arguments.len())), self.all(arguments)),
+        };
+        Term::new(op, parts, step.span)
     }
 
-    fn movement(&mut self, body: &'a Move) {
+    fn movement(&mut self, body: &'a Move, span: Span) -> Vec<Term> {
+        let mut choices = Vec::new();
         for choice in &body.choices {
-            self.expr(&choice.among);
-            self.locals.push(&choice.name.text);
+            let among = self.expr(&choice.among);
+            choices.push(Term::new(Op::Choose, [self.bind(&choice.name), among], choice.name.span));
         }
-        match &body.action {
+        let (op, parts) = match &body.action {
             Some(Action::Goes { pieces, legs, to }) => {
-                self.all([pieces, to]);
-                for leg in legs {
-                    self.all([&leg.directions].into_iter().chain(&leg.by));
-                    self.all(leg.passes.iter().map(|pass| &pass.places));
-                }
+                let mut parts = self.all([pieces, to]);
+                parts.extend(legs.iter().map(|leg| self.leg(leg)));
+                (Op::Goes, parts)
             }
             Some(Action::Put(placement)) => self.placement(placement),
-            Some(Action::Take(pieces)) => self.expr(pieces),
-            None => {}
-        }
-        self.all(&body.condition);
-        body.block.iter().for_each(|block| self.block(block));
+            Some(Action::Take(pieces)) => (Op::Take, self.all([pieces])),
+            None => (Op::Absent, Vec::new()),
+        };
+        let (condition, block) = (self.optional(body.condition.as_ref()), self.optional_block(body.block.as_ref()));
+        [Term::new(op, parts, span), condition, block].into_iter().chain(choices).collect()
     }
 
-    fn rule(&mut self, rule: &'a Rule) {
+    fn leg(&mut self, leg: &'a Leg) -> Term {
+        let mut parts = vec![self.expr(&leg.directions), self.optional(leg.by.as_ref())];
+        for pass in &leg.passes {
+            let op = match pass.kind {
+                PassKind::Over => Op::Over,
+                PassKind::Via => Op::Via,
+                PassKind::Take => Op::Take,
+            };
+            parts.push(Term::new(op, [self.expr(&pass.places)], pass.span));
+        }
+        Term::new(Op::Leg, parts, leg.directions.span)
+    }
+
+    fn rule(&mut self, rule: &'a Rule) -> (Op, Vec<Term>) {
         match rule {
-            Rule::ForbidMove(only) | Rule::ForbidTurn(only) | Rule::Hide(only) => self.expr(only),
-            Rule::Ending { condition, .. } => self.expr(condition),
-            Rule::Prefer { condition, per } => self.all([condition].into_iter().chain(per)),
-            Rule::Most { value, condition, .. } => self.all([value].into_iter().chain(condition)),
-            Rule::Becomes { pieces, kinds } => self.all([pieces, kinds]),
-            Rule::Trigger { condition, block, .. } => {
-                self.all(condition);
-                self.block(block);
+            Rule::ForbidMove(condition) => (Op::ForbidMove, self.all([condition])),
+            Rule::ForbidTurn(condition) => (Op::ForbidTurn, self.all([condition])),
+            Rule::Hide(pieces) => (Op::Hide, self.all([pieces])),
+            Rule::Ending { verdict, adjudicated, condition } => {
+                let verdict = match verdict {
+                    ast::Verdict::Win => Verdict::Win,
+                    ast::Verdict::Lose => Verdict::Lose,
+                    ast::Verdict::Draw => Verdict::Draw,
+                    ast::Verdict::Finish => Verdict::Finish,
+                };
+                (Op::Ending { verdict, adjudicated: *adjudicated }, self.all([condition]))
+            }
+            Rule::Prefer { condition, per } => (Op::Prefer, self.all([condition].into_iter().chain(per))),
+            Rule::Most { value, fewest, condition } => {
+                (Op::Most { fewest: *fewest }, vec![self.expr(value), self.optional(condition.as_ref())])
+            }
+            Rule::Becomes { pieces, kinds } => (Op::Becomes, self.all([pieces, kinds])),
+            Rule::Trigger { event, condition, block } => {
+                (Op::Trigger(*event), vec![self.optional(condition.as_ref()), self.block(block)])
             }
         }
+    }
+}
+
+fn way_out(exit: Option<Exit>) -> Term {
+    exit.map(|Exit { optional, pass, span }| Term::new(Op::Exit { optional, pass }, [], span)).unwrap_or_default()
+}
+
+fn unary(operator: Unary) -> Op {
+    match operator {
+        Unary::Not => Op::Not,
+        Unary::No => Op::No,
+        Unary::Afterwards => Op::Afterwards,
+        Unary::Minus => Op::Minus,
+    }
+}
+
+fn binary(operator: Operator) -> Op {
+    match operator {
+        Operator::Or => Op::Or,
+        Operator::And => Op::And,
+        Operator::Equal => Op::Equal,
+        Operator::NotEqual => Op::NotEqual,
+        Operator::Less => Op::Less,
+        Operator::LessOrEqual => Op::LessOrEqual,
+        Operator::Greater => Op::Greater,
+        Operator::GreaterOrEqual => Op::GreaterOrEqual,
+        Operator::Except => Op::Except,
+        Operator::On | Operator::In => Op::On,
+        Operator::Range => Op::Range,
+        Operator::Add => Op::Add,
+        Operator::Subtract => Op::Subtract,
+        Operator::Multiply => Op::Multiply,
+        Operator::Divide => Op::Divide,
+        Operator::Remainder => Op::Remainder,
+        Operator::Of => Op::Of,
     }
 }

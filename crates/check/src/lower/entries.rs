@@ -1,7 +1,7 @@
 //! What people are told about a game: its titles, sentences and examples.
 
-use houserules_rules::{Cond, Entry, EntryId, EntryKind, Example, ExampleStep, Num, Span};
-use houserules_syntax::ast::{self, BodyKind, DeclarationKind, ItemKind, LineKind, Name, Rule, Text};
+use houserules_rules::{Cond, DeclarationId, Entry, EntryId, Example, ExampleStep, Num, Span};
+use houserules_syntax::ast::{self, DeclarationKind, LineKind, Name, Text};
 
 use super::expr::Sense;
 use super::scope::Scope;
@@ -17,7 +17,7 @@ impl Lowering<'_> {
             self.begin(index);
             if matches!(self.is_on(index), Ok(true)) && declared.span.file != self.book.family.standard() {
                 self.entries[index] = EntryId::new(self.rules.entries.len());
-                self.rules.entries.push(entry(declared, declared.replaces));
+                self.rules.entries.push(entry(declared, index, declared.replaces));
             }
         }
         self.rules.options.iter_mut().for_each(|option| option.entry = self.entries[option.entry.index()]);
@@ -33,11 +33,14 @@ impl Lowering<'_> {
             if let Some(Ok(sentence)) = declared.sentence.filter(|_| is_listed).map(|sentence| self.filled(sentence)) {
                 self.rules.entries[self.entries[index].index()].sentence = sentence;
             }
+            if is_listed {
+                self.rules.entries[self.entries[index].index()].constant = self.constant(index);
+            }
         }
         // What a removed sentence names may be gone with it, and that is no mistake.
         let known = self.mistakes.len();
-        for (declared, removal) in &book.removed {
-            let mut entry = entry(declared, Some(*removal));
+        for ((declared, removal), index) in book.removed.iter().zip(book.declared.len()..) {
+            let mut entry = entry(declared, index, Some(*removal));
             entry.sentence =
                 declared.sentence.and_then(|sentence| self.filled(sentence).ok()).unwrap_or(entry.sentence);
             self.rules.removed.push(entry);
@@ -45,6 +48,11 @@ impl Lowering<'_> {
         self.mistakes.truncate(known);
         let file = book.family.source(ROOT).name.rsplit(['/', '\\']).next().unwrap_or_default();
         self.rules.title = file.split('.').next().unwrap_or(file).to_owned();
+        let title = |declaration: &ast::Declaration| match &declaration.kind {
+            DeclarationKind::Game(titles) => Some(titles.first()?.text.clone()),
+            _ => None,
+        };
+        self.rules.titles = book.family.trees.iter().map(|tree| tree.declarations.iter().find_map(title)).collect();
         for declaration in book.family.declarations(ROOT) {
             match &declaration.kind {
                 DeclarationKind::Game(titles) if !titles.is_empty() => {
@@ -56,6 +64,14 @@ impl Lowering<'_> {
                 _ => {}
             }
         }
+    }
+
+    fn constant(&self, index: usize) -> Option<i32> {
+        let mut values = self.players().map(|me| match **self.constants.get(&(index, me, Sense::Value))? {
+            Value::Number(Num::Const(number)) => Some(number),
+            _ => None,
+        });
+        values.next()?.filter(|&first| values.all(|other| other == Some(first)))
     }
 
     /// A text with the value of each `{name}` in its place.
@@ -96,28 +112,16 @@ impl Lowering<'_> {
     }
 }
 
-fn entry(declared: &Declared, replaces: Option<Span>) -> Entry {
-    let is_ending = matches!(declared.body.map(|body| &body.kind), Some(BodyKind::Rule(Rule::Ending { .. })));
-    let kind = match declared.kind {
-        ItemKind::Note => EntryKind::Note,
-        ItemKind::Option => EntryKind::Option,
-        ItemKind::Players => EntryKind::Players,
-        ItemKind::Board => EntryKind::Board,
-        ItemKind::Area => EntryKind::Area,
-        ItemKind::Piece => EntryKind::Piece,
-        ItemKind::Dice => EntryKind::Dice,
-        ItemKind::Setup => EntryKind::Setup,
-        ItemKind::Show => EntryKind::Show,
-        ItemKind::Counter => EntryKind::Counter,
-        ItemKind::Mark => EntryKind::Mark,
-        ItemKind::Move => EntryKind::Move,
-        ItemKind::Rule if is_ending => EntryKind::Ending,
-        ItemKind::Rule => EntryKind::Rule,
-        ItemKind::Turn => EntryKind::Turn,
-        ItemKind::Define => EntryKind::Definition,
-    };
-    let sentence = declared.sentence.map(|sentence| sentence.text.clone()).unwrap_or_default();
-    Entry { name: declared.name.text.clone(), kind, sentence, span: declared.span, replaces }
+fn entry(declared: &Declared, index: usize, replaces: Option<Span>) -> Entry {
+    Entry {
+        name: declared.name.text.clone(),
+        kind: declared.entry_kind(),
+        sentence: declared.sentence.map(|sentence| sentence.text.clone()).unwrap_or_default(),
+        span: declared.span,
+        replaces,
+        declaration: DeclarationId::new(index),
+        constant: None,
+    }
 }
 
 fn example(written: &ast::Example, span: Span) -> Example {

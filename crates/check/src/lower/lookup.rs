@@ -7,7 +7,7 @@ use super::expr::Sense;
 use super::scope::{Bound, Moment, Scope};
 use super::value::{Class, Item, Value, Way};
 use super::{Checked, Lowering, Meaning, Reported};
-use crate::book::{Declared, Target, describe, holds};
+use crate::book::{Declared, Target, describe};
 use crate::vocabulary::Noun;
 
 /// The one word of `standard` that the language knows: though it lists players, it stands for their pieces.
@@ -33,7 +33,7 @@ impl Lowering<'_> {
             Target::Declared(index) if self.book.declared[index].kind == ItemKind::Define => {
                 self.definition(index, arguments, span, scope, sense)
             }
-            Target::Function(function) if function.arguments().contains(&arguments.len()) => {
+            Target::Function(function) if crate::vocabulary::arguments(function).contains(&arguments.len()) => {
                 self.call(function, arguments, span, scope)
             }
             Target::Function(_) => Err(Reported),
@@ -222,7 +222,7 @@ impl Lowering<'_> {
         let standard = self.book.family.standard();
         let mut places = [span].into_iter().chain(self.trail.iter().rev().copied());
         match places.find(|span| span.file != standard) {
-            Some(span) if holds(self.current, span) => {
+            Some(span) if self.current.holds(span) => {
                 let message = "endings are judged between turns, when this is already forgotten";
                 let help =
                     "keep what matters in a counter, with an `after move` or `after turn` rule, and test that here";

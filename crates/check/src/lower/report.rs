@@ -6,7 +6,6 @@ use houserules_syntax::ast::ItemKind;
 use super::value::Value;
 use super::weight::Weigh;
 use super::{Checked, Lowering, Reported};
-use crate::book::holds;
 use crate::wording::too_many;
 
 /// What a place in a declaration calls for.
@@ -193,7 +192,7 @@ impl Lowering<'_> {
                 relocate(&mut mistake, family.heading(), "in a file that this game extends");
             }
             None => {
-                if let Some(&used) = self.trail.first().filter(|_| !holds(self.current, mistake.at.span)) {
+                if let Some(&used) = self.trail.first().filter(|_| !self.current.holds(mistake.at.span)) {
                     mistake = mistake.also(used, "used here");
                 }
             }

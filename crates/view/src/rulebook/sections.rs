@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use houserules_reading::Readings;
 use houserules_rules::words::{in_words, joined, listed};
 use houserules_rules::{
     Counter, Entry, EntryId, EntryKind, FileId, Node, Num, OptionRange, OptionValue, Rules, Source, Stmt,
@@ -98,7 +99,7 @@ impl Writer<'_> {
     /// Adds the definitions that a declaration rests on, unless they have been given.
     fn explain(&mut self, id: EntryId, item: &mut Item) {
         let rules = self.rules;
-        for used in rules.named_in(&rules.body(rules.entry(id))) {
+        for used in rules.named_in(rules.body(rules.entry(id))) {
             let entry = rules.entry(used);
             if entry.kind != EntryKind::Definition || !self.explained.insert(used) {
                 continue;
@@ -107,7 +108,7 @@ impl Writer<'_> {
                 // A name is the author's own business, unless the reader has just met it and needs it explained.
                 let (name, detail) = (spoken(&entry.name), bare_item(rules, used));
                 let has_name = |text: &str| text.to_lowercase().contains(&name);
-                let is_steps = rules.body(entry).starts_with('{');
+                let is_steps = rules.body(entry).op == houserules_rules::body::Op::Block;
                 let term = (!is_steps && has_name(&item.text) && !has_name(&detail.text)).then_some(name);
                 if item.details.iter().all(|given| given.text != detail.text) {
                     item.details.push(Item { term, ..detail });
@@ -132,8 +133,7 @@ fn bare_item(rules: &Rules, id: EntryId) -> Item {
         (EntryKind::Show, sentence) if let Some(symbol) = symbol(rules, id) => {
             format!("{sentence} Marked \"{symbol}\" on the board.").trim_start().to_owned()
         }
-        (_, "") => rules.declaration(entry),
-        (_, sentence) => sentence.to_owned(),
+        _ => rules.told(entry),
     };
     let flag = is_house_file(rules, entry.span.file).then_some("house rule");
     Item { entry: Some(id), term, text, flag, details: Vec::new() }
