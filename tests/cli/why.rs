@@ -128,3 +128,32 @@ fn moving_an_enemy_piece_gets_a_sentence() {
     let text = Sandbox::new().run(&["why", "chess", "e7e5"]).stdout;
     assert!(text.contains("\"The players, white and black, take turns, and each moves their own pieces.\""), "{text}");
 }
+
+#[test]
+fn a_move_that_would_bring_back_a_position_is_refused_by_its_rule() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "fresh.game",
+        "game \"Fresh\" extends chess\nrule fresh: forbid move where afterwards repetitions > 1\n",
+    );
+    for engine in ["interpreter", "compiled"] {
+        let why = |text| sandbox.run(&["why", "fresh.game", text, "--after", "Nf3; Nf6; Ng1", "--engine", engine]);
+        assert!(why("Ng8").status == 1 && why("Ng8").stdout.contains("(fresh, "), "{:#?}", why("Ng8"));
+        why("Nh5").ok();
+    }
+}
+
+#[test]
+fn a_wrong_choice_is_not_blamed_on_a_mark() {
+    let sandbox = Sandbox::new();
+    for choices in ["square in empty, n in 1..3 where n == 1", "square in empty, n in (m in 1..3 where m == 1 or man)"]
+    {
+        let game = format!(
+            "game \"Numbers\"\nplayers white, black\nboard: grid 2 by 2\npiece man\nmark seen
+move say as \"{{to}} {{n}}\": choose {choices} {{ put man on to; seen += to }}\nrule full: draw when no empty and seen\n"
+        );
+        sandbox.write("numbers.game", &game);
+        let run = sandbox.run(&["why", "numbers.game", "a1 2"]);
+        assert!(run.stdout.contains("the n cannot be 2 here, but you can play `a1 1`"), "{run:#?}");
+    }
+}

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use houserules_rules::{EntryId, PlaceId, Places, PlayerId, Rules, Slot};
 
-use crate::{Action, Piece, Position, Rng};
+use crate::{Action, Inquiry, Piece, Position, Rng};
 
 /// What a game is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,15 @@ impl Outcome {
     pub fn won_by(&self, player: PlayerId) -> bool {
         self.winners >> player.0 & 1 == 1
     }
+}
+
+/// An attack that a player may not leave standing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Check {
+    /// The first rule that forbids it.
+    pub rule: EntryId,
+    /// Where the attacked pieces stand.
+    pub royal: Places,
 }
 
 /// A mistake in the rules that only play brings out.
@@ -124,6 +133,12 @@ pub trait Game: Send {
 
     /// The position without the pieces that are hidden from a player.
     fn view(&mut self, player: PlayerId) -> Position;
+
+    /// Whether a player is in check, by [`Rules::check_rules`].
+    fn check(&mut self, player: PlayerId) -> Option<Check>;
+
+    /// A copy with the same history, whose rules say what they do.
+    fn inquiry(&self) -> Box<dyn Inquiry>;
 
     /// Whether adjudications end the game, as they do at first. A game that waits between turns is judged again.
     fn set_adjudication(&mut self, on: bool);

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use houserules_rules::{PlaceId, Places, PlayerId, Rules, Slot};
 
 use crate::bits::Bits;
+use crate::explain::Observed;
 use crate::machine::layout::Layout;
 use crate::machine::{Code, State, weight};
-use crate::{Action, Fault, Game, Next, Piece, Position, Rng};
+use crate::{Action, Check, Fault, Game, Inquiry, Next, Piece, Position, Rng};
 
 /// Evaluates an expression with `$bits` as the narrowest [`Bits`] that holds every place of the rules.
 macro_rules! with_width {
@@ -28,7 +29,6 @@ macro_rules! with_width {
         }
     };
 }
-pub(crate) use with_width;
 
 /// Starts a game on the interpreter.
 pub fn interpreter(rules: Arc<Rules>) -> Box<dyn Game> {
@@ -145,6 +145,14 @@ impl<B: Bits> Game for Machine<B> {
 
     fn view(&mut self, player: PlayerId) -> Position {
         self.code.view(&mut self.state, player)
+    }
+
+    fn check(&mut self, player: PlayerId) -> Option<Check> {
+        self.code.in_check(&mut self.state, player)
+    }
+
+    fn inquiry(&self) -> Box<dyn Inquiry> {
+        Box::new(Observed::new(self.code.rules.clone(), self.state.clone()))
     }
 
     fn set_adjudication(&mut self, on: bool) {

@@ -13,8 +13,8 @@ mod refusal;
 mod rng;
 
 pub use action::{Action, Dice, Move};
-pub use explain::{Tally, refusal};
-pub use game::{Fault, FaultKind, Game, Next, Outcome};
+pub use explain::{Effect, Inquiry, Tally, refusal};
+pub use game::{Check, Fault, FaultKind, Game, Next, Outcome};
 pub use interpreter::{interpreter, start};
 pub use position::{Piece, Position, Progress};
 pub use refusal::{Attack, Refusal, Sketch, Wish};

@@ -23,6 +23,17 @@ pub struct Sketch {
     pub choices: [Option<i16>; 2],
 }
 
+impl Sketch {
+    /// Whether it could be this move, leaving aside what the piece becomes.
+    pub fn fits(&self, made: &Move) -> bool {
+        self.rule.is_none_or(|rule| rule == made.rule)
+            && self.from.is_none_or(|from| from == made.from)
+            && self.to.is_none_or(|to| to == made.to)
+            && self.piece.is_none_or(|piece| piece == made.piece)
+            && self.choices.iter().zip(made.choices).all(|(wanted, choice)| wanted.is_none_or(|it| it == choice))
+    }
+}
+
 /// A capture that `attacked` found. With `afterwards`, it is one in the position after the refused move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attack {
@@ -60,7 +71,7 @@ pub enum Refusal {
         place: PlaceId,
         piece: Option<Piece>,
     },
-    /// The move's own `where` does not hold.
+    /// The move's own `where` does not hold, or that of one of its choices.
     Condition {
         tried: Move,
         attack: Option<Attack>,

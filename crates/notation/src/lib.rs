@@ -1,6 +1,5 @@
 //! Reads and writes the moves and positions of any game, knowing nothing but its rules.
 
-mod danger;
 mod family;
 mod moves;
 mod names;

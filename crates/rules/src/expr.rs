@@ -27,6 +27,8 @@ pub enum Num {
     Starter,
     /// The kind that the move moves or puts.
     Piece,
+    /// Of the position at which the turn began. Inside `Afterwards`, and where looking ahead ends, of the one that the
+    /// turn would leave with no further decision.
     Repetitions,
     Clock,
     CountPlaces(Box<Set>),

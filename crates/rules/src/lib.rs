@@ -6,6 +6,7 @@
 
 mod board;
 pub mod body;
+mod check_rule;
 mod declaration;
 mod diagnostic;
 mod entry;
@@ -22,6 +23,7 @@ mod walk;
 pub mod words;
 
 pub use board::{Board, Cell, Direction, Drawing, Figure, Holding, Place, Shape};
+pub use check_rule::CheckRule;
 pub use declaration::{Declaration, Version};
 pub use diagnostic::{Code, Diagnostic, Label, Severity};
 pub use entry::{Entry, EntryKind, Example, ExampleStep, GameOption, OptionRange, OptionValue};

@@ -86,7 +86,7 @@ impl Case<'_> {
             },
             Refusal::Condition { tried, attack } => {
                 let particulars = self.attack(attack).or_else(|| self.stock(tried)).or_else(|| self.dice());
-                let particulars = particulars.or_else(|| self.blocker(tried));
+                let particulars = particulars.or_else(|| self.other_choice(tried)).or_else(|| self.blocker(tried));
                 cause(
                     particulars.unwrap_or("the conditions for it are not met".into()),
                     self.with_definitions(self.entry(tried.rule)),
@@ -150,6 +150,23 @@ impl Case<'_> {
         }
     }
 
+    /// The choice to blame, where the same move is legal with another.
+    fn other_choice(&mut self, tried: Move) -> Option<String> {
+        let mut legal = Vec::new();
+        self.game.actions(&mut legal);
+        let changed = |made: &Move| (0..2).filter(|&at| made.choices[at] != tried.choices[at]).collect::<Vec<_>>();
+        let alike =
+            legal.iter().filter_map(Action::as_move).filter(|&made| Move { choices: tried.choices, ..made } == tried);
+        let nearest = alike.min_by_key(|made| changed(made).len())?;
+        let at = *changed(&nearest).first()?;
+        let choice = &self.rules.moves[tried.rule.index()].choices[at];
+        let what = match (choice.name.replace('_', " "), choice.unit) {
+            (name, Unit::Number) => format!("the {name} cannot be {}", tried.choices[at]),
+            (name, _) => format!("that {name} cannot be chosen"),
+        };
+        Some(format!("{what} here, but you can play `{}`", self.example(Action::Move(nearest)).0))
+    }
+
     /// A piece further along the line of a move, without which the move would be legal.
     fn blocker(&self, tried: Move) -> Option<String> {
         let (to, mut probe, mut legal) =
@@ -190,7 +207,8 @@ impl Case<'_> {
 
     fn refusal(&self) -> Option<Refusal> {
         let Wish::Move(sketch) = self.illegal.wish else { return refusal(self.game, self.illegal.wish) };
-        let ask = |sketch| refusal(self.game, Wish::Move(sketch));
+        let mut inquiry = self.game.inquiry();
+        let mut ask = |sketch| inquiry.refusal(Wish::Move(sketch));
         match (sketch.rule, sketch.from, sketch.to) {
             // Several rules may be written alike, and the two places say which is meant.
             (Some(rule), Some(_), Some(_)) if self.has_namesake(rule) => {

@@ -32,12 +32,7 @@ pub(super) fn missing(game: &dyn Game, player: PlayerId, sketch: Sketch) -> Opti
 fn legal_move(game: &mut dyn Game, sketch: Sketch) -> Option<Move> {
     let mut legal = Vec::new();
     game.actions(&mut legal);
-    legal.iter().filter_map(Action::as_move).find(|made| {
-        sketch.rule.is_none_or(|rule| rule == made.rule)
-            && sketch.from.is_none_or(|from| from == made.from)
-            && sketch.to.is_none_or(|to| to == made.to)
-            && sketch.piece.is_none_or(|piece| piece == made.piece)
-    })
+    legal.iter().filter_map(Action::as_move).find(|made| sketch.fits(made))
 }
 
 fn particulars(game: &dyn Game, slot: Slot, place: PlaceId, bearer: Option<Piece>) -> String {

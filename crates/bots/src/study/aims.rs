@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use houserules_rules::{
-    Arithmetic, Comparison, Cond, DirectionId, LimitKind, Node, Num, Places, PlayerId, Rules, Scope, Set, Slot, Total,
-    Verdict, Ways,
+    Arithmetic, Comparison, Cond, DirectionId, Node, Num, Places, PlayerId, Rules, Scope, Set, Slot, Total, Verdict,
+    Ways,
 };
 
 use super::{Group, all_kinds, has_bit};
@@ -64,10 +64,8 @@ pub(crate) fn wishes(rules: &Rules) -> Vec<Wish> {
         for ending in side.endings.iter().filter(|ending| ending.verdict != Verdict::Draw) {
             reader.cond(&ending.condition, ending.verdict != Verdict::Lose);
         }
-        for limit in &side.limits {
-            if let LimitKind::Forbid(cond) | LimitKind::ForbidTurn(cond) = &limit.kind {
-                reader.guarded_pieces(cond);
-            }
+        for rule in rules.check_rules(me).iter().filter(|rule| rule.royal_kinds != 0) {
+            reader.add(reader.mine(), &Aim::Survival(rule.royal_kinds), true);
         }
     }
     reader.wishes
@@ -91,25 +89,6 @@ impl Reader<'_> {
 
     fn mine(&self) -> u32 {
         1 << self.me.0
-    }
-
-    /// The pieces that may not be left attacked.
-    fn guarded_pieces(&mut self, cond: &Cond) {
-        Node::Cond(cond).contains(&mut |node| {
-            if let Node::Cond(Cond::Attacked(player, set)) = node
-                && *player == self.me
-            {
-                Node::Set(set).contains(&mut |inner| {
-                    if let Node::Set(set) = inner
-                        && let Some(group) = Group::of(set).filter(|group| group.owners == self.mine())
-                    {
-                        self.add(group.owners, &Aim::Survival(group.kinds), true);
-                    }
-                    false
-                });
-            }
-            false
-        });
     }
 
     fn cond(&mut self, cond: &Cond, wanted: bool) {

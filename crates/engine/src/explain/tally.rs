@@ -1,98 +1,106 @@
-//! How often each rule comes into play.
+//! Which rules come into play, and what they change.
 
-use houserules_rules::{EntryId, LimitKind};
+use houserules_rules::{EntryId, PlaceId, Slot};
 
-use super::refuse::Inquiry;
+use super::{Inquiry, promotion, refused_at};
 use crate::bits::Bits;
-use crate::interpreter::with_width;
+use crate::machine::layout::{Layout, OCCUPIED};
 use crate::machine::{Code, Op, State};
-use crate::{Action, Game, Position};
+use crate::{Action, Game, Piece, Refusal};
 
-/// Counts for each declaration the actions at which it came into play: a move that was made, a step that was taken, a
-/// rule that changed something or took away a move, an ending that held.
-pub struct Tally(Box<dyn Counter>);
+/// Follows games that go on from one position.
+pub struct Tally {
+    inquiry: Box<dyn Inquiry>,
+    counts: Vec<u32>,
+}
 
 impl Tally {
     /// For games that go on from where this one stands.
     pub fn new(game: &dyn Game) -> Self {
-        let rules = game.rules().clone();
-        Self(with_width!(rules, B => {
-            let code = Code::<B>::build(rules, true);
-            let state = State::new(&code.layout, code.rules.locals);
-            Box::new(Counting { inquiry: Inquiry::new(&code), code, state, start: game.position(), counts: Vec::new() })
-        }))
+        Self { inquiry: game.inquiry(), counts: Vec::new() }
     }
 
-    /// The counts of one game, by [`EntryId`].
+    /// By [`EntryId`], the actions at which each declaration came into play: a move that was made, a step that was
+    /// taken, a rule that changed something or took away a move, an ending that held.
     pub fn count(&mut self, actions: &[Action]) -> &[u32] {
-        self.0.count(actions)
-    }
-}
-
-trait Counter: Send {
-    fn count(&mut self, actions: &[Action]) -> &[u32];
-}
-
-struct Counting<B> {
-    code: Code<B>,
-    inquiry: Inquiry<B>,
-    state: Box<State<B>>,
-    start: Position,
-    counts: Vec<u32>,
-}
-
-impl<B: Bits> Counter for Counting<B> {
-    fn count(&mut self, actions: &[Action]) -> &[u32] {
-        self.counts = vec![0; self.code.rules.entries.len()];
-        let loaded = self.code.load(&mut self.state, &self.start).is_ok();
-        for &action in actions.iter().filter(|_| loaded) {
-            let mut fired = self.before(action);
-            self.state.fired.clear();
-            self.code.apply(&mut self.state, action);
-            fired.append(&mut self.state.fired);
-            fired.sort_unstable();
-            fired.dedup();
-            fired.iter().for_each(|entry| self.counts[entry.index()] += 1);
-        }
+        self.counts = self.inquiry.count(actions);
         &self.counts
     }
+
+    /// Each block of steps that changed something in these actions, and each ending that held, in order.
+    pub fn effects(&mut self, actions: &[Action]) -> Vec<Effect> {
+        self.inquiry.effects(actions)
+    }
 }
 
-impl<B: Bits> Counting<B> {
-    /// The rules that shape the choice of this action.
-    fn before(&mut self, action: Action) -> Vec<EntryId> {
-        let (code, state) = (&self.code, &mut *self.state);
-        let op = &code.ops[state.head.op as usize];
-        let mut fired: Vec<_> = op.entry().into_iter().collect();
-        let Op::Move(step) = op else { return fired };
-        let (offer, player) = (&step.offer, step.offer.player);
-        if let Action::Move(made) = action {
-            fired.push(code.rules.moves[made.rule.index()].entry);
-            fired.extend(self.inquiry.promotion(code, state, code.pattern_of(player, &made), made));
-        }
-        state.work = 0;
-        self.inquiry.each_forbidding(code, state, offer, |entry| fired.push(entry));
+/// What the steps of one declaration did. A move's own going and capturing are no steps.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Effect {
+    pub rule: EntryId,
+    /// How many more of a piece a place holds, or fewer.
+    pub pieces: Vec<(PlaceId, Piece, i32)>,
+    /// Each with its old value and its new one.
+    pub counters: Vec<(Slot, i32, i32)>,
+}
 
-        let mut list = Vec::new();
-        code.list_unforbidden(state, offer, &mut list);
-        let limits = code.rules.sides[player.index()].limits.iter();
-        for (rule, limit) in limits.filter(|limit| matches!(limit.kind, LimitKind::Prefer { .. })).enumerate() {
-            let before = list.len();
-            code.prefer(state, offer, rule, &mut list);
-            fired.extend((list.len() < before).then_some(limit.entry));
-        }
-        let goals = &code.goals[player.index()];
-        if !goals.is_empty() && !step.random {
-            for &tried in list.iter().filter(|_| !goals.forbidden.is_empty()) {
-                if code.outlook(state, player, tried).is_none() {
-                    fired.extend(Inquiry::dead_end(code, state, player, tried));
-                }
-            }
-            list.extend(step.optional_exit());
-            code.keep_best(state, player, &mut list, |rule, _| fired.push(goals.most[rule].0));
-        }
-        // Asking so much more than play does may be too much work, which is no fault of the game.
-        state.fault = None;
-        fired
+impl Effect {
+    pub(crate) fn of(rule: EntryId) -> Self {
+        Self { rule, pieces: Vec::new(), counters: Vec::new() }
     }
+
+    pub(crate) fn between<B: Bits>(code: &Code<B>, rule: EntryId, before: &State<B>, after: &State<B>) -> Self {
+        let (layout, mut effect) = (&code.layout, Self::of(rule));
+        for place in (before.set(OCCUPIED) | after.set(OCCUPIED)).places() {
+            let more = |piece| after.count(layout, place, piece) as i32 - before.count(layout, place, piece) as i32;
+            effect.pieces.extend(layout.pieces(!0, !0).map(|piece| (place, piece, more(piece))).filter(|it| it.2 != 0));
+        }
+        for slot in (0..code.rules.counter_slots()).map(Slot::new) {
+            let [old, new] = [before, after].map(|state| state.cell(Layout::<B>::counter(slot)));
+            effect.counters.extend((old != new).then_some((slot, old, new)));
+        }
+        effect
+    }
+}
+
+pub(super) fn effects<B: Bits>(code: &Code<B>, state: &mut State<B>, actions: &[Action]) -> Vec<Effect> {
+    state.trace.wants_changes = true;
+    actions.iter().for_each(|&action| code.apply(state, action));
+    std::mem::take(&mut state.trace).effects
+}
+
+pub(super) fn count<B: Bits>(code: &Code<B>, state: &mut State<B>, actions: &[Action]) -> Vec<u32> {
+    let mut counts = vec![0; code.rules.entries.len()];
+    for &action in actions {
+        let mut fired = shaping(code, state, action);
+        let changes = state.cell_changes();
+        code.apply(state, action);
+        state.shorten_changes(changes);
+        fired.extend(state.trace.effects.drain(..).map(|effect| effect.rule));
+        fired.sort_unstable();
+        fired.dedup();
+        fired.iter().for_each(|entry| counts[entry.index()] += 1);
+    }
+    counts
+}
+
+/// The rules that shape the choice of an action.
+fn shaping<B: Bits>(code: &Code<B>, state: &mut State<B>, action: Action) -> Vec<EntryId> {
+    let op = &code.ops[state.head.op as usize];
+    let mut fired: Vec<_> = op.entry().into_iter().collect();
+    let Op::Move(step) = op else { return fired };
+    let player = step.offer.player;
+    if let Action::Move(made) = action {
+        fired.push(code.rules.moves[made.rule.index()].entry);
+        fired.extend(promotion(code, state, code.pattern_of(player, &made).index, made).map(|rule| rule.entry));
+    }
+    if !code.rules.sides[player.index()].limits.is_empty() {
+        fired.extend(refused_at(code, state, step).into_iter().filter_map(|(_, refusal)| match refusal {
+            Refusal::Forbidden { rule, .. } | Refusal::Preferred { rule, .. } | Refusal::Outdone { rule, .. } => {
+                Some(rule)
+            }
+            Refusal::DeadEnd { rule, .. } => rule,
+            _ => None,
+        }));
+    }
+    fired
 }

@@ -8,6 +8,7 @@ mod discs;
 pub mod layout;
 pub mod lower;
 mod moves;
+mod observer;
 mod pieces;
 mod positions;
 mod repetitions;
@@ -25,6 +26,7 @@ pub(crate) use dice::weight;
 use layout::{Cell, Layout, Register};
 use lower::{Lowering, NumCode, SelectionCode, SetCode};
 pub use moves::{Batch, LegCode, Narrowing, OfferCode, Offered, Pattern, Shape, SieveCode, TestCode};
+pub use observer::{Observer, Unobserved};
 pub use state::{Head, NO_MOVE, State};
 pub use tells::Tells;
 pub use turn::{Entrances, Goals, MoveStep, Op, Score};
@@ -55,6 +57,7 @@ pub struct Code<B> {
     pub goals: Vec<Goals<B>>,
     endings: Vec<Vec<turn::EndingCode<B>>>,
     hidden: Vec<Vec<SelectionCode<B>>>,
+    checks: Vec<Vec<moves::CheckCode<B>>>,
 
     /// By rule, kind and player.
     pattern_index: Vec<[[u16; limits::PLAYERS]; KIND_SLOTS]>,
@@ -62,7 +65,7 @@ pub struct Code<B> {
     natural_marks: Vec<(Slot, SetCode<B>)>,
     per_turn_counters: Vec<(Cell, i32)>,
     per_turn_marks: Vec<(Register, SetCode<B>)>,
-    tallies: bool,
+    is_observed: bool,
 }
 
 impl<B: Bits> Code<B> {
@@ -71,13 +74,13 @@ impl<B: Bits> Code<B> {
         Self::build(rules, false)
     }
 
-    /// With `tallies`, rules note in [`State::fired`] that they came into play.
-    pub(crate) fn build(rules: Arc<Rules>, tallies: bool) -> Self {
+    /// Observed code has the same ops and runs on the same state, and it also serves an [`Observer`].
+    pub(crate) fn build(rules: Arc<Rules>, is_observed: bool) -> Self {
         let layout = Layout::new(&rules);
         let plans = plan::plans(&rules, lower::ROOM).filter(|_| rules.mark_slots() <= limits::MARK_SLOTS);
         let room = if plans.is_some() { lower::ROOM } else { 0 };
         let plans = plans.unwrap_or_default();
-        let mut lowering = Lowering { tallies, room, ..Lowering::new(&rules, &layout, &plans) };
+        let mut lowering = Lowering { is_observed, room, ..Lowering::new(&rules, &layout, &plans) };
 
         let patterns = lowering.patterns();
         let mut pattern_index = vec![[[0; limits::PLAYERS]; KIND_SLOTS]; rules.moves.len()];
@@ -107,6 +110,7 @@ impl<B: Bits> Code<B> {
             goals: sides().map(|side| lowering.goals(side)).collect(),
             endings: lowering.endings(),
             hidden: sides().map(|side| side.hidden.iter().map(|pieces| lowering.selection(pieces)).collect()).collect(),
+            checks: rules.player_ids().map(|player| lowering.checks(player)).collect(),
             is_too_large: lowering.room == 0,
             offers: lowering.offers.into_owned(),
             attackers: patterns
@@ -127,7 +131,7 @@ impl<B: Bits> Code<B> {
             natural_marks,
             per_turn_counters,
             per_turn_marks,
-            tallies,
+            is_observed,
         }
     }
 

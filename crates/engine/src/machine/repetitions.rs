@@ -1,9 +1,9 @@
 //! Telling positions apart, and counting how often one has arisen.
 
-use houserules_rules::limits;
+use houserules_rules::{Node, Num, limits};
 
 use super::layout::{DICE_BOUND, DICE_COUNT, OCCUPIED, SHOWING, STANDINGS};
-use super::{Code, State};
+use super::{Code, MoveStep, Op, Pattern, State};
 use crate::bits::Bits;
 
 const BUCKETS: usize = 4096;
@@ -55,6 +55,10 @@ impl Repetitions {
     }
 }
 
+pub(super) fn asks_repetitions(root: Node) -> bool {
+    root.contains(&mut |node| matches!(node, Node::Num(Num::Repetitions)))
+}
+
 /// Sums words that are each scrambled with their own key, so that no word waits for the one before.
 struct Hasher {
     sum: u64,
@@ -78,6 +82,59 @@ impl Hasher {
 }
 
 impl<B: Bits> Code<B> {
+    /// Looks at the state with `repetitions` counting the position that the turn would leave with no further decision.
+    /// `made` is the pattern of a move that was just made out of its step, with whether that came to a `stop`.
+    pub(super) fn with_turn_ended<T>(
+        &self,
+        state: &mut State<B>,
+        made: Option<(&Pattern<B>, bool)>,
+        look: impl FnOnce(&mut State<B>) -> T,
+    ) -> T {
+        let known = state.repetitions.len();
+        if !self.in_opening(state)
+            && let Some(left) = state.trial(|state| self.end_turn(state, made))
+        {
+            state.repetitions.push(left);
+        }
+        let seen = look(state);
+        state.repetitions.truncate(known);
+        seen
+    }
+
+    /// Gives the hash of the position that is handed over. `None` after a fault.
+    fn end_turn(&self, state: &mut State<B>, made: Option<(&Pattern<B>, bool)>) -> Option<u64> {
+        if let Some((pattern, stops)) = made {
+            self.leave_step(state, pattern, stops);
+        }
+        state.head.begun = true;
+        loop {
+            state.head.op = match self.advance(state)? {
+                Op::Move(MoveStep { exit, .. }) | Op::Throw { exit, .. } => *exit,
+                Op::Tidy | Op::PassOn | Op::HandOver => match self.close_turn(state, state.head.op) {
+                    Some(after_round) => after_round,
+                    None => return state.repetitions.hashes.last().copied(),
+                },
+                _ => state.head.op + 1,
+            };
+        }
+    }
+
+    /// Goes past the next step that offers a pattern. `can move` asks about moves before their step, and out of turn.
+    fn leave_step(&self, state: &mut State<B>, pattern: &Pattern<B>, stops: bool) {
+        let after = |at: u32| match &self.ops[at as usize] {
+            Op::Move(step) if step.offer.moves.iter().any(|offered| offered.pattern == pattern.index) => {
+                Some(if stops { step.exit } else { at + 1 })
+            }
+            _ => None,
+        };
+        let head = &mut state.head;
+        head.op = (head.op..self.entrances[head.mover.index()].hand_over).find_map(after).unwrap_or_else(|| {
+            let side = self.entrances[pattern.player.index()];
+            (head.next, head.mover) = (head.next.filter(|_| head.mover == pattern.player), pattern.player);
+            (side.judge..side.hand_over).find_map(after).unwrap_or(side.turn_end)
+        });
+    }
+
     /// The hash of the position as it would stand between turns.
     #[inline]
     pub fn hash_at_rest(&self, state: &State<B>) -> u64 {

@@ -6,9 +6,10 @@ use houserules_rules::{EntryId, PlayerId, limits};
 
 use super::layout::{Cell, FROM, Layout, REGISTERS, Register, TO, VICTIM};
 use super::moves::Lot;
+use super::observer::Trace;
 use super::repetitions::Repetitions;
 use crate::bits::Bits;
-use crate::{Action, Attack, Fault, FaultKind, Move, Next};
+use crate::{Action, Fault, FaultKind, Move, Next};
 
 /// What `from`, `to` and the rest describe before any move.
 pub const NO_MOVE: Move = Move::of(houserules_rules::MoveId(u8::MAX));
@@ -78,15 +79,11 @@ pub struct State<B> {
     pub answers: (u64, u64),
     /// For each costly question about one register: what that held when it was last asked, and the answer.
     pub remembered: [Option<(B, bool)>; REMEMBERED],
-    pub wants_witness: bool,
-    /// The latest capture that `attacked` found, if that is wanted.
-    pub witness: Option<Attack>,
-    /// The rules that changed something, if the code was made to tell.
-    pub fired: Vec<EntryId>,
+    pub(crate) trace: Trace,
     pub spare_lists: Vec<Vec<Action>>,
     pub(super) spare_lots: Vec<Lot<B>>,
-    pub spare_standings: Vec<(u64, bool)>,
-    pub spare_prospects: Vec<(Action, u8, super::Score)>,
+    pub(super) spare_standings: Vec<(u64, bool)>,
+    pub(super) spare_prospects: Vec<(Action, u8, super::Score)>,
 }
 
 impl Head {
@@ -150,9 +147,7 @@ impl<B: Bits> State<B> {
             attacking: false,
             answers: (0, 0),
             remembered: [None; REMEMBERED],
-            wants_witness: false,
-            witness: None,
-            fired: Vec::new(),
+            trace: Trace::default(),
             spare_lists: Vec::new(),
             spare_lots: Vec::new(),
             spare_standings: Vec::new(),

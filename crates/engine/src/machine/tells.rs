@@ -2,6 +2,7 @@
 
 use houserules_rules::{Cond, Form, LimitKind, Node, Num, Rules, Set, Side};
 
+use super::repetitions::asks_repetitions;
 use crate::plan::Reads;
 
 #[derive(Clone, Copy, Debug)]
@@ -19,12 +20,9 @@ pub struct Tells {
 impl Tells {
     pub fn of(rules: &Rules) -> Self {
         let round_over = rules.contains(|node| matches!(node, Node::Cond(Cond::RoundOver)));
-        let mut is_repetitions = |node| matches!(node, Node::Num(Num::Repetitions));
         let mut repetitions_in_play = false;
         for side in &rules.sides {
-            let mut look = |root: Node<'_>| {
-                repetitions_in_play |= root.contains(&mut |node| matches!(node, Node::Num(Num::Repetitions)));
-            };
+            let mut look = |root: Node<'_>| repetitions_in_play |= asks_repetitions(root);
             side.each_root_of_play(&mut look);
             side.endings
                 .iter()
@@ -40,7 +38,7 @@ impl Tells {
             last_move: rules.contains(|node| matches!(node, Node::Set(Set::Last)))
                 || rules.opening.iter().any(|stmt| Reads::of(Node::Stmt(stmt)).any(Reads::MOVE))
                 || rules.sides.iter().any(looks_back),
-            repetitions: rules.contains(&mut is_repetitions),
+            repetitions: rules.contains(|node| matches!(node, Node::Num(Num::Repetitions))),
             repetitions_in_play,
         }
     }

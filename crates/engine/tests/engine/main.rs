@@ -4,6 +4,7 @@ mod allocation;
 mod chance;
 mod limits;
 mod meaning;
+mod observed;
 mod shortcuts;
 
 use std::sync::Arc;

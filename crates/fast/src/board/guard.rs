@@ -1,6 +1,6 @@
 //! The rule that no move may leave a royal piece attacked, judged by checks and pins and not by trying each move.
 //!
-//! Any `forbid move where afterwards …` will do that asks once whether some of the player's pieces are attacked, and
+//! Any absolute [`CheckRule`](houserules_rules::CheckRule) will do that asks once whether the player is attacked, and
 //! otherwise only about pieces. The kinds that it asks about are *watched*. A move that touches none of them changes
 //! nothing in the rule but the attack.
 
@@ -8,7 +8,7 @@ use houserules_engine::machine::lower::{CondCode, SetCode};
 use houserules_engine::machine::{Code, State};
 use houserules_engine::plan::{Capture, Facts, lies_within};
 use houserules_engine::{Move, Piece};
-use houserules_rules::{Cond, EntryId, KindId, LimitKind, Node, PlaceId, PlayerId, Set, Which};
+use houserules_rules::{Cond, EntryId, KindId, Node, PlaceId, PlayerId, Set, Which};
 
 use super::calm::{Hooks, PieceMask, pieces_read};
 use super::danger::Danger;
@@ -90,10 +90,8 @@ fn assume<'c>(cond: &'c Cond, answer: bool, attacks: &mut Vec<(PlayerId, &'c Set
 
 impl<B: Word> Guard<B> {
     pub fn find(code: &Code<B>, movements: &[Option<Movement<B>>], player: PlayerId) -> Option<Self> {
-        code.rules.sides[player.index()].limits.iter().find_map(|limit| match &limit.kind {
-            LimitKind::Forbid(Cond::Afterwards(cond)) => Self::new(code, movements, player, limit.entry, cond),
-            _ => None,
-        })
+        let mut rules = code.rules.check_rules(player).into_iter().filter(|rule| rule.is_absolute);
+        rules.find_map(|rule| Self::new(code, movements, player, rule.entry, rule.condition))
     }
 
     fn new(

@@ -16,7 +16,7 @@ mod sinks;
 mod threats;
 
 use houserules_engine::machine::layout::{Layout, OCCUPIED};
-use houserules_engine::machine::{Accelerator, Code, MoveStep, OfferCode, State};
+use houserules_engine::machine::{Accelerator, Code, MoveStep, OfferCode, State, Unobserved};
 use houserules_engine::{Action, Piece, Rng};
 use houserules_rules::{Cond, Holding, KindId, LimitKind, Node, Offer, PlayerId};
 
@@ -181,7 +181,7 @@ impl<B: Word, C: Cpu> Accelerator<B> for Compiled<B, C> {
         };
         found.each(state.low_set(OCCUPIED), |legal| out.push(Action::Move(legal)));
         if lists.needs_sorting() {
-            offer.prefers.iter().for_each(|&rule| code.prefer(state, offer, rule, out));
+            code.keep_preferred(state, offer, out, Unobserved);
         }
         true
     }

@@ -17,7 +17,7 @@ mod lower;
 mod stage;
 
 use houserules_engine::bits::Bits;
-use houserules_engine::machine::{Accelerator, Code, MoveStep, OfferCode, Offered, State};
+use houserules_engine::machine::{Accelerator, Code, MoveStep, OfferCode, Offered, State, Unobserved};
 use houserules_engine::{Action, Rng};
 use houserules_rules::PlayerId;
 
@@ -80,7 +80,7 @@ impl<B: Bits, C: Cpu> Accelerator<B> for Draughts<B, C> {
         for gait in offer.moves.iter().flat_map(|offered| self.tables.gaits_of(offered)) {
             gait.list(&board, from, gait.marks(state), out);
         }
-        offer.prefers.iter().for_each(|&rule| code.prefer(state, offer, rule, out));
+        code.keep_preferred(state, offer, out, Unobserved);
         true
     }
 

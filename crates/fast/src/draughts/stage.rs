@@ -2,7 +2,7 @@
 
 use houserules_engine::bits::Bits;
 use houserules_engine::machine::layout::Cell;
-use houserules_engine::machine::{Code, MoveStep, OfferCode, State};
+use houserules_engine::machine::{Code, MoveStep, OfferCode, State, Unobserved};
 use houserules_engine::{Action, Rng};
 use houserules_rules::PlayerId;
 
@@ -101,7 +101,7 @@ impl<B: Bits> Stage<B> {
         }
         if !is_forced {
             if let Some(others) = &self.others {
-                code.list_unforbidden(state, &others.offer, out);
+                code.list_unforbidden(state, &others.offer, out, Unobserved);
                 if !are_plain && !out.is_empty() {
                     out.clear();
                     return false;

@@ -8,17 +8,16 @@ use houserules_rules::{KindId, PlaceId, Rules};
 use super::description::Manner;
 use super::search::moves;
 use super::{read, template, turn, write};
-use crate::danger::Danger;
 use crate::names;
 
 /// Writes the turns of one game's rules in Standard Algebraic Notation.
 pub struct Algebraic {
-    danger: Option<Danger>,
+    has_check: bool,
 }
 
 impl Algebraic {
     pub fn new(rules: &Rules) -> Self {
-        Self { danger: Danger::new(rules) }
+        Self { has_check: rules.player_ids().any(|player| !rules.check_rules(player).is_empty()) }
     }
 
     /// One whole turn as one word, with commas between its moves. The game is left as it was.
@@ -28,9 +27,9 @@ impl Algebraic {
             let text = standard(game, made)?;
             game.apply(Action::Move(*made));
             let mut others = game.rules().player_ids().filter(|&player| player != mover);
-            let checks = |danger: &mut Danger| others.any(|player| danger.threatens(&game.position(), player));
+            let checks = self.has_check && others.any(|player| game.check(player).is_some());
             let won = matches!(game.next(), Next::Over(outcome) if outcome.won_by(mover));
-            let sign = match (self.danger.as_mut().is_some_and(checks), won) {
+            let sign = match (checks, won) {
                 (true, true) => "#",
                 (true, false) => "+",
                 (false, _) => "",

@@ -6,7 +6,6 @@ use houserules_engine::{Next, Position, interpreter};
 use houserules_rules::{Holding, Node, PlayerId, Promotion, Rules, Set, Stmt};
 
 use super::{PositionError, pieces};
-use crate::danger::Danger;
 
 /// No pawn or man stands where it would have been promoted. Only a FEN is held to this, since a house rule could put a
 /// piece there by other means, and the general form must hold whatever arises.
@@ -41,16 +40,17 @@ pub(super) fn nobody_left_in_check(rules: &Arc<Rules>, position: Position) -> Re
         return Ok(position);
     }
     let waiting = PlayerId(1 - position.mover.0);
-    let is_over = || {
-        let mut game = interpreter(Arc::clone(rules));
-        game.set_adjudication(false);
-        game.load(&position).is_ok() && matches!(game.next(), Next::Over(_))
-    };
-    if let Some(mut danger) = Danger::new(rules)
-        && danger.threatens(&position, waiting)
-        && !is_over()
+    let absolute: Vec<_> = rules.check_rules(waiting).into_iter().filter(|rule| rule.is_absolute).collect();
+    if absolute.is_empty() {
+        return Ok(position);
+    }
+    let mut game = interpreter(Arc::clone(rules));
+    game.set_adjudication(false);
+    if game.load(&position).is_ok()
+        && !matches!(game.next(), Next::Over(_))
+        && let Some(check) = game.check(waiting).filter(|check| absolute.iter().any(|rule| rule.entry == check.rule))
     {
-        let (player, rule) = (rules.players[waiting.index()].name.clone(), rules.entry(danger.rule).name.clone());
+        let (player, rule) = (rules.players[waiting.index()].name.clone(), rules.entry(check.rule).name.clone());
         return Err(PositionError::LeftInCheck { player, rule });
     }
     Ok(position)

@@ -1,10 +1,11 @@
-use houserules_rules::{Comparison, Cond, Num};
+use houserules_rules::{Comparison, Cond, Node, Num};
 
 use super::numbers::{sum_of_run, with_sum_of_run};
 use super::sets::Window;
 use super::{Function, Lowering};
 use crate::bits::Bits;
 use crate::machine::layout::Cell;
+use crate::machine::repetitions::asks_repetitions;
 use crate::machine::{Code, State};
 
 pub struct CondCode<B> {
@@ -174,11 +175,17 @@ impl<B: Bits> Lowering<'_, B> {
                 CondCode::call(move |code, state| state.question(entry, |state| code.can_move(state, &offer)))
             }
             Cond::Afterwards(inner) => {
+                let ends_turn = asks_repetitions(Node::Cond(inner));
                 let (plan, inner) = (self.plan, self.within(None, None, |lowering| lowering.cond(inner)));
                 let Some(plan) = plan else { return inner };
                 CondCode::call(move |code, state| {
                     let after = |state: &mut State<B>| {
-                        code.make(state, &code.patterns[plan], state.head.now);
+                        let pattern = &code.patterns[plan];
+                        let stops = code.make(state, pattern, state.head.now);
+                        if ends_turn {
+                            return code
+                                .with_turn_ended(state, Some((pattern, stops)), |state| inner.holds(code, state));
+                        }
                         inner.holds(code, state)
                     };
                     state.question(entry, |state| state.trial(after))

@@ -53,8 +53,8 @@ pub struct Lowering<'a, B> {
     pub plan: Option<usize>,
     /// The different offers so far.
     pub(super) offers: Cow<'a, [Offer]>,
-    /// Whether rules note in [`State::fired`] that they changed something.
-    pub(super) tallies: bool,
+    /// Whether the code is to serve an [`Observer`](super::Observer).
+    pub(super) is_observed: bool,
     /// How many more parts may be made. At 0 the code is incomplete, and must not run.
     pub(super) room: usize,
     pub(super) known: Known<B>,
@@ -65,7 +65,7 @@ pub struct Lowering<'a, B> {
 impl<'a, B: Bits> Lowering<'a, B> {
     pub fn new(rules: &'a Rules, layout: &'a Layout<B>, plans: &'a [Plan]) -> Self {
         let (offers, known) = (Cow::default(), Known::NOTHING);
-        Self { rules, layout, plans, entry: None, plan: None, offers, tallies: false, room: ROOM, known, load: 0 }
+        Self { rules, layout, plans, entry: None, plan: None, offers, is_observed: false, room: ROOM, known, load: 0 }
     }
 
     /// False if there is no room for so many more parts.

@@ -35,7 +35,7 @@ impl<B: Bits> NumCode<B> {
         Self { constant, ..Self::cell(ZERO) }
     }
 
-    pub(super) fn call(call: impl Fn(&Code<B>, &mut State<B>) -> i32 + Send + Sync + 'static) -> Self {
+    pub(in crate::machine) fn call(call: impl Fn(&Code<B>, &mut State<B>) -> i32 + Send + Sync + 'static) -> Self {
         Self { call: Some(Box::new(call)), ..Self::cell(ZERO) }
     }
 

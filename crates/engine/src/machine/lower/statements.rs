@@ -7,7 +7,7 @@ use crate::bits::Bits;
 use crate::machine::layout::OCCUPIED;
 use crate::machine::{Code, State};
 use crate::physics::Shot;
-use crate::{FaultKind, Piece};
+use crate::{Effect, FaultKind, Piece};
 
 /// Answers whether it came to a `stop`.
 pub type StmtCode<B> = Function<B, bool>;
@@ -71,12 +71,17 @@ impl<B: Bits> Lowering<'_, B> {
     /// Like [`Self::block`], for steps that count as their declaration coming into play.
     pub fn tallied_block(&mut self, block: &[Stmt]) -> StmtCode<B> {
         let body = self.block(block);
-        let Some(entry) = self.entry.filter(|_| self.tallies) else { return body };
+        let Some(entry) = self.entry.filter(|_| self.is_observed) else { return body };
         Box::new(move |code, state| {
+            if state.trials > 0 {
+                return body(code, state);
+            }
+            let before = state.trace.wants_changes.then(|| state.without_history(&code.layout));
             state.save();
             let stops = body(code, state);
-            if state.trials == 0 && (stops || state.has_changed()) {
-                state.fired.push(entry);
+            if stops || state.has_changed() {
+                let effect = before.map_or(Effect::of(entry), |before| Effect::between(code, entry, &before, state));
+                state.trace.effects.push(effect);
             }
             state.forget();
             stops

@@ -1,15 +1,51 @@
-//! Whether a place is attacked.
+//! Whether a place is attacked, and whether a player is in check.
 
-use houserules_rules::{PlaceId, PlayerId};
+use houserules_rules::{EntryId, PlaceId, PlayerId};
 
 use super::{Narrowing, Pattern};
-use crate::Attack;
 use crate::bits::Bits;
 use crate::machine::layout::{Layout, OCCUPIED};
+use crate::machine::lower::{CondCode, Lowering};
 use crate::machine::{Code, State};
 use crate::plan::Capture;
+use crate::{Attack, Check};
+
+/// A [`CheckRule`](houserules_rules::CheckRule) as code.
+pub struct CheckCode<B> {
+    entry: EntryId,
+    condition: CondCode<B>,
+    royal_kinds: u32,
+}
+
+impl<B: Bits> Lowering<'_, B> {
+    pub(in crate::machine) fn checks(&mut self, player: PlayerId) -> Vec<CheckCode<B>> {
+        let checks = self.rules.check_rules(player).into_iter().map(|rule| {
+            let condition = self.within(Some(rule.entry), None, |lowering| lowering.cond(rule.condition));
+            CheckCode { entry: rule.entry, condition, royal_kinds: rule.royal_kinds }
+        });
+        checks.collect()
+    }
+}
 
 impl<B: Bits> Code<B> {
+    /// The rules were not asked this in play, so no fault comes of it.
+    pub fn in_check(&self, state: &mut State<B>, player: PlayerId) -> Option<Check> {
+        let (fault, mut first, mut royal) = (state.fault, None, B::NONE);
+        state.work = 0;
+        for check in &self.checks[player.index()] {
+            if !check.condition.holds(self, state) {
+                continue;
+            }
+            first = first.or(Some(check.entry));
+            for piece in self.layout.pieces(1 << player.0, check.royal_kinds) {
+                let places = (state.set(self.layout.piece(piece)) & self.layout.on_board).places().map(B::one);
+                places.filter(|&place| self.attacked(state, player, place)).for_each(|place| royal |= place);
+            }
+        }
+        state.fault = fault;
+        first.map(|rule| Check { rule, royal: royal.to_places() })
+    }
+
     /// See [`Cond::Attacked`](houserules_rules::Cond::Attacked).
     pub fn attacked(&self, state: &mut State<B>, player: PlayerId, places: B) -> bool {
         if state.attacking {
@@ -76,9 +112,9 @@ impl<B: Bits> Code<B> {
                 batch.targets.places().any(|to| {
                     let capture = self.complete(state, &batch, to);
                     let hits = targets.has(capture.victim) && pattern.own.lets_through(self, state, capture);
-                    if hits && state.wants_witness {
+                    if hits && self.is_observed {
                         let target = state.top(&self.layout, capture.victim);
-                        state.witness = Some(Attack { player: pattern.player, capture, target });
+                        state.trace.attack = Some(Attack { player: pattern.player, capture, target });
                     }
                     hits
                 })

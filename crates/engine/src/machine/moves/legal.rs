@@ -2,10 +2,11 @@
 
 use houserules_rules::limits;
 
+use super::pattern::Preference;
 use super::{Narrowing, OfferCode, Offered, Pattern};
 use crate::bits::Bits;
-use crate::machine::{Code, State};
-use crate::{Action, FaultKind, Move};
+use crate::machine::{Code, Observer, State, Unobserved};
+use crate::{Action, FaultKind, Move, Refusal};
 
 impl<B: Bits> Code<B> {
     #[inline(always)]
@@ -30,6 +31,29 @@ impl<B: Bits> Code<B> {
             && pattern.legal.lets_through(self, state, tried)
     }
 
+    /// As [`Self::passes`], for a move that the rules that forbid have not narrowed down.
+    fn passes_each_rule(
+        &self,
+        state: &mut State<B>,
+        offered: &Offered<B>,
+        tried: Move,
+        observer: impl Observer,
+    ) -> bool {
+        let pattern = &self.patterns[usize::from(offered.pattern)];
+        let mut sieves = offered.sieve.iter().chain([&pattern.own]);
+        if !(state.spend(pattern.work, None) && sieves.all(|sieve| sieve.lets_through(self, state, tried))) {
+            return false;
+        }
+        let mut passes = true;
+        for &(rule, ref clause) in &pattern.forbids {
+            if let Err(attack) = clause.judge(self, state, tried) {
+                observer.refuse(Action::Move(tried), Refusal::Forbidden { tried, rule, attack });
+                passes = false;
+            }
+        }
+        passes
+    }
+
     /// Whether an earlier rule of the offer gives the very same move.
     #[inline]
     pub fn is_repeat(&self, state: &mut State<B>, offer: &OfferCode<B>, pattern: &Pattern<B>, tried: Move) -> bool {
@@ -50,25 +74,34 @@ impl<B: Bits> Code<B> {
         &self,
         state: &mut State<B>,
         offer: &OfferCode<B>,
+        observer: impl Observer,
         mut visit: impl FnMut(&mut State<B>, &Pattern<B>, Move) -> bool,
     ) -> bool {
         let from = offer.from.get(self, state);
-        offer.moves.iter().any(|offered| self.any_of(state, offered, from, &mut visit))
+        offer.moves.iter().any(|offered| self.any_of(state, offered, from, observer, &mut visit))
     }
 
     #[inline(always)]
-    fn any_of(
+    fn any_of<O: Observer>(
         &self,
         state: &mut State<B>,
         offered: &Offered<B>,
         from: B,
+        observer: O,
         mut visit: impl FnMut(&mut State<B>, &Pattern<B>, Move) -> bool,
     ) -> bool {
-        let (pattern, narrowing) = self.narrowing(offered, from);
+        let (pattern, mut narrowing) = self.narrowing(offered, from);
+        if O::IS_PRESENT {
+            narrowing.sieves[0] = Some(&pattern.own);
+        }
         self.generate(state, pattern, &narrowing, &mut |state, batch| {
             batch.targets.places().any(|to| {
                 let tried = self.complete(state, &batch, to);
-                self.passes(state, offered, tried) && visit(state, pattern, tried) || state.fault.is_some()
+                let passes = match O::IS_PRESENT {
+                    true => self.passes_each_rule(state, offered, tried, observer),
+                    false => self.passes(state, offered, tried),
+                };
+                passes && visit(state, pattern, tried) || state.fault.is_some()
             })
         })
     }
@@ -83,21 +116,33 @@ impl<B: Bits> Code<B> {
             if pattern.legal.rest.is_empty() && offered.sieve.is_none() {
                 return self.generate(state, pattern, &narrowing, &mut |_, _| true);
             }
-            self.any_of(state, offered, from, |_, _, _| true)
+            self.any_of(state, offered, from, Unobserved, |_, _, _| true)
         })
     }
 
     /// Fills an empty list with the moves that are neither forbidden nor passed over for others.
-    pub fn list_moves(&self, state: &mut State<B>, offer: &OfferCode<B>, out: &mut Vec<Action>) {
-        if self.accelerator.as_ref().is_some_and(|fast| fast.list_moves(self, state, offer, out)) {
+    pub fn list_moves<O: Observer>(
+        &self,
+        state: &mut State<B>,
+        offer: &OfferCode<B>,
+        out: &mut Vec<Action>,
+        observer: O,
+    ) {
+        if !O::IS_PRESENT && self.accelerator.as_ref().is_some_and(|fast| fast.list_moves(self, state, offer, out)) {
             return;
         }
-        self.list_unforbidden(state, offer, out);
-        offer.prefers.iter().for_each(|&rule| self.prefer(state, offer, rule, out));
+        self.list_unforbidden(state, offer, out, observer);
+        self.keep_preferred(state, offer, out, observer);
     }
 
-    pub fn list_unforbidden(&self, state: &mut State<B>, offer: &OfferCode<B>, out: &mut Vec<Action>) {
-        self.any_move(state, offer, |state, pattern, legal| {
+    pub fn list_unforbidden(
+        &self,
+        state: &mut State<B>,
+        offer: &OfferCode<B>,
+        out: &mut Vec<Action>,
+        observer: impl Observer,
+    ) {
+        self.any_move(state, offer, observer, |state, pattern, legal| {
             if !self.is_repeat(state, offer, pattern, legal) {
                 out.push(Action::Move(legal));
             }
@@ -109,9 +154,9 @@ impl<B: Bits> Code<B> {
     }
 
     /// What a move must share with others to compete under a `prefer` rule, and whether it is preferred.
-    pub fn standing(&self, state: &mut State<B>, offer: &OfferCode<B>, rule: usize, tried: Move) -> (u64, bool) {
+    fn standing(&self, state: &mut State<B>, offer: &OfferCode<B>, rule: usize, tried: Move) -> (u64, bool) {
         let pattern = self.pattern_of(offer.player, &tried);
-        let (condition, per) = &pattern.prefers[rule];
+        let Preference { condition, per, .. } = &pattern.prefers[rule];
         state.spend(pattern.work, None);
         let outer = state.head.now;
         state.focus(tried);
@@ -125,8 +170,26 @@ impl<B: Bits> Code<B> {
         (group, preferred)
     }
 
-    /// Applies one `prefer` rule to a list of moves.
-    pub fn prefer(&self, state: &mut State<B>, offer: &OfferCode<B>, rule: usize, list: &mut Vec<Action>) {
+    /// Applies the `prefer` rules to a list of moves.
+    #[inline(always)]
+    pub fn keep_preferred(
+        &self,
+        state: &mut State<B>,
+        offer: &OfferCode<B>,
+        list: &mut Vec<Action>,
+        observer: impl Observer,
+    ) {
+        offer.prefers.iter().for_each(|&rule| self.prefer(state, offer, rule, list, observer));
+    }
+
+    fn prefer<O: Observer>(
+        &self,
+        state: &mut State<B>,
+        offer: &OfferCode<B>,
+        rule: usize,
+        list: &mut Vec<Action>,
+        observer: O,
+    ) {
         if list.len() < 2 || state.fault.is_some() {
             return;
         }
@@ -141,8 +204,17 @@ impl<B: Bits> Code<B> {
         }
         let (each, preferred) = standings.split_at_mut(list.len());
         preferred.sort_unstable();
+        let stays = |&(group, is): &(u64, bool)| is || preferred.binary_search(&(group, true)).is_err();
+        if O::IS_PRESENT {
+            let moves = || list.iter().filter_map(Action::as_move).zip(&*each);
+            for (tried, &(group, _)) in moves().filter(|(_, standing)| !stays(standing)) {
+                let better = moves().find(|(_, standing)| **standing == (group, true)).map_or(tried, |(it, _)| it);
+                let rule = self.pattern_of(offer.player, &tried).prefers[rule].entry;
+                observer.refuse(Action::Move(tried), Refusal::Preferred { tried, rule, better });
+            }
+        }
         let mut each = each.iter();
-        list.retain(|_| each.next().is_some_and(|&(group, is)| is || preferred.binary_search(&(group, true)).is_err()));
+        list.retain(|_| each.next().is_some_and(stays));
         state.spare_standings = standings;
     }
 }

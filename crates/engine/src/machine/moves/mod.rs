@@ -8,7 +8,8 @@ mod make;
 mod offer;
 mod pattern;
 
+pub(super) use attacks::CheckCode;
 pub(super) use draw::Lot;
 pub use generate::{Batch, Narrowing};
-pub use offer::{OfferCode, Offered, SieveCode};
+pub use offer::{Clause, OfferCode, Offered, SieveCode};
 pub use pattern::{LegCode, Pattern, Shape, TestCode};

@@ -1,12 +1,12 @@
 //! The moves that a step offers, and the conditions on them, as code.
 
-use houserules_rules::{Cond, LimitKind, Offer, PlayerId};
+use houserules_rules::{Cond, EntryId, LimitKind, Offer, PlayerId};
 
-use crate::Move;
 use crate::bits::Bits;
 use crate::machine::lower::{CondCode, Known, Lowering, SetCode, menu};
 use crate::machine::{Code, State};
 use crate::plan::{Reads, Sieve};
+use crate::{Attack, Move};
 
 /// Inside so many questions, the `forbid move` rules that try moves are left out. A rule like "after a move, if the
 /// other player cannot move…" would otherwise ask for ever.
@@ -34,6 +34,29 @@ pub struct Clause<B> {
     tries: bool,
 }
 
+impl<B: Bits> Clause<B> {
+    /// For the move in focus. `asking` is as the state had it before that move was taken up.
+    #[inline(always)]
+    fn is_met(&self, code: &Code<B>, state: &mut State<B>, asking: bool) -> bool {
+        state.asking = asking || self.asks;
+        self.asks && asking || self.tries && state.questions >= DEEPEST_FORBID || self.cond.holds(code, state)
+    }
+
+    /// Judges a move by this clause alone. Play might never have come to it, so no fault comes of that.
+    ///
+    /// # Errors
+    /// If the move fails, with any attack that was found.
+    pub(crate) fn judge(&self, code: &Code<B>, state: &mut State<B>, tried: Move) -> Result<(), Option<Attack>> {
+        let (outer, asking, fault) = (state.head.now, state.asking, state.fault);
+        state.focus(tried);
+        state.trace.attack = None;
+        let is_met = self.is_met(code, state, asking);
+        (state.asking, state.fault) = (asking, fault);
+        state.focus(outer);
+        if is_met { Ok(()) } else { Err(state.trace.attack) }
+    }
+}
+
 impl<B: Bits> SieveCode<B> {
     /// The places that it leaves to start from, to end on and to take. `None` if a gate is shut.
     #[inline(always)]
@@ -53,10 +76,7 @@ impl<B: Bits> SieveCode<B> {
     fn meets_rest(&self, code: &Code<B>, state: &mut State<B>, tried: Move) -> bool {
         let (outer, asking) = (state.head.now, state.asking);
         state.focus(tried);
-        let passes = self.rest.iter().all(|clause| {
-            state.asking = asking || clause.asks;
-            clause.asks && asking || clause.tries && state.questions >= DEEPEST_FORBID || clause.cond.holds(code, state)
-        });
+        let passes = self.rest.iter().all(|clause| clause.is_met(code, state, asking));
         state.asking = asking;
         state.focus(outer);
         passes
@@ -93,16 +113,17 @@ impl<B: Bits> Lowering<'_, B> {
             to,
             from: self.all_of(&sieve.from),
             victim: self.all_of(&sieve.victim),
-            rest: (sieve.rest.iter())
-                .map(|(entry, cond)| {
-                    let reads = if entry.is_some() { Reads::cond(cond) } else { Reads::NOTHING };
-                    Clause {
-                        cond: self.within(*entry, self.plan, |lowering| lowering.cond(cond)),
-                        asks: reads.any(Reads::CAN),
-                        tries: reads.any(Reads::CAN | Reads::AFTERWARDS),
-                    }
-                })
-                .collect(),
+            rest: sieve.rest.iter().map(|(entry, cond)| self.clause(*entry, cond)).collect(),
+        }
+    }
+
+    /// `entry` is the `forbid move` rule that the condition comes from, if any.
+    pub(crate) fn clause(&mut self, entry: Option<EntryId>, cond: &Cond) -> Clause<B> {
+        let reads = if entry.is_some() { Reads::cond(cond) } else { Reads::NOTHING };
+        Clause {
+            cond: self.within(entry, self.plan, |lowering| lowering.cond(cond)),
+            asks: reads.any(Reads::CAN),
+            tries: reads.any(Reads::CAN | Reads::AFTERWARDS),
         }
     }
 

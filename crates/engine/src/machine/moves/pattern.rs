@@ -3,11 +3,11 @@
 use std::sync::OnceLock;
 
 use houserules_rules::{
-    Choice, DirectionId, Form, KindId, Leg, Limit, LimitKind, Node, Num, PlaceId, Places, PlayerId, Selection, Set,
-    Side, Stmt, Test, Ways, Which,
+    Choice, Cond, DirectionId, EntryId, Form, KindId, Leg, Limit, LimitKind, Node, Num, PlaceId, Places, PlayerId,
+    Selection, Set, Side, Stmt, Test, Ways, Which,
 };
 
-use super::SieveCode;
+use super::{Clause, SieveCode};
 use crate::Move;
 use crate::bits::Bits;
 use crate::machine::layout::Layout;
@@ -36,11 +36,13 @@ pub struct Pattern<B> {
     pub own: SieveCode<B>,
     /// That, and the rules that forbid.
     pub legal: SieveCode<B>,
+    /// The rules that forbid, each by itself. Only observed code has them.
+    pub(super) forbids: Vec<(EntryId, Clause<B>)>,
     pub promotions: Vec<(SetCode<B>, Vec<KindId>)>,
     /// Whether the places of a promotion depend on the move.
     pub promotes_singly: bool,
-    /// For each `prefer` rule: its condition, and what moves must agree in to compete.
-    pub prefers: Vec<(CondCode<B>, Vec<SetCode<B>>)>,
+    /// One for each `prefer` rule.
+    pub(super) prefers: Vec<Preference<B>>,
     /// For each `most` rule, whether a move competes.
     pub competes: Vec<CondCode<B>>,
     pub before: Vec<StmtCode<B>>,
@@ -55,6 +57,13 @@ pub struct Pattern<B> {
     /// Whether it slides, and no two of its directions can lead to one place.
     pub(super) slides_apart: bool,
     spans: OnceLock<Vec<Span<B>>>,
+}
+
+pub(super) struct Preference<B> {
+    pub entry: EntryId,
+    pub condition: CondCode<B>,
+    /// What moves must agree in to compete.
+    pub per: Vec<SetCode<B>>,
 }
 
 /// What may be chosen, each value with its condition.
@@ -194,7 +203,7 @@ impl<B: Bits> Lowering<'_, B> {
         }
     }
 
-    fn pattern(&mut self, index: usize, plan: &Plan) -> Pattern<B> {
+    pub(crate) fn pattern(&mut self, index: usize, plan: &Plan) -> Pattern<B> {
         let (nowhere, anywhere) = (Set::fixed(Default::default()), Set::fixed(Places::one(PlaceId(0))));
         let (movers, landings) = match &plan.rule.form {
             Form::Go { pieces, landings, .. } => {
@@ -245,6 +254,7 @@ impl<B: Bits> Lowering<'_, B> {
             way_matters: hooks().chain(conditions()).any(asks_way),
             own: self.sieve(&Sieve::of(self.rules, plan, &plan.rule.condition)),
             legal: self.sieve(&Sieve::of_legal_moves(self.rules, plan)),
+            forbids: if self.is_observed { self.forbids(plan) } else { Vec::new() },
             promotions: plan.promotions.iter().map(|rule| (self.set(&rule.places), rule.into.clone())).collect(),
             promotes_singly: plan.promotions.iter().any(|rule| Reads::set(&rule.places).any(Reads::MOVE)),
             prefers,
@@ -256,6 +266,16 @@ impl<B: Bits> Lowering<'_, B> {
             work: 0,
             spans: OnceLock::new(),
         }
+    }
+
+    /// They take no room and add no load, so that observed code is within the limits whenever other code is.
+    fn forbids(&mut self, plan: &Plan) -> Vec<(EntryId, Clause<B>)> {
+        let outer = (self.room, self.load);
+        let allowed = |forbidden: &Cond| Cond::Not(Box::new(forbidden.clone()));
+        let forbids = plan.forbids.iter().map(|(rule, cond)| (*rule, self.clause(Some(*rule), &allowed(cond))));
+        let forbids = forbids.collect();
+        (self.room, self.load) = outer;
+        forbids
     }
 
     fn hooks(&mut self, plan: &Plan, block: &[Stmt]) -> Vec<StmtCode<B>> {
@@ -277,14 +297,14 @@ impl<B: Bits> Lowering<'_, B> {
         Some(values.iter().map(|(value, cond)| (*value, self.cond(cond))).collect())
     }
 
-    #[expect(clippy::type_complexity, reason = "these are two fields of a pattern")]
-    fn preferences(&mut self, plan: &Plan) -> (Vec<(CondCode<B>, Vec<SetCode<B>>)>, Vec<CondCode<B>>) {
+    fn preferences(&mut self, plan: &Plan) -> (Vec<Preference<B>>, Vec<CondCode<B>>) {
         let (mut prefers, mut competes) = (Vec::new(), Vec::new());
         for limit in &self.rules.sides[plan.player.index()].limits {
             self.within(Some(limit.entry), self.plan, |lowering| match &limit.kind {
                 LimitKind::Prefer { condition, per } => {
                     let per = per.iter().map(|set| lowering.set(set)).collect();
-                    prefers.push((lowering.cond(&plan.facts.cond(condition)), per));
+                    let condition = lowering.cond(&plan.facts.cond(condition));
+                    prefers.push(Preference { entry: limit.entry, condition, per });
                 }
                 LimitKind::Most { among, .. } => competes.push(lowering.cond(&plan.facts.cond(among))),
                 LimitKind::Forbid(_) | LimitKind::ForbidTurn(_) => {}
@@ -327,7 +347,7 @@ impl<B: Bits> Lowering<'_, B> {
         }
     }
 
-    pub fn leg(&mut self, leg: &Leg) -> LegCode<B> {
+    fn leg(&mut self, leg: &Leg) -> LegCode<B> {
         let tests = leg.tests.iter().map(|test| match test {
             Test::Over(set) => (TestCode::Over, self.set(set)),
             Test::Via(set) => (TestCode::Via, self.set(set)),

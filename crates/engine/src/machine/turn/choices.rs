@@ -4,7 +4,7 @@ use houserules_rules::{Exit, ExitWord};
 
 use super::{MoveStep, Op};
 use crate::bits::Bits;
-use crate::machine::{Code, State, dice};
+use crate::machine::{Code, Observer, State, Unobserved, dice};
 use crate::{Action, FaultKind, Next, Rng};
 
 impl<B> MoveStep<B> {
@@ -24,15 +24,15 @@ impl<B: Bits> Code<B> {
     }
 
     /// Fills an empty list with the legal actions of a step.
-    pub fn list_step(&self, state: &mut State<B>, step: &MoveStep<B>, out: &mut Vec<Action>) {
-        if self.accelerator.as_ref().is_some_and(|fast| fast.list_step(self, state, step, out)) {
+    pub fn list_step<O: Observer>(&self, state: &mut State<B>, step: &MoveStep<B>, out: &mut Vec<Action>, observer: O) {
+        if !O::IS_PRESENT && self.accelerator.as_ref().is_some_and(|fast| fast.list_step(self, state, step, out)) {
             return;
         }
-        self.list_moves(state, &step.offer, out);
+        self.list_moves(state, &step.offer, out, observer);
         let has_moves = !out.is_empty();
         out.extend(step.optional_exit());
         if has_moves && self.looks_ahead(step) {
-            self.keep_best(state, step.offer.player, out, |_, _| {});
+            self.keep_best(state, step.offer.player, out, observer);
         }
         if out.is_empty() {
             out.extend(step.exit_action());
@@ -49,16 +49,16 @@ impl<B: Bits> Code<B> {
         }
         if offer.prefers.is_empty() {
             let mut any = false;
-            let is_perfect = self.any_move(state, offer, |state, _, tried| {
+            let is_perfect = self.any_move(state, offer, Unobserved, |state, _, tried| {
                 any = true;
-                self.outlook(state, player, Action::Move(tried)) == Some(goals.ceiling)
+                self.outlook(state, player, Action::Move(tried), Unobserved) == Some(goals.ceiling)
             });
             if is_perfect || !any {
                 return is_perfect;
             }
         }
         state.with_list(|state, list| {
-            self.list_step(state, step, list);
+            self.list_step(state, step, list, Unobserved);
             list.iter().any(|action| action.as_move().is_some())
         })
     }
@@ -70,7 +70,7 @@ impl<B: Bits> Code<B> {
         let op = &self.ops[state.head.op as usize];
         match (state.head.status, op) {
             (Next::Choose(player) | Next::Draw(player), Op::Move(step)) => {
-                self.list_step(state, step, out);
+                self.list_step(state, step, out, Unobserved);
                 if out.is_empty() {
                     state.fail(FaultKind::NoMove(player), step.entry);
                 }
@@ -137,7 +137,7 @@ impl<B: Bits> Code<B> {
         }
         let action = |drawn: Option<crate::Move>| drawn.map_or(way_out.unwrap_or(Action::Stop), Action::Move);
         let drawn = self.draw_move(state, &step.offer, way_out.is_some().into(), rng, |state, drawn| {
-            goals.is_none_or(|goals| self.outlook(state, player, action(drawn)) == Some(goals.ceiling))
+            goals.is_none_or(|goals| self.outlook(state, player, action(drawn), Unobserved) == Some(goals.ceiling))
         });
         drawn.map(action)
     }

@@ -2,13 +2,13 @@
 
 use houserules_rules::{Cond, Ending, EntryId, Node, Num, PlayerId, Selection, Set, Verdict, Ways, Which, limits};
 
-use crate::Outcome;
 use crate::bits::Bits;
 use crate::machine::layout::{Cell, Register, STANDINGS};
 use crate::machine::lower::{CondCode, Lowering};
 use crate::machine::state::REMEMBERED;
 use crate::machine::{Code, State};
 use crate::plan::{self, Facts, Reads};
+use crate::{Effect, Outcome};
 
 /// One ending, for when a certain player is about to move.
 pub struct EndingCode<B> {
@@ -207,8 +207,8 @@ impl<B: Bits> Code<B> {
                     Verdict::Draw => Some(0),
                     Verdict::Lose | Verdict::Finish => self.leave(state, players, ending.verdict == Verdict::Finish),
                 };
-                if self.tallies {
-                    state.fired.push(ending.entry);
+                if self.is_observed {
+                    state.trace.effects.push(Effect::of(ending.entry));
                 }
                 match winners {
                     None if state.head.is_playing(state.head.mover) => continue 'afresh,

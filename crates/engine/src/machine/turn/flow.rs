@@ -110,26 +110,35 @@ impl<B: Bits> Code<B> {
     /// Runs the ops between two turns from this one on, as far as no rule's steps come between them.
     #[inline(always)]
     fn change_turns(&self, state: &mut State<B>, at: u32) -> ControlFlow<Outcome, u32> {
-        let side = &self.entrances[state.head.mover.index()];
-        if at != side.judge {
-            if at <= side.tidy {
-                if state.head.begun {
-                    state.head.turns += 1;
-                    state.head.previous = state.head.mover;
-                }
-                self.tidy(state);
-                state.head.round_over = false;
-            }
-            if at <= side.pass_on && self.ends_round(state) & (side.pass_on + 1 < side.hand_over) {
-                return ControlFlow::Continue(side.pass_on + 1);
-            }
-            state.head.op = self.hand_over(state, state.head.next_player());
+        if at != self.entrances[state.head.mover.index()].judge
+            && let Some(after_round) = self.close_turn(state, at)
+        {
+            return ControlFlow::Continue(after_round);
         }
         match self.judge(state) {
             Some(outcome) => ControlFlow::Break(outcome),
             None if state.head.is_playing(state.head.mover) => ControlFlow::Continue(state.head.op + 1),
             None => ControlFlow::Continue(self.entrances[state.head.mover.index()].pass_on),
         }
+    }
+
+    /// Hands over to the next player, or else gives the op of the `after round` rules that must run first.
+    #[inline(always)]
+    pub(in crate::machine) fn close_turn(&self, state: &mut State<B>, at: u32) -> Option<u32> {
+        let side = &self.entrances[state.head.mover.index()];
+        if at <= side.tidy {
+            if state.head.begun {
+                state.head.turns += 1;
+                state.head.previous = state.head.mover;
+            }
+            self.tidy(state);
+            state.head.round_over = false;
+        }
+        if at <= side.pass_on && self.ends_round(state) & (side.pass_on + 1 < side.hand_over) {
+            return Some(side.pass_on + 1);
+        }
+        state.head.op = self.hand_over(state, state.head.next_player());
+        None
     }
 
     /// Forgets what is kept per turn.

@@ -1,12 +1,13 @@
 //! The rules that judge a move by how the turn can end: `forbid turn`, `most` and `fewest`.
 
-use houserules_rules::{Arithmetic, Cond, EntryId, LimitKind, Num, PlayerId, Side, limits};
+use houserules_rules::{Arithmetic, Cond, EntryId, LimitKind, Node, Num, PlayerId, Side, limits};
 
 use super::{MoveStep, Op};
 use crate::bits::Bits;
 use crate::machine::lower::{CondCode, Lowering, NumCode};
-use crate::machine::{Code, State};
-use crate::{Action, FaultKind};
+use crate::machine::repetitions::asks_repetitions;
+use crate::machine::{Code, Observer, State, Unobserved};
+use crate::{Action, FaultKind, Refusal};
 
 /// The value of each `most` rule, in order.
 pub type Score = [i32; limits::MOST_RULES];
@@ -61,25 +62,47 @@ impl<B: Bits> Lowering<'_, B> {
         let mut goals = Goals { forbidden: Vec::new(), most: Vec::new(), ceiling: Score::default() };
         for limit in &side.limits {
             self.within(Some(limit.entry), None, |lowering| match &limit.kind {
-                LimitKind::ForbidTurn(cond) => goals.forbidden.push((limit.entry, lowering.cond(cond))),
+                LimitKind::ForbidTurn(cond) => goals.forbidden.push((limit.entry, lowering.cond_at_end(cond))),
                 LimitKind::Most { .. } if goals.most.len() == limits::MOST_RULES => lowering.room = 0,
                 LimitKind::Most { value, among } => {
                     goals.ceiling[goals.most.len()] = ceiling(value);
-                    goals.most.push((limit.entry, lowering.num(value), *among == Cond::Const(true)));
+                    goals.most.push((limit.entry, lowering.num_at_end(value), *among == Cond::Const(true)));
                 }
                 LimitKind::Forbid(_) | LimitKind::Prefer { .. } => {}
             });
         }
         goals
     }
+
+    fn cond_at_end(&mut self, cond: &Cond) -> CondCode<B> {
+        let lowered = self.cond(cond);
+        if !asks_repetitions(Node::Cond(cond)) {
+            return lowered;
+        }
+        CondCode::call(move |code, state| code.with_turn_ended(state, None, |state| lowered.holds(code, state)))
+    }
+
+    fn num_at_end(&mut self, num: &Num) -> NumCode<B> {
+        let lowered = self.num(num);
+        if !asks_repetitions(Node::Num(num)) {
+            return lowered;
+        }
+        NumCode::call(move |code, state| code.with_turn_ended(state, None, |state| lowered.get(code, state)))
+    }
 }
 
 impl<B: Bits> Code<B> {
     /// The score if looking ahead ends here, or `None` if no turn may end so.
-    pub fn score(&self, state: &mut State<B>, player: PlayerId) -> Option<Score> {
+    fn score<O: Observer>(&self, state: &mut State<B>, player: PlayerId, observer: O) -> Option<Score> {
         let goals = &self.goals[player.index()];
-        if goals.forbidden.iter().any(|(_, cond)| cond.holds(self, state)) {
-            return None;
+        for (rule, cond) in &goals.forbidden {
+            if O::IS_PRESENT {
+                state.trace.attack = None;
+            }
+            if cond.holds(self, state) {
+                observer.forbid_turn(*rule, state.trace.attack);
+                return None;
+            }
         }
         let mut score = Score::default();
         score.iter_mut().zip(&goals.most).for_each(|(slot, (_, value, _))| *slot = value.get(self, state));
@@ -96,9 +119,15 @@ impl<B: Bits> Code<B> {
     }
 
     /// The best score that the turn can end with after an action, or `None` if it cannot be finished.
-    pub fn outlook(&self, state: &mut State<B>, player: PlayerId, action: Action) -> Option<Score> {
+    pub fn outlook(
+        &self,
+        state: &mut State<B>,
+        player: PlayerId,
+        action: Action,
+        observer: impl Observer,
+    ) -> Option<Score> {
         if action.as_move().is_none() {
-            return self.score(state, player);
+            return self.score(state, player, observer);
         }
         if state.trials >= FURTHEST {
             state.fail(FaultKind::EndlessTurn, self.ops[state.head.op as usize].entry());
@@ -106,37 +135,37 @@ impl<B: Bits> Code<B> {
         state.trial(|state| {
             self.decide(state, action);
             match self.next_step(state, player) {
-                Some(step) => self.best_score(state, step),
-                None => self.score(state, player),
+                Some(step) => self.best_score(state, step, observer),
+                None => self.score(state, player, observer),
             }
         })
     }
 
-    fn best_score(&self, state: &mut State<B>, step: &MoveStep<B>) -> Option<Score> {
+    fn best_score(&self, state: &mut State<B>, step: &MoveStep<B>, observer: impl Observer) -> Option<Score> {
         let (player, mut best) = (step.offer.player, None);
         let ceiling = Some(self.goals[player.index()].ceiling);
         let mut is_enough = |state: &mut State<B>, action| {
-            best = best.max(self.outlook(state, player, action));
+            best = best.max(self.outlook(state, player, action, observer));
             best == ceiling || !state.spend(4, step.entry) || state.fault.is_some()
         };
         if step.offer.prefers.is_empty() && self.accelerator.is_none() && state.trials < FAR {
-            self.any_move(state, &step.offer, |state, _, tried| is_enough(state, Action::Move(tried)));
+            self.any_move(state, &step.offer, Unobserved, |state, _, tried| is_enough(state, Action::Move(tried)));
         } else {
             state.with_list(|state, list| {
-                self.list_moves(state, &step.offer, list);
+                self.list_moves(state, &step.offer, list, Unobserved);
                 list.iter().any(|&action| is_enough(state, action))
             });
         }
         match step.way_out {
             Some(way_out) if best != ceiling && (way_out.optional || best.is_none()) => {
-                best.max(self.score(state, player))
+                best.max(self.score(state, player, observer))
             }
             _ => best,
         }
     }
 
     /// One bit for each `most` rule under which an action competes.
-    pub fn contests(&self, state: &mut State<B>, player: PlayerId, action: Action) -> u8 {
+    fn contests(&self, state: &mut State<B>, player: PlayerId, action: Action) -> u8 {
         let Action::Move(tried) = action else {
             return self.goals[player.index()].most.iter().rev().fold(0, |bits, (.., all)| bits << 1 | u8::from(*all));
         };
@@ -148,13 +177,13 @@ impl<B: Bits> Code<B> {
         contests
     }
 
-    /// Keeps the actions that these rules allow. `ruled_out` hears of each `most` rule that takes any away.
-    pub fn keep_best(
+    /// Keeps the actions that these rules allow.
+    pub(super) fn keep_best<O: Observer>(
         &self,
         state: &mut State<B>,
         player: PlayerId,
         list: &mut Vec<Action>,
-        mut ruled_out: impl FnMut(usize, Action),
+        observer: O,
     ) {
         let goals = &self.goals[player.index()];
         let mut prospects = std::mem::take(&mut state.spare_prospects);
@@ -163,20 +192,27 @@ impl<B: Bits> Code<B> {
         let lone = prospects.iter().filter(|(_, contests, _)| *contests != 0).count() < 2;
         prospects.retain_mut(|(action, contests, score)| {
             let needs_no_look = goals.forbidden.is_empty() && (lone || *contests == 0);
-            needs_no_look
-                || state.fault.is_none() && self.outlook(state, player, *action).map(|best| *score = best).is_some()
+            if needs_no_look || state.fault.is_some() {
+                return needs_no_look;
+            }
+            let can_end = self.outlook(state, player, *action, observer).map(|best| *score = best).is_some();
+            observer.looked_ahead(*action, can_end);
+            can_end
         });
-        for rule in 0..goals.most.len() {
-            let competes = |contests: u8| contests >> rule & 1 == 1;
-            let best =
-                prospects.iter().filter(|(_, contests, _)| competes(*contests)).map(|(.., score)| score[rule]).max();
-            prospects.retain(|&(action, contests, score)| {
-                let stays = !competes(contests) || Some(score[rule]) == best;
-                if !stays {
-                    ruled_out(rule, action);
+        for (index, &(rule, ..)) in goals.most.iter().enumerate() {
+            let value =
+                |&(_, contests, score): &(Action, u8, Score)| (contests >> index & 1 == 1).then(|| score[index]);
+            let Some(best) = prospects.iter().filter_map(value).max() else { continue };
+            if O::IS_PRESENT
+                && let Some(&(rival, ..)) = prospects.iter().find(|prospect| value(prospect) == Some(best))
+            {
+                let values = prospects.iter().filter_map(|prospect| Some((prospect.0, value(prospect)?)));
+                for (tried, value) in values.filter(|&(_, value)| value < best) {
+                    observer
+                        .refuse(tried, Refusal::Outdone { rule, line: vec![tried], value, better: vec![rival], best });
                 }
-                stays
-            });
+            }
+            prospects.retain(|prospect| value(prospect).is_none_or(|value| value == best));
         }
         list.clear();
         list.extend(prospects.iter().map(|&(action, ..)| action));
