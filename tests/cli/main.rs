@@ -27,6 +27,7 @@ mod solve;
 #[cfg(unix)]
 mod terminal;
 mod uci;
+mod variants;
 mod why;
 #[cfg(unix)]
 mod wishes;

@@ -4,6 +4,7 @@ mod family;
 mod moves;
 mod names;
 mod positions;
+mod promoted;
 mod text;
 
 pub use family::{Family, white_and_black};

@@ -180,6 +180,8 @@ pub struct Board {
     pub shared: Option<Span>,
     pub stacked: Option<Span>,
     pub numbered: Option<Span>,
+    /// The corner after `numbered from`.
+    pub first_corner: Option<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

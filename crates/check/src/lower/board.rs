@@ -52,10 +52,27 @@ impl Lowering<'_> {
             self.begin(index);
         }
         let is_numbered = written.is_some_and(|board| board.numbered.is_some());
-        self.tables = Some(shaped.map(|()| self.survey(is_numbered, false)));
+        let named = written.and_then(|board| board.first_corner.as_ref());
+        let corner = shaped.and_then(|()| named.map_or(Ok((false, true)), |name| self.corner(name)));
+        self.tables = Some(corner.map(|corner| self.survey(is_numbered, corner, false)));
         let cut =
             shaped.and_then(|()| written.and_then(|board| board.only.as_ref()).map_or(Ok(()), |only| self.cut(only)));
-        self.tables = Some(cut.map(|()| self.survey(is_numbered, true)));
+        self.tables = Some(cut.and(corner).map(|corner| self.survey(is_numbered, corner, true)));
+    }
+
+    /// Whether the corner of this name is on the right, and whether it is at the top.
+    fn corner(&mut self, name: &Name) -> Checked<(bool, bool)> {
+        let board = &self.rules.board;
+        let place = board.places.iter().position(|place| place.square.as_ref() == Some(&name.text));
+        if let Shape::Grid { files, ranks, .. } = board.shape
+            && let Some((file, rank)) = place.and_then(|index| board.coordinates(PlaceId::new(index)))
+            && [0, files - 1].contains(&file)
+            && [0, ranks - 1].contains(&rank)
+        {
+            return Ok((file > 0, rank > 0));
+        }
+        let help = "name a corner of the grid, as in `numbered from a1`";
+        self.refuse(Code::OffBoard, name.span, "the numbers of a grid start in a corner", "not a corner", help)
     }
 
     fn refuse_square_name(&mut self, name: &Name) -> Checked {
@@ -153,12 +170,13 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// Numbers the squares of a grid from the top left, and makes the tables.
-    fn survey(&mut self, is_numbered: bool, is_final: bool) -> Tables {
+    /// Numbers the squares of a grid from a corner along the ranks, and makes the tables.
+    fn survey(&mut self, is_numbered: bool, (from_right, from_top): (bool, bool), is_final: bool) -> Tables {
         let board = &mut self.rules.board;
         let (files, ranks) = if let Shape::Grid { files, ranks, .. } = board.shape { (files, ranks) } else { (0, 0) };
         let mut count = 0;
-        for index in (0..ranks).rev().flat_map(|rank| rank * files..(rank + 1) * files) {
+        let along = |length: usize, back: bool| (0..length).map(move |at| if back { length - 1 - at } else { at });
+        for index in along(ranks, from_top).flat_map(|rank| along(files, from_right).map(move |at| rank * files + at)) {
             let is_there = board.on_board.contains(PlaceId::new(index));
             count += i32::from(is_there);
             board.places[index].number = is_there.then_some(count);

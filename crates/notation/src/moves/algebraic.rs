@@ -44,7 +44,9 @@ impl Algebraic {
 pub fn write_coordinates(game: &mut dyn Game, actions: &[Action]) -> String {
     as_one_word(game, actions, "0000", |game, made| {
         let rules = game.rules();
-        let promotion = new_kind(made).map(|kind| letter(rules, kind).to_lowercase()).unwrap_or_default();
+        let signed = |kind| crate::promoted::origin(rules, kind).map(|_| "+".to_owned());
+        let suffix = |kind| signed(kind).unwrap_or_else(|| letter(rules, kind).to_lowercase());
+        let promotion = new_kind(made).map(suffix).unwrap_or_default();
         match Manner::of(rules, made) {
             Manner::Going => Some(format!("{}{}{promotion}", square(rules, made.from)?, square(rules, made.to)?)),
             _ => dropped(rules, made),

@@ -10,6 +10,7 @@ mod read;
 mod search;
 mod template;
 mod turn;
+mod usi;
 mod write;
 
 pub use algebraic::{Algebraic, write_coordinates};

@@ -70,7 +70,7 @@ pub(super) fn read(game: &mut dyn Game, typed: &str, whole_turn: bool) -> Result
         _ => {}
     }
     let text = without_move_number(typed);
-    let written_out = write_out_repeats(text);
+    let written_out = super::usi::respelled(game, text).or_else(|| write_out_repeats(text));
     let text = written_out.as_deref().unwrap_or(text);
     read_in_order(game, text, typed, whole_turn).or_else(|error| {
         // Players list the parts of a throw from the highest point down, whichever must be played first.

@@ -6,6 +6,7 @@ mod memory;
 mod pdn_fen;
 mod pieces;
 mod progress;
+mod sfen;
 mod soundness;
 
 use std::sync::Arc;
@@ -32,6 +33,8 @@ pub fn read_position(rules: &Arc<Rules>, text: &str) -> Result<Position, Positio
         soundness::all_promoted(rules, pdn_fen::read(rules, text)?)?
     } else if text.contains(['=', ':']) {
         read_fields(rules, text)?
+    } else if text.contains('/') && crate::promoted::in_game(rules) {
+        sfen::read(rules, text)?
     } else if text.contains('/') {
         soundness::all_promoted(rules, fen::read(rules, text)?)?
     } else {
@@ -76,6 +79,7 @@ pub fn write_position(rules: &Rules, position: &Position) -> String {
 /// A FEN with this move number, or in a game of draughts a PDN FEN. `None` if neither can hold the pieces.
 pub fn write_fen(game: &dyn Game, move_number: u32) -> Option<String> {
     match Family::of(game.rules())? {
+        Family::Chess if crate::promoted::in_game(game.rules()) => sfen::write(game, move_number),
         Family::Chess => fen::write(game, move_number),
         Family::Draughts => pdn_fen::write(game),
     }

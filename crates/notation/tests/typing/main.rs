@@ -2,6 +2,7 @@
 
 mod moves;
 mod positions;
+mod shogi;
 
 use std::sync::Arc;
 

@@ -68,12 +68,14 @@ impl Builder<'_> {
             Rule::TRACK => Shape::Track(first),
             _ => Shape::Grid { files: first, ranks: self.expr(parts.seek(Rule::value))?, hex: word == Rule::HEX },
         };
-        let mut board = Board { shape, only: None, shared: None, stacked: None, numbered: None };
+        let mut board = Board { shape, only: None, shared: None, stacked: None, numbered: None, first_corner: None };
         for part in parts.0 {
             match part.as_rule() {
                 Rule::SHARED => board.shared = Some(self.span(&part)),
                 Rule::STACKED => board.stacked = Some(self.span(&part)),
                 Rule::NUMBERED => board.numbered = Some(self.span(&part)),
+                Rule::FROM => {}
+                Rule::name => board.first_corner = Some(self.name(&part)),
                 _ => board.only = Some(self.after_word(part)?),
             }
         }

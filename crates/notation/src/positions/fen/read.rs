@@ -11,7 +11,11 @@ use crate::{names, white_and_black};
 pub fn fen_move_number(text: &str) -> Option<u32> {
     let numbers =
         text.split_whitespace().skip(2).filter_map(|field| field.parse().ok().filter(|_| !field.contains('+')));
-    numbers.filter(|_| !text.contains([':', '='])).nth(1).filter(|&number| number > 0)
+    numbers
+        .filter(|_| !text.contains([':', '=']))
+        .nth(1)
+        .filter(|&number| number > 0)
+        .or_else(|| crate::positions::sfen::move_number(text))
 }
 
 pub(in crate::positions) fn read(rules: &Rules, text: &str) -> Result<Position, PositionError> {
