@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use houserules_engine::{Action, Game, Next, Position, Rng};
-use houserules_notation::{MoveError, play_text, read_position};
+use houserules_notation::{MoveError, counted_from_one, may_count_from_zero, play_text, read_position};
 use houserules_rules::Rules;
 
 use crate::{Explanation, explain};
@@ -82,6 +82,14 @@ pub(crate) fn split_line(line: &str) -> impl Iterator<Item = &str> {
 /// # Errors
 /// At the first move that cannot be played, where the game then stands.
 pub fn play_line(game: &mut dyn Game, line: &str, rng: &mut Rng) -> Result<Vec<Action>, LineError> {
+    // Whether ranks are counted from 0 can be told only from the line as a whole.
+    let plays = |line: &str| play_moves(game.fork().as_mut(), line, &mut rng.clone()).is_ok();
+    let raised = (may_count_from_zero(game.rules()) && !plays(line)).then(|| counted_from_one(line));
+    let raised = raised.filter(|line| plays(line));
+    play_moves(game, raised.as_deref().unwrap_or(line), rng)
+}
+
+fn play_moves(game: &mut dyn Game, line: &str, rng: &mut Rng) -> Result<Vec<Action>, LineError> {
     let (mut actions, mut number) = (Vec::new(), 1);
     let mut waiting: VecDeque<&str> = split_line(line).collect();
     while let Some(text) = waiting.pop_front() {

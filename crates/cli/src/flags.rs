@@ -118,7 +118,10 @@ impl StartFlags {
     pub fn apply(&self, game: &mut dyn Game, rng: &mut Rng) -> Result<Start> {
         let mut start = Start::default();
         if let Some(text) = &self.position {
-            start.position = Some(houserules_analysis::load_position(game, text).map_err(Failure::input)?);
+            let position = houserules_analysis::load_position(game, text).map_err(Failure::input)?;
+            houserules_notation::check_typed_position(game.rules(), &position)
+                .map_err(|error| Failure::input(format!("cannot read the position: {error}")))?;
+            start.position = Some(position);
         }
         let played = houserules_analysis::play_line(game, self.after.as_deref().unwrap_or(""), rng);
         sound(game)?;

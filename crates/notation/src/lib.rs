@@ -1,5 +1,6 @@
 //! Reads and writes the moves and positions of any game, knowing nothing but its rules.
 
+mod course;
 mod family;
 mod moves;
 mod names;
@@ -7,7 +8,14 @@ mod positions;
 mod promoted;
 mod text;
 
+pub use course::{Course, own_name};
 pub use family::{Family, white_and_black};
-pub use moves::{Algebraic, Illegal, MoveError, list_moves, play_text, play_turn, write_actions, write_coordinates};
-pub use positions::{PositionError, fen_move_number, read_position, write_fen, write_position};
+pub use moves::{
+    Algebraic, Illegal, MoveError, counted_from_one, list_moves, may_count_from_zero, pdn_squares, play_as_player,
+    play_text, play_turn, write_actions, write_as_player, write_coordinates, write_coordinates_with,
+};
+pub use positions::{
+    Epd, PositionError, check_typed_position, fen_move_number, has_stale_rights, is_shuffled, read_position,
+    without_a_move, write_fen, write_position,
+};
 pub use text::quotable;

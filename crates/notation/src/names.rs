@@ -2,6 +2,7 @@
 
 use houserules_rules::{Board, KindId, PlaceId, PlayerId, Rules, Shape, Unit};
 
+use crate::Family;
 use crate::text::{Text, alike, fold};
 
 /// How far a reading strays from the way that moves are written. The cheapest reading wins.
@@ -18,6 +19,14 @@ pub(crate) fn kind_ids(rules: &Rules) -> impl Iterator<Item = KindId> + use<> {
 
 pub(crate) fn lettered(rules: &Rules, letter: char) -> Option<KindId> {
     kind_ids(rules).find(|kind| fold(rules.kinds[kind.index()].letter) == fold(letter))
+}
+
+/// By its letter, or in a game of chess by the initial of its name, if that is no other kind's letter or initial.
+pub(crate) fn lettered_or_initialled(rules: &Rules, letter: char) -> Option<KindId> {
+    lettered(rules, letter).or_else(|| {
+        let mut kinds = kind_ids(rules).filter(|kind| rules.kinds[kind.index()].name.starts_with(fold(letter)));
+        kinds.next().filter(|_| kinds.next().is_none() && Family::of(rules) == Some(Family::Chess))
+    })
 }
 
 /// The kind whose letter algebraic notation leaves out.
@@ -106,6 +115,9 @@ pub(crate) fn read_kinds(rules: &Rules, text: &Text, at: usize) -> Vec<(KindId, 
             found.extend(symbols.take(1).map(|_| (id, start + 1, 0)));
         }
         found.extend(text.word(start, &kind.name).map(|end| (id, end, 1)));
+    }
+    if typed.is_ascii_uppercase() && lettered(rules, typed).is_none() {
+        found.extend(lettered_or_initialled(rules, typed).map(|kind| (kind, start + 1, 1)));
     }
     for (russian, usual) in RUSSIAN_LETTERS {
         if (!typed.is_ascii() || usual == 'K' || typed.is_uppercase() && lettered(rules, typed).is_none())

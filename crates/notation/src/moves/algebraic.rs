@@ -7,8 +7,8 @@ use houserules_rules::{KindId, PlaceId, Rules};
 
 use super::description::Manner;
 use super::search::moves;
-use super::{read, template, turn, write};
-use crate::names;
+use super::{castling, read, template, turn, write};
+use crate::{is_shuffled, names};
 
 /// Writes the turns of one game's rules in Standard Algebraic Notation.
 pub struct Algebraic {
@@ -28,11 +28,11 @@ impl Algebraic {
             game.apply(Action::Move(*made));
             let mut others = game.rules().player_ids().filter(|&player| player != mover);
             let checks = self.has_check && others.any(|player| game.check(player).is_some());
-            let won = matches!(game.next(), Next::Over(outcome) if outcome.won_by(mover));
-            let sign = match (checks, won) {
-                (true, true) => "#",
-                (true, false) => "+",
-                (false, _) => "",
+            // In the variants, any move that decides the game has the sign of mate.
+            let sign = match game.next() {
+                Next::Over(outcome) if outcome.winners != 0 => "#",
+                _ if checks => "+",
+                _ => "",
             };
             game.undo();
             Some(text + sign)
@@ -42,8 +42,19 @@ impl Algebraic {
 
 /// One whole turn as UCI writes it, with commas between its moves. The game is left as it was.
 pub fn write_coordinates(game: &mut dyn Game, actions: &[Action]) -> String {
+    write_coordinates_with(game, actions, false)
+}
+
+/// As [`write_coordinates`]. Castling is written as the king taking its own rook if that is asked for, and wherever the
+/// pieces are shuffled, since the king may then go one square or none.
+pub fn write_coordinates_with(game: &mut dyn Game, actions: &[Action], king_takes_rook: bool) -> String {
     as_one_word(game, actions, "0000", |game, made| {
         let rules = game.rules();
+        if let Some((king, rook)) = castling::king_and_rook(game, made)
+            && (king_takes_rook || is_shuffled(rules))
+        {
+            return Some(format!("{}{}", square(rules, king)?, square(rules, rook)?));
+        }
         let signed = |kind| crate::promoted::origin(rules, kind).map(|_| "+".to_owned());
         let suffix = |kind| signed(kind).unwrap_or_else(|| letter(rules, kind).to_lowercase());
         let promotion = new_kind(made).map(suffix).unwrap_or_default();
@@ -85,7 +96,9 @@ fn standard(game: &mut dyn Game, made: &Move) -> Option<String> {
         return name.spelling.as_ref().map(|spelling| spelling.replace(' ', "_"));
     }
     if Manner::of(&rules, made) != Manner::Going {
-        return dropped(&rules, made);
+        let is_pawn = made.piece() == names::unlettered(&rules);
+        return dropped(&rules, made)
+            .map(|text| text[if is_pawn { text.find('@').unwrap_or(0) } else { 0 }..].to_owned());
     }
     let mut legal = Vec::new();
     game.actions(&mut legal);
@@ -93,6 +106,7 @@ fn standard(game: &mut dyn Game, made: &Move) -> Option<String> {
     let (file, rank) = board.coordinates(made.from)?;
     let alike =
         moves(&legal).filter(|other| (other.piece, other.to) == (made.piece, made.to) && other.from != made.from);
+    let alike = alike.filter(|other| castling::is_short(&rules, other).is_none());
     let rivals: Vec<(usize, usize)> = alike.filter_map(|other| board.coordinates(other.from)).collect();
 
     let is_pawn = made.piece() == names::unlettered(&rules);

@@ -11,6 +11,9 @@ pub enum MoveError {
     NoSuchPlace { text: String, place: String },
     #[error("{0}")]
     Illegal(Box<Illegal>),
+    /// The text names no squares, so there is nothing to ask the rules about.
+    #[error("`{text}` is not a legal move")]
+    NoneFits { text: String },
     #[error("`{text}` could mean {}", either(.readings))]
     Ambiguous { text: String, readings: Vec<String> },
     #[error("`{text}` could mean too many moves: give every step")]

@@ -4,6 +4,7 @@ use houserules_rules::{Form, MoveId, MoveName, PlaceId, Rules};
 
 use super::description::{Description, Manner};
 use super::template::{self, Part};
+use crate::Family;
 use crate::names::{self, Cost};
 use crate::text::Text;
 
@@ -44,6 +45,8 @@ pub(super) fn read(rules: &Rules, text: &Text, at: usize, landed: Option<PlaceId
 }
 
 const JOINERS: &str = "-x:/";
+/// More than any reading of the capital as a piece costs.
+const CAPITAL_FILE: Cost = 8;
 
 /// The offset after any signs of check, of a hit and of praise or blame.
 pub(super) fn skip_remarks(text: &Text, mut at: usize) -> usize {
@@ -117,7 +120,15 @@ impl Reader<'_> {
         let (rules, text, at) = (self.rules, self.text, start.end);
         let board = &rules.board;
         if let Some((from, end)) = names::read_place(board, text, at) {
-            self.target(start.with(end, 0, |said| said.from = Some(from)));
+            // `B2b3` is a bishop's move in the standard, and only failing that the move from b2.
+            let typed = text.typed(text.skip(at, ""));
+            let looks_like_a_piece = !lettered
+                && typed.is_ascii_uppercase()
+                && !text.all_capitals()
+                && names::lettered_or_initialled(rules, typed).is_some()
+                && Family::of(rules) == Some(Family::Chess);
+            let cost = if looks_like_a_piece { CAPITAL_FILE } else { 0 };
+            self.target(start.with(end, cost, |said| said.from = Some(from)));
         }
         if let Some((_, end)) = text.one_of(at, "@") {
             let piece = start.said.piece.or(names::unlettered(rules));

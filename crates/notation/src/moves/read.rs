@@ -7,7 +7,7 @@ use houserules_rules::{Choice, Exit, ExitWord, Node, Rules, Shape, Stmt};
 
 use super::error::{Illegal, MoveError};
 use super::search::{Failure, Reading, Search};
-use super::{turn, write};
+use super::{own_numbers, relative, turn, write};
 use crate::names;
 use crate::text::{Text, alike, quotable};
 
@@ -44,9 +44,22 @@ pub fn play_turn(game: &mut dyn Game, text: &str) -> Result<Vec<Action>, MoveErr
     play(game, text, true, None)
 }
 
+/// As [`play_turn`], for a text that is known to count the points from its player's side.
+///
+/// # Errors
+/// The game is then as it was.
+pub fn play_as_player(game: &mut dyn Game, text: &str) -> Result<Vec<Action>, MoveError> {
+    is_going_on(game, text)?;
+    let on_board = own_numbers::to_board(game, text);
+    let Reading { actions, .. } = read_parts(game, on_board.as_deref().unwrap_or(text), text, true)?;
+    actions.iter().for_each(|&action| game.apply(action));
+    Ok(actions)
+}
+
 fn play(game: &mut dyn Game, text: &str, whole_turn: bool, rng: Option<&mut Rng>) -> Result<Vec<Action>, MoveError> {
     let Reading { mut actions, throw_open, .. } = match read(game, text, whole_turn) {
         Err(_) if alike(text.trim(), "stop") && stopped_by_itself(game) => return Ok(Vec::new()),
+        Err(_) if alike(text.trim(), "pass") && left_a_die(game) => return Ok(Vec::new()),
         reading => reading?,
     };
     actions.iter().for_each(|&action| game.apply(action));
@@ -62,14 +75,56 @@ fn play(game: &mut dyn Game, text: &str, whole_turn: bool, rng: Option<&mut Rng>
     Ok(actions)
 }
 
-/// Leaves the game as it was.
-pub(super) fn read(game: &mut dyn Game, typed: &str, whole_turn: bool) -> Result<Reading, MoveError> {
+fn is_going_on(game: &dyn Game, typed: &str) -> Result<(), MoveError> {
     match (game.next(), game.fault()) {
-        (Next::Over(_), _) => return Err(MoveError::GameOver { text: quotable(typed) }),
-        (_, Some(fault)) => return Err(MoveError::Broken(fault)),
-        _ => {}
+        (Next::Over(_), _) => Err(MoveError::GameOver { text: quotable(typed) }),
+        (_, Some(fault)) => Err(MoveError::Broken(fault)),
+        _ => Ok(()),
     }
+}
+
+/// Other numberings of the board are tried only where its own gives no move. Leaves the game as it was.
+pub(super) fn read(game: &mut dyn Game, typed: &str, whole_turn: bool) -> Result<Reading, MoveError> {
+    is_going_on(game, typed)?;
     let text = without_move_number(typed);
+    read_parts(game, text, typed, whole_turn).or_else(|error| {
+        if !matches!(error, MoveError::Illegal(_) | MoveError::NoSuchPlace { .. } | MoveError::Unreadable { .. }) {
+            return Err(error);
+        }
+        if let Some(coordinates) = relative::translate(game, text) {
+            return read_parts(game, &coordinates?, typed, whole_turn);
+        }
+        match own_numbers::to_board(game, text).filter(|on_board| on_board != text.trim()) {
+            Some(on_board) if !own_numbers::suits_the_board(game, text) => {
+                let is_meant = own_numbers::suits_the_board(game, &on_board) || !matches!(error, MoveError::Illegal(_));
+                read_parts(game, &on_board, typed, whole_turn).map_err(|own| if is_meant { own } else { error })
+            }
+            _ => Err(error),
+        }
+    })
+}
+
+/// A play of the dice may have a `pass` for each die that is left over.
+fn read_parts(game: &mut dyn Game, text: &str, typed: &str, whole_turn: bool) -> Result<Reading, MoveError> {
+    read_in_any_order(game, text, typed, whole_turn).or_else(|error| {
+        let (passes, played): (Vec<&str>, Vec<&str>) = text.split_whitespace().partition(|word| alike(word, "pass"));
+        if passes.is_empty() {
+            return Err(error);
+        }
+        let played = if played.is_empty() { "pass".to_owned() } else { played.join(" ") };
+        let reading = read_in_any_order(game, &played, typed, true).ok().filter(|reading| {
+            let Some((&last, earlier)) = reading.actions.split_last() else { return false };
+            earlier.iter().for_each(|&action| game.apply(action));
+            let has_dice_left = game.dice().len() >= passes.len() + usize::from(last != Action::Pass);
+            let ends = turn::apply(game, last);
+            turn::take_back(game, reading.actions.len());
+            has_dice_left && ends
+        });
+        reading.ok_or(error)
+    })
+}
+
+fn read_in_any_order(game: &mut dyn Game, text: &str, typed: &str, whole_turn: bool) -> Result<Reading, MoveError> {
     let written_out = super::usi::respelled(game, text).or_else(|| write_out_repeats(text));
     let text = written_out.as_deref().unwrap_or(text);
     read_in_order(game, text, typed, whole_turn).or_else(|error| {
@@ -191,6 +246,12 @@ fn permutations(parts: &[&str]) -> Vec<String> {
         permutations(&others).into_iter().map(move |rest| format!("{} {rest}", parts[first]))
     };
     (0..parts.len()).flat_map(starting_with).collect()
+}
+
+/// Whether a turn has just ended with a die that could not be played.
+fn left_a_die(game: &dyn Game) -> bool {
+    let mut before = game.fork();
+    !game.turn_begun() && before.undo() && before.dice().len() > 1 && stopped_by_itself(game)
 }
 
 /// Whether a move has just ended its turn, in a game whose turns the player usually has to stop.

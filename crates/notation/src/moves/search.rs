@@ -6,7 +6,7 @@ use houserules_rules::{PlaceId, Rules};
 use super::description::{Description, Manner};
 use super::error::MoveError;
 use super::phrases::{self, Phrase};
-use super::{drops, template, turn};
+use super::{castling, drops, template, turn};
 use crate::names::{self, Cost};
 use crate::text::{Text, quotable};
 
@@ -327,7 +327,7 @@ impl<'a> Search<'a> {
     fn price(&self, phrase: &Phrase, made: &Move, legal: &[Action]) -> Option<Cost> {
         let (rules, said) = (self.rules, &phrase.said);
         if !said.fits(rules, made) {
-            return None;
+            return castling::is_described(self.game, said, made).then_some(phrase.cost + 2);
         }
         let name = &rules.moves[made.rule.index()];
         let foreign = said.rule.is_none() && name.spelling.is_some();

@@ -21,6 +21,14 @@ pub(super) fn hits(game: &dyn Game, made: &Move) -> bool {
         && others.any(|owner| names::kind_ids(rules).any(|kind| game.count(made.to, Piece { owner, kind }) > 0))
 }
 
+/// What the actions come to, as a reading tells it. The game is left as it was.
+pub(super) fn outcome(game: &mut dyn Game, actions: &[Action]) -> (u64, u32) {
+    actions.iter().for_each(|&action| game.apply(action));
+    let outcome = (game.hash(), game.turns());
+    take_back(game, actions.len());
+    outcome
+}
+
 pub(super) fn take_back(game: &mut dyn Game, actions: usize) {
     for _ in 0..actions {
         game.undo();

@@ -9,19 +9,37 @@ use houserules_rules::{Choice, PlaceId, Rules};
 use super::description::Manner;
 use super::search::moves;
 use super::template::{self, Part};
-use super::{drops, read, turn};
+use super::{drops, own_numbers, read, turn};
 use crate::names;
 
 /// Writes legal actions that start from the game's present state, and leaves the game as it was. Turns are joined by
 /// `; `. The text reads back to the same position.
 pub fn write_actions(game: &mut dyn Game, actions: &[Action]) -> String {
+    write_turns(game, actions, |_, _, text| text)
+}
+
+/// As [`write_actions`], with the points of a tables game as the player of each turn counts them.
+pub fn write_as_player(game: &mut dyn Game, actions: &[Action]) -> String {
+    write_turns(game, actions, |game, turn, text| {
+        let Some(own) = own_numbers::from_board(game.rules(), game.mover(), &text) else { return text };
+        let outcome = turn::outcome(game, turn);
+        if read::read(game, &own, false).is_ok_and(|reading| reading.outcome == outcome) { own } else { text }
+    })
+}
+
+fn write_turns(
+    game: &mut dyn Game,
+    actions: &[Action],
+    respell: impl Fn(&mut dyn Game, &[Action], String) -> String,
+) -> String {
     let rules = Arc::clone(game.rules());
     let mut turns = Vec::new();
     let mut rest = actions;
     while !rest.is_empty() {
         let steps = spell_turn(game, &rules, rest);
         let (this, later) = rest.split_at(steps.len());
-        turns.push(shortest(game, &steps));
+        let text = shortest(game, &steps);
+        turns.push(respell(game, this, text));
         this.iter().for_each(|&action| game.apply(action));
         rest = later;
     }

@@ -27,7 +27,9 @@ pub enum PositionError {
         "dice and other parts of a turn need its `turn step`: give the position before the throw, and `roll` after it"
     )]
     NoStep,
-    #[error("the castling right `{0}` has no king and rook at home")]
+    #[error(
+        "the castling right `{0}` is for a king or rook off the squares that these rules castle from, as in Chess960"
+    )]
     Castling(char),
     #[error("no pawn can just have passed `{0}`")]
     Passed(String),

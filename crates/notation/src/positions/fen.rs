@@ -1,11 +1,14 @@
 //! Forsyth-Edwards Notation. The `as` of a mark or a counter says which field of it that one fills.
 
 mod castling;
+mod passing;
 mod read;
 mod write;
 
-use houserules_rules::{Counter, Holding, Mark, OptionValue, Rules, Scope, Shape};
+use houserules_engine::{Game, Position};
+use houserules_rules::{Counter, Holding, Mark, OptionValue, Places, PlayerId, Rules, Scope, Shape};
 
+pub use castling::is_shuffled;
 pub use read::fen_move_number;
 pub(super) use read::read;
 pub(super) use write::write;
@@ -52,7 +55,34 @@ fn number_option(rules: &Rules, name: &str) -> Option<i32> {
     }
 }
 
+/// The rooks that may still castle.
+pub(crate) fn castling_rights(game: &dyn Game) -> Places {
+    Layout::of(game.rules()).and_then(|layout| layout.castling).map(|mark| marked(game, mark)).unwrap_or_default()
+}
+
+/// The position after an annotator's null move, in a game for two.
+pub fn without_a_move(game: &dyn Game) -> Position {
+    let (mover, layout) = (PlayerId(1 - game.mover().0), Layout::of(game.rules()));
+    let mut position = Position { mover, previous: None, round_over: None, progress: None, ..game.position() };
+    if let Some(mark) = layout.as_ref().and_then(|layout| layout.passed) {
+        (0..mark.natural.len()).for_each(|index| position.marks[mark.slot(index).index()] = Some(Places::NONE));
+    }
+    if let Some(counter) = layout.and_then(|layout| layout.halfmoves) {
+        let quiet = game.counter(counter.first_slot).saturating_add(1).min(counter.bounds.1);
+        position.counters[counter.first_slot.index()] = Some(quiet);
+    }
+    position
+}
+
+/// A square that is marked as passed, though no pawn can just have passed it.
+pub(super) fn never_passed(rules: &Rules, position: &Position) -> Option<houserules_rules::PlaceId> {
+    let layout = Layout::of(rules)?;
+    let mark = layout.passed?;
+    let marked = position.marks[mark.first_slot.index()].filter(|places| places.len() == 1)?;
+    marked.first().filter(|&place| !passing::is_possible(rules, &layout, mark, position, place))
+}
+
 /// A mark per player is one field of a FEN all the same.
-fn marked(game: &dyn houserules_engine::Game, mark: &Mark) -> houserules_rules::Places {
+fn marked(game: &dyn Game, mark: &Mark) -> Places {
     (0..mark.natural.len()).fold(Default::default(), |all, index| all | game.mark(mark.slot(index)))
 }

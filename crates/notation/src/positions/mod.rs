@@ -1,5 +1,6 @@
 //! Positions as text: the form that serves every game, FEN, and the FEN of PDN.
 
+mod epd;
 mod error;
 mod fen;
 mod memory;
@@ -14,13 +15,16 @@ use std::sync::Arc;
 use houserules_engine::{Game, Position};
 use houserules_rules::Rules;
 
+pub use epd::Epd;
 pub use error::PositionError;
-pub use fen::fen_move_number;
+pub(crate) use fen::castling_rights;
+pub use fen::{fen_move_number, is_shuffled, without_a_move};
+pub use soundness::check_typed_position;
 
 use crate::Family;
 use crate::text::quotable;
 
-/// Reads a position in the general form, or as a FEN or a PDN FEN.
+/// Reads a position in the general form, or as a FEN, an EPD or a PDN FEN.
 ///
 /// # Errors
 /// If it cannot be read, or cannot arise under these rules.
@@ -31,16 +35,21 @@ pub fn read_position(rules: &Arc<Rules>, text: &str) -> Result<Position, Positio
     }
     let position = if pdn_fen::is_one(text) {
         soundness::all_promoted(rules, pdn_fen::read(rules, text)?)?
+    } else if text.contains('/') && !text.contains(['=', ':']) && crate::promoted::in_game(rules) {
+        sfen::read(rules, text)?
+    } else if let Some(epd) = Epd::split(text) {
+        soundness::all_promoted(rules, fen::read(rules, &epd.fen())?.position)?
     } else if text.contains(['=', ':']) {
         read_fields(rules, text)?
-    } else if text.contains('/') && crate::promoted::in_game(rules) {
-        sfen::read(rules, text)?
-    } else if text.contains('/') {
-        soundness::all_promoted(rules, fen::read(rules, text)?)?
     } else {
         return Err(PositionError::Unreadable(quotable(text)));
     };
     soundness::nobody_left_in_check(rules, position)
+}
+
+/// Whether the text is a FEN with a right to castle that its pieces rule out. Reading drops such a right.
+pub fn has_stale_rights(rules: &Arc<Rules>, text: &str) -> bool {
+    Epd::split(unwrapped(text)).is_some_and(|epd| fen::read(rules, &epd.fen()).is_ok_and(|read| read.has_stale_rights))
 }
 
 /// Without the quotes or the `[FEN "…"]` that come along when a position is pasted.

@@ -1,6 +1,8 @@
 //! SFEN, like `4k4/9/4+P4/9/9/9/9/9/4K4 b 2Pg 41`. It is a FEN with a `+` before each promoted piece, `b` for the side
 //! in capitals, the hands as a field of their own, and a count of single moves.
 
+use std::sync::Arc;
+
 use houserules_engine::{Game, Position};
 use houserules_rules::{KindId, Rules, limits};
 
@@ -8,12 +10,12 @@ use super::{PositionError, fen};
 use crate::{names, promoted};
 
 /// Also reads a FEN with the same `+` signs, which is known by its brackets or by its field for en passant.
-pub(super) fn read(rules: &Rules, text: &str) -> Result<Position, PositionError> {
+pub(super) fn read(rules: &Arc<Rules>, text: &str) -> Result<Position, PositionError> {
     let fields = fields(text);
     let board = without_signs(rules, fields.first().unwrap_or(&""))?;
     let rest = fields.get(1..).unwrap_or_default();
     if text.contains('[') || rest.get(2) == Some(&"-") {
-        return fen::read(rules, &format!("{board} {}", rest.join(" ")));
+        return fen::read(rules, &format!("{board} {}", rest.join(" "))).map(|read| read.position);
     }
     let side = match *rest.first().unwrap_or(&"b") {
         "b" | "B" => 'w',
@@ -27,7 +29,7 @@ pub(super) fn read(rules: &Rules, text: &str) -> Result<Position, PositionError>
     if let Some(extra) = rest.get(3) {
         return Err(PositionError::value("a field of an SFEN", extra, "over after the move number"));
     }
-    fen::read(rules, &format!("{board}[{hands}] {side}"))
+    fen::read(rules, &format!("{board}[{hands}] {side}")).map(|read| read.position)
 }
 
 /// The number of the pair of moves that an SFEN stands in. No FEN has a number as its fourth and last field.

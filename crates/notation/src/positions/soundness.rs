@@ -3,34 +3,92 @@
 use std::sync::Arc;
 
 use houserules_engine::{Next, Position, interpreter};
-use houserules_rules::{Holding, Node, PlayerId, Promotion, Rules, Set, Stmt};
+use houserules_rules::{EntryId, Form, Holding, Node, Num, Places, PlayerId, Rules, Selection, Set, Stmt, Which};
 
-use super::{PositionError, pieces};
+use super::{PositionError, fen, pieces};
 
-/// No pawn or man stands where it would have been promoted. Only a FEN is held to this, since a house rule could put a
-/// piece there by other means, and the general form must hold whatever arises.
-pub(super) fn all_promoted(rules: &Rules, position: Position) -> Result<Position, PositionError> {
-    if rules.board.holding != Holding::Single {
-        return Ok(position);
-    }
-    for place in rules.board.on_board.iter() {
-        let Some(piece) = position.top(place) else { continue };
-        let promotions = &rules.sides[piece.owner.index()].promotions;
-        let applies = |rule: &&Promotion| {
-            rule.kinds >> piece.kind.0 & 1 == 1 && matches!(&rule.places, Set::Const(places) if places.contains(place))
+/// The kinds that a rule promotes wherever they come to stand on some places.
+struct Crowning {
+    entry: EntryId,
+    kinds: u32,
+    places: Places,
+}
+
+/// Those of the `becomes` rules, and those of a rule like `after turn { own man on far_rank becomes king }`.
+fn crownings(rules: &Rules, player: PlayerId) -> Vec<Crowning> {
+    let side = &rules.sides[player.index()];
+    // A kind that pieces are promoted to may well stand there.
+    let results = side.promotions.iter().flat_map(|rule| &rule.into).fold(0, |kinds, kind| kinds | 1 << kind.0);
+    let on_arrival = side.promotions.iter().filter_map(|rule| {
+        let Set::Const(places) = &rule.places else { return None };
+        Some(Crowning { entry: rule.entry, kinds: rule.kinds & !results, places: **places })
+    });
+    let afterwards = side.after_move.iter().chain(&side.after_turn).filter_map(|step| {
+        let Stmt::Rule(entry, steps) = step else { return None };
+        let [Stmt::Become { pieces, owner: None, kind: Some(Num::Const(into)) }] = &steps[..] else { return None };
+        let Selection { owners: Which::Among(owners), kinds: Which::Among(kinds), places: Set::Const(places) } = pieces
+        else {
+            return None;
         };
-        if let Some(rule) = promotions.iter().find(applies)
-            && !promotions.iter().any(|rule| rule.into.contains(&piece.kind))
-            && !rules.setup.contains(&(place, piece.owner, piece.kind))
-        {
-            return Err(PositionError::Unpromoted {
-                piece: pieces::name(rules, piece),
-                place: rules.board.name(place).to_owned(),
-                rule: rules.entry(rule.entry).name.clone(),
-            });
-        }
+        let kinds = kinds & !1u32.checked_shl(*into as u32)?;
+        (owners >> player.0 & 1 == 1).then_some(Crowning { entry: *entry, kinds, places: **places })
+    });
+    on_arrival.chain(afterwards).collect()
+}
+
+/// No pawn or man stands where it would have been promoted.
+pub(super) fn all_promoted(rules: &Rules, position: Position) -> Result<Position, PositionError> {
+    unpromoted(rules, &position).map_or(Ok(position), Err)
+}
+
+fn unpromoted(rules: &Rules, position: &Position) -> Option<PositionError> {
+    let crownings: Vec<_> = rules.player_ids().map(|player| crownings(rules, player)).collect();
+    rules.board.on_board.iter().filter(|_| rules.board.holding == Holding::Single).find_map(|place| {
+        let piece = position.top(place).filter(|piece| !rules.setup.contains(&(place, piece.owner, piece.kind)))?;
+        let applies = |rule: &&Crowning| rule.kinds >> piece.kind.0 & 1 == 1 && rule.places.contains(place);
+        let rule = rules.entry(crownings[piece.owner.index()].iter().find(applies)?.entry).name.clone();
+        let (piece, place) = (pieces::name(rules, piece), rules.board.name(place).to_owned());
+        Some(PositionError::Unpromoted { piece, place, rule })
+    })
+}
+
+/// Holds a position in the general form to what a FEN is held to, where the rules have no other means to bring it about.
+/// This is for what people type: a saved game opens with whatever position it was begun from.
+///
+/// # Errors
+/// For a piece that would have been promoted, or a square that no pawn has passed.
+pub fn check_typed_position(rules: &Rules, position: &Position) -> Result<(), PositionError> {
+    let crowns = |entry| rules.player_ids().flat_map(|player| crownings(rules, player)).any(|rule| rule.entry == entry);
+    let mut rearranges =
+        |node| matches!(node, Node::Stmt(Stmt::Put { .. } | Stmt::Send(..) | Stmt::Become { .. } | Stmt::SetNext(_)));
+    let is_plain = rules.sides.iter().all(|side| {
+        // The rook that castling moves is no pawn.
+        let moves = side
+            .moves
+            .iter()
+            .zip(&rules.moves)
+            .filter(|(_, name)| !name.spelling.as_ref().is_some_and(|text| text.starts_with("O-O")));
+        let rest = [
+            &rules.opening,
+            &side.before_move,
+            &side.on_capture,
+            &side.after_move,
+            &side.turn,
+            &side.after_turn,
+            &side.after_round,
+        ];
+        let mut steps = moves.flat_map(|(rule, _)| &rule.effects).chain(rest.into_iter().flatten());
+        side.moves.iter().all(|rule| !matches!(rule.form, Form::Put { .. }))
+            && steps.all(|step| {
+                matches!(step, Stmt::Rule(entry, _) if crowns(*entry)) || !Node::Stmt(step).contains(&mut rearranges)
+            })
+    });
+    if !is_plain || position.progress.is_some() {
+        return Ok(());
     }
-    Ok(position)
+    let passed =
+        fen::never_passed(rules, position).map(|place| PositionError::Passed(rules.board.name(place).to_owned()));
+    unpromoted(rules, position).or(passed).map_or(Ok(()), Err)
 }
 
 /// Where two players move strictly in turn, the one who has just moved is not in check, unless that ended the game.

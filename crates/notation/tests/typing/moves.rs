@@ -1,5 +1,7 @@
 use houserules_engine::Game;
-use houserules_notation::{Algebraic, list_moves, play_text, play_turn, write_actions};
+use houserules_notation::{
+    Algebraic, list_moves, play_text, play_turn, write_actions, write_as_player, write_coordinates_with,
+};
 
 use crate::game;
 
@@ -52,6 +54,74 @@ fn a_small_b_is_a_file_where_a_pawn_fits() {
     all_mean(position(), "b2-c3", "bxc3|bc3");
     all_mean(position(), "d2-c3", "Bxc3|Bc3");
     all_mean(position(), "d2-e3", "be3");
+}
+
+#[test]
+fn a_capital_is_a_piece_before_it_is_a_file() {
+    let bishops = || game("chess", "4k3/8/8/8/2B5/8/1PB5/4K3 w - - 0 1", "");
+    all_mean(bishops(), "c2-b3", "B2b3|B2-b3|B2b3+");
+    all_mean(bishops(), "b2-b3", "b2b3|B2B3");
+    all_mean(game("chess", "", ""), "b2-b3", "B2b3");
+    all_mean(game("chess", "4k3/8/8/8/3B4/2n5/1P1B4/7K w", ""), "d2-c3", "B2xc3");
+    all_mean(game("capablanca-chess", "9k/10/10/10/10/10/P1A7/5K4 w", ""), "c2-a3", "A2a3");
+}
+
+#[test]
+fn castling_may_be_the_king_taking_its_rook() {
+    let mut game = game("chess", "r3k2r/8/8/8/8/8/8/R3K2R b KQkq", "");
+    let actions = play_turn(game.as_mut(), "e8a8").unwrap();
+    game.undo();
+    assert_eq!(write_actions(game.as_mut(), &actions), "O-O-O");
+    assert_eq!([false, true].map(|flag| write_coordinates_with(game.as_mut(), &actions, flag)), ["e8c8", "e8a8"]);
+    all_mean(crate::game("chess960", "r2k3r/8/8/8/8/8/8/R2K3R w HAha", ""), "O-O", "d1h1|d1g1|0-0");
+}
+
+#[test]
+fn xiangqi_is_read_as_its_players_write_it() {
+    let after = |moves| game("xiangqi", "", moves);
+    all_mean(after(""), "h3-e3", "C2=5|C2.5|c2=5|炮二平五|Che3");
+    all_mean(after(""), "h1-g3", "H2+3|N2+3|马二进三|Hg3|h0g2|H0-G2");
+    all_mean(after(""), "c1-e3", "E7+5|B7+5|Ece3|相七進五");
+    all_mean(after("C2=5"), "h10-g8", "H8+7|h8+7|马８进７");
+    all_mean(after("C2=5"), "a10-a8", "R1+2|车1进2");
+    let tandem = || game("xiangqi", "3k5/9/2P6/2P6/2P6/R8/9/R8/9/4K4 w", "");
+    all_mean(tandem(), "a5-b5", "R+=8|+R.8|前车平八");
+    all_mean(tandem(), "a3-a1", "R--2|-R-2|R9-2");
+    all_mean(tandem(), "c7-d7", "27=6|中兵平六");
+    assert_eq!(refusal(tandem(), "R9=8"), "`R9=8` could mean `a3-b3` or `a5-b5`");
+    assert_eq!(refusal(after(""), "H2+4"), "`H2+4` is not a legal move");
+}
+
+#[test]
+fn each_player_may_count_the_points_from_their_own_side() {
+    let black = |throw: &str| game("backgammon roll_off=no", "", &format!("roll 4 2; 8/4 6/4; {throw}"));
+    all_mean(black("roll 6 1"), "12/18 17/18", "13/7 8/7|13-7, 8-7");
+    all_mean(black("roll 3 3"), "17/20 17/20 19/22 19/22", "8/5(2) 6/3(2)");
+    let entering = || game("backgammon", "turn=black; white checker: 5 6*2; black checker: bar 19", "roll 5 2");
+    all_mean(entering(), "bar/5* 19/21", "25/20* 6/4|bar/20 6/4");
+    all_mean(game("backgammon", "white checker: 6 5 1; black checker: 19", "roll 6 5"), "6/off 5/off", "6/0 5/0");
+    let mut game = entering();
+    let actions = play_text(game.as_mut(), "bar/5 19/21", None).unwrap();
+    actions.iter().for_each(|_| _ = game.undo());
+    assert_eq!(write_as_player(game.as_mut(), &actions), "bar/20* 6/4");
+}
+
+#[test]
+fn where_both_run_one_way_the_numbers_of_the_board_come_first() {
+    let nardy = |white: &str| {
+        game("long-nardy", &format!("turn=black; white checker: {white}; black checker: 12*15"), "roll 6 5")
+    };
+    all_mean(nardy("24*15"), "12/6/1", "24/18/13");
+    let both = game("long-nardy", "turn=black; white checker: 18 23*14; black checker: 24 12*14", "roll 6 5");
+    assert_eq!(refusal(both, "24/18"), "`24/18` is not a legal move");
+}
+
+#[test]
+fn a_die_left_over_may_be_a_pass() {
+    let position = "turn=white; white checker: bar 6*14; black checker: 19*2 20*2 21*2 22*2 23*2 18*5 5*2";
+    all_mean(game("backgammon", position, "roll 6 1"), "bar/24", "bar/24 pass|25/24 Pass|bar/24; pass|pass bar/24");
+    assert!(refusal(game("backgammon roll_off=no", "", "roll 6 1"), "13/7 pass").contains("not a legal move"));
+    assert!(refusal(game("backgammon roll_off=no", "", "roll 6 1"), "13/7 8/7 pass").contains("turn is over"));
 }
 
 #[test]

@@ -1,24 +1,29 @@
+use std::sync::Arc;
+
 use houserules_engine::{Piece, Position};
 use houserules_rules::{Mark, PlaceId, Places, PlayerId, Rules, Scope};
 
-use super::{Layout, castling};
+use super::{Layout, castling, passing};
 use crate::positions::memory::counted;
-use crate::positions::{PositionError, pieces};
+use crate::positions::{Epd, PositionError, pieces, sfen};
 use crate::text::{fold, quotable};
 use crate::{names, white_and_black};
 
 /// The number of the move that a FEN stands before, if it gives one.
 pub fn fen_move_number(text: &str) -> Option<u32> {
-    let numbers =
-        text.split_whitespace().skip(2).filter_map(|field| field.parse().ok().filter(|_| !field.contains('+')));
-    numbers
-        .filter(|_| !text.contains([':', '=']))
-        .nth(1)
-        .filter(|&number| number > 0)
-        .or_else(|| crate::positions::sfen::move_number(text))
+    sfen::move_number(text).or_else(|| {
+        let fen = Epd::split(text)?.fen();
+        let counts = fen.split_whitespace().skip(2).filter(|field| !field.contains('+'));
+        counts.filter_map(|field| field.parse().ok()).nth(1).filter(|&number| number > 0)
+    })
 }
 
-pub(in crate::positions) fn read(rules: &Rules, text: &str) -> Result<Position, PositionError> {
+pub(in crate::positions) struct Read {
+    pub position: Position,
+    pub has_stale_rights: bool,
+}
+
+pub(in crate::positions) fn read(rules: &Arc<Rules>, text: &str) -> Result<Read, PositionError> {
     let layout = Layout::of(rules).ok_or(PositionError::Unsuited("FEN"))?;
     // Capitals matter here, so the text cannot be folded whole.
     let plain = |sign: char| match fold(sign) {
@@ -40,14 +45,19 @@ pub(in crate::positions) fn read(rules: &Rules, text: &str) -> Result<Position, 
     };
     let (counts, rights): (Vec<&str>, Vec<&str>) =
         fields.partition(|field| field.trim_start_matches(['+', '-']).starts_with(|sign: char| sign.is_ascii_digit()));
-    reader.rights(&rights)?;
+    if let Some(extra) = rights.get(2) {
+        return Err(PositionError::value("a count of moves", extra, "a number"));
+    }
     reader.counts(&counts)?;
     pieces::put_in_order(rules, &mut reader.position);
-    Ok(reader.position)
+    // A game without castling or en passant ignores these fields, which programs fill in for every variant.
+    let has_stale_rights = rights.first().map_or(Ok(false), |field| reader.castling(field))?;
+    rights.get(1).map_or(Ok(()), |field| reader.passed(field))?;
+    Ok(Read { position: reader.position, has_stale_rights })
 }
 
 struct Reader<'a> {
-    rules: &'a Rules,
+    rules: &'a Arc<Rules>,
     layout: &'a Layout<'a>,
     position: Position,
 }
@@ -100,34 +110,32 @@ impl Reader<'_> {
 
     fn piece(&self, letter: char) -> Result<Piece, PositionError> {
         let owner = white_and_black(self.rules)[usize::from(!letter.is_uppercase())];
-        let kind = names::lettered(self.rules, letter).ok_or_else(|| {
+        let kind = names::lettered_or_initialled(self.rules, letter).ok_or_else(|| {
             let known: Vec<String> = self.rules.kinds.iter().map(|kind| kind.letter.to_string()).collect();
             PositionError::unknown("piece", &letter.to_string(), known.iter().map(String::as_str))
         })?;
         Ok(Piece { owner, kind })
     }
 
-    /// A game without castling or en passant ignores these fields, which programs fill in for every variant.
-    fn rights(&mut self, fields: &[&str]) -> Result<(), PositionError> {
-        if let Some(extra) = fields.get(2) {
-            return Err(PositionError::value("a count of moves", extra, "a number"));
+    /// Tells whether a right had to be dropped.
+    fn castling(&mut self, field: &str) -> Result<bool, PositionError> {
+        let Some(mark) = self.layout.castling else { return Ok(false) };
+        self.clear(mark);
+        let rooks = castling::read(self.rules, self.layout, &self.position, field)?;
+        rooks.iter().flatten().for_each(|&(owner, place)| self.mark(mark, owner, place));
+        Ok(rooks.contains(&None))
+    }
+
+    fn passed(&mut self, field: &str) -> Result<(), PositionError> {
+        let Some(mark) = self.layout.passed.filter(|_| field != "-") else { return Ok(()) };
+        let place = pieces::place(self.rules, field)?;
+        if !passing::is_possible(self.rules, self.layout, mark, &self.position, place) {
+            return Err(PositionError::Passed(quotable(field)));
         }
-        if let Some((mark, field)) = self.layout.castling.zip(fields.first()) {
-            self.clear(mark);
-            for (owner, place) in castling::read(self.rules, self.layout, &self.position, field)? {
-                self.mark(mark, owner, place);
-            }
-        }
-        if let Some((mark, &field)) = self.layout.passed.zip(fields.get(1).filter(|&&field| field != "-")) {
-            let (place, passer) = (pieces::place(self.rules, field)?, PlayerId(1 - self.position.mover.0));
-            let step = if passer == PlayerId(0) { 1 } else { -1 } * self.layout.files as isize;
-            let holds = |steps: isize| self.position.pieces.get(place.index().checked_add_signed(steps * step)?);
-            let pawn = names::unlettered(self.rules);
-            let is_passer = |piece: &Piece| piece.owner == passer && pawn.is_none_or(|pawn| piece.kind == pawn);
-            if self.position.top(place).is_some() || !holds(1).is_some_and(|beyond| beyond.iter().any(is_passer)) {
-                return Err(PositionError::Passed(quotable(field)));
-            }
-            self.mark(mark, passer, place);
+        let without = self.position.clone();
+        self.mark(mark, PlayerId(1 - without.mover.0), place);
+        if passing::makes_no_difference(self.rules, &self.position, &without) {
+            self.position = without;
         }
         Ok(())
     }
