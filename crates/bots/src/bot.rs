@@ -9,6 +9,7 @@ use crate::budget::{Budget, Prices};
 use crate::judge::Judge;
 use crate::recall::Recall;
 use crate::search::{self, AlphaBeta, Memory};
+use crate::sight::{Partial, Sight};
 
 pub const LEVELS: RangeInclusive<u8> = 1..=5;
 pub const DEFAULT_LEVEL: u8 = 3;
@@ -50,11 +51,27 @@ struct Bot {
     studied: Option<(Judge, Prices)>,
 }
 
-impl Player for Bot {
-    fn choose(&mut self, game: &mut dyn Game, rng: &mut Rng) -> Option<Action> {
-        let Next::Choose(me) = game.next() else { return game.random_action(rng) };
+impl Bot {
+    /// With `partial`, the game is only an engine to imagine positions on.
+    fn think(
+        &mut self,
+        game: &mut dyn Game,
+        partial: Option<&Partial>,
+        rng: &mut Rng,
+        is_time_up: &dyn Fn() -> bool,
+    ) -> Option<Action> {
         let mut actions = Vec::new();
-        game.actions(&mut actions);
+        let me = match (partial, game.next()) {
+            (Some(partial), _) => {
+                actions.clone_from(&partial.legal);
+                partial.player
+            }
+            (None, Next::Choose(me)) => {
+                game.actions(&mut actions);
+                me
+            }
+            (None, _) => return game.random_action(rng),
+        };
         if actions.len() < 2 {
             return actions.pop();
         }
@@ -62,12 +79,25 @@ impl Player for Bot {
         actions.sort_unstable();
         (1..actions.len()).rev().for_each(|last| actions.swap(last, rng.below(last + 1)));
         let (judge, prices) = self.studied.get_or_insert_with(|| (Judge::new(game.rules()), Prices::of(game)));
-        let mut mind = Mind { level: self.level, judge, prices: *prices, me, rng };
-        Some(match &mut self.recall {
-            Some(recall) => mind.blind(game, recall, &actions),
+        let mut mind = Mind { level: self.level, judge, prices: *prices, me, rng, is_time_up };
+        Some(match partial.zip(self.recall.as_mut()) {
+            Some((partial, recall)) => mind.blind(game, partial, recall, &actions),
             None if mind.judge.traits.is_duel => mind.duel(game, actions),
             None => mind.gamble(game, actions),
         })
+    }
+}
+
+impl Player for Bot {
+    fn choose(&mut self, game: &mut dyn Game, rng: &mut Rng) -> Option<Action> {
+        match self.recall.as_ref().and_then(|_| Sight::of(game)) {
+            Some(mut sight) => self.decide(&mut sight, rng, &|| false),
+            None => self.think(game, None, rng, &|| false),
+        }
+    }
+
+    fn decide(&mut self, sight: &mut Sight, rng: &mut Rng, is_time_up: &dyn Fn() -> bool) -> Option<Action> {
+        self.think(sight.game.as_mut(), sight.partial.as_ref(), rng, is_time_up)
     }
 
     fn glimpse(&mut self, board: &Position, rng: &mut Rng) {
@@ -84,11 +114,12 @@ struct Mind<'a> {
     prices: Prices,
     me: PlayerId,
     rng: &'a mut Rng,
+    is_time_up: &'a dyn Fn() -> bool,
 }
 
 impl Mind<'_> {
     fn duel(&mut self, game: &mut dyn Game, mut actions: Vec<Action>) -> Action {
-        let mut budget = Budget::new(game, self.prices, self.level.work);
+        let mut budget = Budget::new(game, self.prices, self.level.work).until(self.is_time_up);
         if self.judge.traits.fills_board
             && let Some(action) = budget.share(50, |budget| search::best_trap(budget, self.me, &actions))
         {
@@ -107,7 +138,7 @@ impl Mind<'_> {
     }
 
     fn gamble(&mut self, game: &mut dyn Game, mut actions: Vec<Action>) -> Action {
-        let mut budget = Budget::new(game, self.prices, self.level.work);
+        let mut budget = Budget::new(game, self.prices, self.level.work).until(self.is_time_up);
         let (judge, agreement) = (&mut *self.judge, self.level.agreement);
         let share = if judge.is_guided() { 90 } else { 25 };
         let values = budget.share(share, |budget| search::rank_by_expectation(budget, judge, &mut actions, agreement));
@@ -117,20 +148,19 @@ impl Mind<'_> {
         actions[0]
     }
 
-    /// Looks at the real game only through the player's view, and picks what does best in the positions imagined.
-    fn blind(&mut self, game: &mut dyn Game, recall: &mut Recall, actions: &[Action]) -> Action {
-        let view = game.view(self.me);
-        recall.rewind(game.turns(), game.turn_begun());
-        let (mut imagined, mut totals, mut legal) = (game.fork(), vec![0.0; actions.len()], Vec::new());
+    /// Picks what does best in the positions imagined.
+    fn blind(&mut self, imagined: &mut dyn Game, seen: &Partial, recall: &mut Recall, actions: &[Action]) -> Action {
+        recall.rewind(seen.turns, seen.turn_begun);
+        let (mut totals, mut legal) = (vec![0.0; actions.len()], Vec::new());
         for _ in 0..IMAGINED {
-            let position = recall.imagine(game.rules(), &view, self.rng);
+            let position = recall.imagine(imagined.rules(), &seen.view, self.rng);
             if imagined.load(&position).is_err() || imagined.next() != Next::Choose(self.me) {
                 continue;
             }
             imagined.actions(&mut legal);
             legal.sort_unstable();
-            let mut budget =
-                Budget::new(imagined.as_mut(), self.prices, self.level.work.max(LADDER[1].work) / IMAGINED);
+            let mut budget = Budget::new(imagined, self.prices, self.level.work.max(LADDER[1].work) / IMAGINED)
+                .until(self.is_time_up);
             for (total, action) in totals.iter_mut().zip(actions) {
                 if legal.binary_search(action).is_ok() && !budget.is_spent() {
                     *total += search::glance(&mut budget, self.judge, *action)[self.me.index()];
@@ -139,7 +169,7 @@ impl Mind<'_> {
         }
         let best = (0..actions.len()).rev().max_by(|&one, &other| totals[one].total_cmp(&totals[other]));
         let action = actions[best.unwrap_or(0)];
-        recall.note(game.turns(), action);
+        recall.note(seen.turns, action);
         action
     }
 }

@@ -1,4 +1,4 @@
-//! Thinking is limited by work and never by time, so that a seed repeats a game.
+//! Thinking is limited by work, so that a seed repeats a game. Only a game on a clock cuts it shorter.
 //!
 //! Each node is weighed by what the rules suggest that it costs. A unit of work is meant to be about a nanosecond.
 
@@ -7,6 +7,8 @@ use houserules_rules::{Cond, LimitKind, Node, Num, Set, Stmt};
 
 /// To list one outcome of a throw, or one way to keep dice.
 const OUTCOME: u64 = 30;
+/// How often a clock is looked at.
+const NODES_BETWEEN_GLANCES: u64 = 64;
 
 /// What each call to a game costs.
 #[derive(Clone, Copy, Debug)]
@@ -74,11 +76,17 @@ pub(crate) struct Budget<'g> {
     /// How many actions were last listed, which is what picking one at random has to go through.
     breadth: u64,
     pub nodes: u64,
+    is_time_up: Option<&'g dyn Fn() -> bool>,
 }
 
 impl<'g> Budget<'g> {
     pub fn new(game: &'g mut dyn Game, prices: Prices, work: u64) -> Self {
-        Self { game, prices, spent: 0, limit: work, breadth: 0, nodes: 0 }
+        Self { game, prices, spent: 0, limit: work, breadth: 0, nodes: 0, is_time_up: None }
+    }
+
+    /// All of it counts as spent once the test says so.
+    pub fn until(self, is_time_up: &'g dyn Fn() -> bool) -> Self {
+        Self { is_time_up: Some(is_time_up), ..self }
     }
 
     pub fn spend(&mut self, work: u64) {
@@ -113,6 +121,9 @@ impl<'g> Budget<'g> {
         self.game.apply(action);
         self.nodes += 1;
         self.spend(self.prices.apply);
+        if self.nodes.is_multiple_of(NODES_BETWEEN_GLANCES) && self.is_time_up.is_some_and(|test| test()) {
+            self.spent = u64::MAX / 2;
+        }
     }
 
     pub fn undo(&mut self, actions: usize) {

@@ -1,10 +1,20 @@
 use houserules_engine::{Action, Game, Position, Rng};
 
+use crate::Sight;
+
 /// Makes the decisions of one seat in one game. Its choices depend only on that game and on the generator.
 pub trait Player: Send {
     /// Picks one of the actions of a game that waits for a choice, and leaves the game as it was.
     /// `None` if there is nothing to pick, because the game is over or broken.
     fn choose(&mut self, game: &mut dyn Game, rng: &mut Rng) -> Option<Action>;
+
+    /// The same from a seat's sight alone. It thinks no further once it is told that the time is up.
+    fn decide(&mut self, sight: &mut Sight, rng: &mut Rng, _is_time_up: &dyn Fn() -> bool) -> Option<Action> {
+        match &sight.partial {
+            Some(partial) => partial.legal.get(rng.below(partial.legal.len())).copied(),
+            None => self.choose(sight.game.as_mut(), rng),
+        }
+    }
 
     /// In a game with secrets, shows the whole board once: when the opening is done, before the first turn.
     fn glimpse(&mut self, _board: &Position, _rng: &mut Rng) {}

@@ -7,8 +7,13 @@ use houserules_syntax::{fold_name, parse};
 
 pub const STANDARD: &str = "standard";
 
-/// The file with this id, title or other name. Capitals, spaces and signs do not matter.
+/// The file with this id, title or other name. Capitals, spaces and signs do not matter, and neither does a remark in
+/// brackets after it, such as the number of players in a book's heading.
 pub fn find(name: &str) -> Option<Source> {
+    named(name).or_else(|| named(name.trim_end().strip_suffix(')')?.rsplit_once('(')?.0))
+}
+
+fn named(name: &str) -> Option<Source> {
     let wanted = key(name);
     let by_id = || houserules_games::files().iter().find(|file| key(file.id) == wanted);
     let by_title = || houserules_games::games().find(|file| titles(file).iter().any(|title| key(title) == wanted));

@@ -2,7 +2,7 @@ use houserules_rules::{KindId, PlaceId, Places, PlayerId, Rules, StepId};
 
 use crate::Move;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Piece {
     pub owner: PlayerId,
     pub kind: KindId,

@@ -42,10 +42,25 @@ pub(crate) fn file_letter(file: usize) -> char {
     char::from(b'a' + file as u8)
 }
 
+/// The Cyrillic letters that sound like a file's, or like its name. Those that look like one are folded already.
+const SOUNDED_FILES: [(char, char); 10] = [
+    ('б', 'b'),
+    ('ц', 'c'),
+    ('д', 'd'),
+    ('э', 'e'),
+    ('ф', 'f'),
+    ('г', 'g'),
+    ('ж', 'g'),
+    ('и', 'i'),
+    ('й', 'j'),
+    ('л', 'l'),
+];
+
 pub(crate) fn read_file(board: &Board, text: &Text, at: usize) -> Option<(usize, usize)> {
     let Shape::Grid { files, .. } = board.shape else { return None };
-    let (letter, end) = text.next(at).filter(|(letter, _)| letter.is_ascii_lowercase())?;
-    let file = letter as usize - 'a' as usize;
+    let (letter, end) = text.next(at)?;
+    let letter = SOUNDED_FILES.iter().find(|(cyrillic, _)| *cyrillic == letter).map_or(letter, |&(_, latin)| latin);
+    let file = Some(letter).filter(char::is_ascii_lowercase)? as usize - 'a' as usize;
     (file < files).then_some((file, end))
 }
 
@@ -90,13 +105,16 @@ pub(crate) fn read_place(board: &Board, text: &Text, at: usize) -> Option<(Place
 }
 
 /// The place that is the whole of this text.
-pub(crate) fn place_named(board: &Board, name: &str) -> Option<PlaceId> {
+pub fn place_named(board: &Board, name: &str) -> Option<PlaceId> {
     let text = Text::new(name);
     read_place(board, &text, 0).filter(|&(_, end)| end == text.len()).map(|(place, _)| place)
 }
 
 /// The letters of Russian chess notation, with the usual letter that each stands for.
 const RUSSIAN_LETTERS: [(&str, char); 6] = [("кр", 'K'), ("ф", 'Q'), ("л", 'R'), ("с", 'B'), ("к", 'N'), ("п", 'P')];
+
+/// The same for Bulgarian, where it differs.
+const BULGARIAN_LETTERS: [(&str, char); 4] = [("ц", 'K'), ("д", 'Q'), ("т", 'R'), ("о", 'B')];
 
 /// Every kind that could be meant here, by its letter, its symbol or its name.
 pub(crate) fn read_kinds(rules: &Rules, text: &Text, at: usize) -> Vec<(KindId, usize, Cost)> {
@@ -119,9 +137,11 @@ pub(crate) fn read_kinds(rules: &Rules, text: &Text, at: usize) -> Vec<(KindId, 
     if typed.is_ascii_uppercase() && lettered(rules, typed).is_none() {
         found.extend(lettered_or_initialled(rules, typed).map(|kind| (kind, start + 1, 1)));
     }
-    for (russian, usual) in RUSSIAN_LETTERS {
+    for (cyrillic, usual) in
+        RUSSIAN_LETTERS.into_iter().chain(BULGARIAN_LETTERS.into_iter().filter(|_| !typed.is_ascii()))
+    {
         if (!typed.is_ascii() || usual == 'K' || typed.is_uppercase() && lettered(rules, typed).is_none())
-            && let Some(end) = text.word(start, russian)
+            && let Some(end) = text.word(start, cyrillic)
             && let Some(kind) = lettered(rules, usual)
         {
             found.push((kind, end, case + 1));

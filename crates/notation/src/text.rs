@@ -29,6 +29,20 @@ pub(crate) fn fold(typed: char) -> char {
     }
 }
 
+/// A Cyrillic `х` is the sign of a capture, as in `ехд5` and `11х18`, unless it stands before a rank, as in `х2х4`.
+fn names_file_h(typed: &[char], at: usize) -> bool {
+    if !matches!(typed[at], 'х' | 'Х') || !typed.get(at + 1).is_some_and(char::is_ascii_digit) {
+        return false;
+    }
+    let digits = typed[..at].iter().rev().take_while(|sign| sign.is_ascii_digit()).count();
+    match typed[..at - digits].last() {
+        Some('х' | 'Х') if digits > 0 => {
+            typed.iter().find(|sign| sign.is_alphanumeric()).is_some_and(|it| it.is_alphabetic())
+        }
+        before => digits == 0 || before.is_some_and(|sign| sign.is_alphabetic()),
+    }
+}
+
 /// Whether two names differ only in ways that do not matter.
 pub(crate) fn alike(one: &str, other: &str) -> bool {
     one.chars().map(fold).eq(other.chars().map(fold))
@@ -54,7 +68,8 @@ pub(crate) struct Text {
 impl Text {
     pub fn new(text: &str) -> Self {
         let typed: Vec<char> = text.trim().chars().collect();
-        Self { folded: typed.iter().copied().map(fold).collect(), typed }
+        let fold_at = |at: usize| if names_file_h(&typed, at) { 'h' } else { fold(typed[at]) };
+        Self { folded: (0..typed.len()).map(fold_at).collect(), typed }
     }
 
     pub fn len(&self) -> usize {

@@ -13,7 +13,7 @@ pub use tally::{Effect, Tally};
 
 use crate::bits::Bits;
 use crate::machine::{Code, MoveStep, Observer, State};
-use crate::{Action, Attack, Game, Move, Refusal, Wish};
+use crate::{Action, Attack, Game, Move, Position, Refusal, Wish};
 
 /// Questions about a game as it stood when [`Game::inquiry`] was called. None of them changes it.
 pub trait Inquiry: Send {
@@ -25,6 +25,9 @@ pub trait Inquiry: Send {
 
     /// As [`Tally::effects`].
     fn effects(&mut self, actions: &[Action]) -> Vec<Effect>;
+
+    /// As [`Tally::load`].
+    fn load(&mut self, position: &Position) -> bool;
 }
 
 /// Why the player to move may not do this, or `None` if they may.
@@ -64,6 +67,10 @@ impl<B: Bits> Inquiry for Observed<B> {
 
     fn effects(&mut self, actions: &[Action]) -> Vec<Effect> {
         self.ask(|code, state| tally::effects(code, state, actions))
+    }
+
+    fn load(&mut self, position: &Position) -> bool {
+        self.code.load(&mut self.state, position).is_ok()
     }
 }
 

@@ -1,12 +1,12 @@
 //! Which rules come into play, and what they change.
 
-use houserules_rules::{EntryId, PlaceId, Slot};
+use houserules_rules::{EntryId, PlaceId, PlayerId, Slot};
 
 use super::{Inquiry, promotion, refused_at};
 use crate::bits::Bits;
 use crate::machine::layout::{Layout, OCCUPIED};
 use crate::machine::{Code, Op, State};
-use crate::{Action, Game, Piece, Refusal};
+use crate::{Action, Game, Piece, Position, Refusal};
 
 /// Follows games that go on from one position.
 pub struct Tally {
@@ -31,6 +31,12 @@ impl Tally {
     pub fn effects(&mut self, actions: &[Action]) -> Vec<Effect> {
         self.inquiry.effects(actions)
     }
+
+    /// Goes on from another position of the same game, which is far quicker than starting a new tally. False if it
+    /// cannot be loaded.
+    pub fn load(&mut self, position: &Position) -> bool {
+        self.inquiry.load(position)
+    }
 }
 
 /// What the steps of one declaration did. A move's own going and capturing are no steps.
@@ -41,15 +47,25 @@ pub struct Effect {
     pub pieces: Vec<(PlaceId, Piece, i32)>,
     /// Each with its old value and its new one.
     pub counters: Vec<(Slot, i32, i32)>,
+    /// Whose turn it was, and whether anything had been done in it.
+    pub mover: PlayerId,
+    pub turn_begun: bool,
+    /// The player whom they named to move next.
+    pub next: Option<PlayerId>,
+    /// They cut the turn short.
+    pub stops: bool,
 }
 
 impl Effect {
     pub(crate) fn of(rule: EntryId) -> Self {
-        Self { rule, pieces: Vec::new(), counters: Vec::new() }
+        let (pieces, counters) = (Vec::new(), Vec::new());
+        Self { rule, pieces, counters, mover: PlayerId(0), turn_begun: false, next: None, stops: false }
     }
 
     pub(crate) fn between<B: Bits>(code: &Code<B>, rule: EntryId, before: &State<B>, after: &State<B>) -> Self {
         let (layout, mut effect) = (&code.layout, Self::of(rule));
+        (effect.mover, effect.turn_begun) = (after.head.mover, after.head.begun);
+        effect.next = after.head.next.filter(|_| after.head.next != before.head.next);
         for place in (before.set(OCCUPIED) | after.set(OCCUPIED)).places() {
             let more = |piece| after.count(layout, place, piece) as i32 - before.count(layout, place, piece) as i32;
             effect.pieces.extend(layout.pieces(!0, !0).map(|piece| (place, piece, more(piece))).filter(|it| it.2 != 0));

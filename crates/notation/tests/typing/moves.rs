@@ -233,3 +233,30 @@ fn algebraic_notation_says_no_more_than_it_must() {
     assert_eq!(written("crazyhouse", "6rk/6pp/8/8/8/8/8/4K3[N] w - - 0 1", "N@f7"), "N@f7#");
     assert_eq!(written("two-move-chess", "4k3/8/8/8/8/8/8/R3K3 w - - 0 1", "a1a2 a2a8"), "Ra2,Ra8+");
 }
+
+#[test]
+fn moves_are_typed_on_a_cyrillic_keyboard() {
+    let opened = "e4; e5; d4; d5";
+    for (name, after, typed, meant) in [
+        ("chess", "", "д4", "d2-d4"),
+        ("chess", "", "б3", "b2-b3"),
+        ("chess", "", "ф4", "f2-f4"),
+        ("chess", "", "г3", "g2-g3"),
+        ("chess", "", "ц2ц4", "c2-c4"),
+        ("chess", "", "х2х4", "h2-h4"),
+        ("chess", "", "Кх3", "g1-h3"),
+        ("chess", "", "г1х3", "g1-h3"),
+        ("chess", opened, "ехд5", "e4-d5"),
+        ("chess", opened, "Фф3", "d1-f3"),
+        ("chess", opened, "Дд3", "d1-d3"),
+        ("chess", opened, "Цд2", "e1-d2"),
+        ("chess", opened, "Об5", "f1-b5"),
+        ("chess", "a4; a5", "Та3", "a1-a3"),
+        ("russian-draughts", "", "г3-ф4", "g3-f4"),
+        ("english-draughts-official", "11-15; 22-18", "15х22", "15x22"),
+    ] {
+        let [one, other] =
+            [typed, meant].map(|text| houserules_notation::play_text(game(name, "", after).as_mut(), text, None));
+        assert!(one.is_ok() && one == other, "{typed}: {one:?}");
+    }
+}

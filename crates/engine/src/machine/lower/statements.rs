@@ -81,7 +81,7 @@ impl<B: Bits> Lowering<'_, B> {
             let stops = body(code, state);
             if stops || state.has_changed() {
                 let effect = before.map_or(Effect::of(entry), |before| Effect::between(code, entry, &before, state));
-                state.trace.effects.push(effect);
+                state.trace.effects.push(Effect { stops, ..effect });
             }
             state.forget();
             stops
