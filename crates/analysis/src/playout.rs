@@ -1,5 +1,7 @@
 //! Playing one game to its end.
 
+use std::fmt;
+
 use houserules_bots::{Player, bot};
 use houserules_engine::{Action, Game, Next, Rng};
 use houserules_rules::PlayerId;
@@ -10,6 +12,16 @@ pub enum Strategy {
     Random,
     /// A bot of this level.
     Bot(u8),
+}
+
+/// As `--players` takes it.
+impl fmt::Display for Strategy {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Random => out.write_str("random"),
+            Self::Bot(level) => write!(out, "bot:{level}"),
+        }
+    }
 }
 
 /// Plays until the game is over or broken, or for so many turns, and tells who had the first of them. Seats beyond

@@ -72,7 +72,8 @@ impl Report {
         }
     }
 
-    pub(crate) fn add(&mut self, other: Self) {
+    /// The other must be of the same rules.
+    pub fn add(&mut self, other: Self) {
         self.games += other.games;
         self.first_mover_wins += other.first_mover_wins;
         other.endings.into_iter().for_each(|(ending, games)| *self.endings.entry(ending).or_default() += games);

@@ -28,10 +28,13 @@ pub fn rules(program: &Program, settings: &[(String, String)]) -> Result<Arc<Rul
     program.resolve(settings).map(Arc::new).map_err(|mistakes| report::fail(program.sources(), &mistakes))
 }
 
-/// In a game for any number, a list of several seats sets that number, unless the settings do.
 pub fn rules_for_seats(name: &str, settings: &[(String, String)], seats: usize) -> Result<Arc<Rules>> {
-    let program = program(name)?;
-    let as_set = rules(&program, settings)?;
+    seated(&program(name)?, settings, seats)
+}
+
+/// In a game for any number, a list of several seats sets that number, unless the settings do.
+pub fn seated(program: &Program, settings: &[(String, String)], seats: usize) -> Result<Arc<Rules>> {
+    let as_set = rules(program, settings)?;
     let is_open = as_set.options.iter().any(|option| option.name == "players")
         && !settings.iter().any(|(name, _)| name.eq_ignore_ascii_case("players"));
     if !is_open || seats <= 1 || seats == as_set.players.len() {

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::{LazyLock, mpsc};
 use std::time::Duration;
 
-use houserules_analysis::{Estimate, Progress, Report, Simulation, Start};
+use houserules_analysis::{Estimate, Progress, Report, Simulation, Start, Strategy};
 use houserules_engine::Game;
 use houserules_rules::Rules;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -18,8 +18,8 @@ pub struct RunFlags {
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=1 << 40))]
     pub games: u64,
-    /// Who plays each seat, or all of them: random, bot, or bot:1 to bot:5
-    #[arg(long, value_name = "PLAYER,…", value_delimiter = ',', default_value = "random")]
+    /// Who plays each seat, or all of them: random, bot, or bot:1 to bot:5 [default: random]
+    #[arg(long, value_name = "PLAYER,…", value_delimiter = ',')]
     pub players: Vec<Seat>,
     /// Leave a game unfinished after so many turns
     #[arg(long, value_name = "N", default_value_t = 10_000)]
@@ -37,9 +37,10 @@ impl RunFlags {
                 Err(Failure::usage("only `random` and `bot` can play here; `houserules play` seats a human"))
             }
         };
+        let seats = if self.players.is_empty() { &[Seat::Computer(Strategy::Random)] } else { &self.players[..] };
         Ok(Simulation {
             start: Start::default(),
-            strategies: flags::fill_seats(rules, &self.players)?.into_iter().map(strategy).collect::<Result<_>>()?,
+            strategies: flags::fill_seats(rules, seats)?.into_iter().map(strategy).collect::<Result<_>>()?,
             seed,
             games: 0..self.games,
             max_turns: self.max_turns,

@@ -26,8 +26,10 @@ pub enum Parting {
 
 /// Where two games part.
 pub struct Difference {
-    /// As the first game writes it.
+    /// The whole line, as the first game writes it.
     pub route: Route,
+    /// The same if it is short. Otherwise its last turns from a position, if those make the games differ alike.
+    pub short_route: Option<Route>,
     /// Whether no line has fewer steps.
     pub is_shortest: bool,
     pub aspect: Aspect,
@@ -53,10 +55,12 @@ pub fn parting(rules: [&Arc<Rules>; 2], seed: u64, effort: usize) -> Parting {
             None => return Parting::NotFound,
         },
     };
-    let route = Route::whole(pair.games[0].as_mut(), &line.iter().map(|step| step[0]).collect::<Vec<_>>());
+    let actions: Vec<_> = line.iter().map(|step| step[0]).collect();
+    let route = Route::whole(pair.games[0].as_mut(), &actions);
     pair.restart();
     line.into_iter().for_each(|step| pair.apply(step));
     let Some(aspect) = pair.difference(&mut Vec::new()) else { return Parting::NotFound };
+    let short_route = short_route(rules, &actions, aspect);
     let only = [0, 1].map(|side| {
         let goes_on = pair.games[side].turn_begun() && matches!(pair.games[side].next(), Next::Choose(_));
         let alone = match aspect {
@@ -67,7 +71,17 @@ pub fn parting(rules: [&Arc<Rules>; 2], seed: u64, effort: usize) -> Parting {
         written(pair.games[side].as_mut(), &alone)
     });
     let refusals = [0, 1].map(|side| refusal(pair.games[side].as_mut(), only[1 - side].first()?));
-    Parting::Found(Box::new(Difference { route, is_shortest, aspect, games: pair.games, only, refusals }))
+    Parting::Found(Box::new(Difference { route, short_route, is_shortest, aspect, games: pair.games, only, refusals }))
+}
+
+fn short_route(rules: [&Arc<Rules>; 2], line: &[Action], aspect: Aspect) -> Option<Route> {
+    let (mut pair, mut is_long) = (Pair::new(rules), false);
+    let route = Route::short(pair.games[0].fork().as_mut(), line, |route| {
+        is_long = true;
+        pair.games.iter_mut().all(|game| route.follow(game.as_mut()))
+            && pair.difference(&mut Vec::new()) == Some(aspect)
+    });
+    Some(route).filter(|route| !is_long || route.position.is_some())
 }
 
 /// The moves that begin with these actions, as they are listed.

@@ -2,20 +2,28 @@ use houserules_analysis::{Aspect, Change, Difference, Parting, describe_state};
 use houserules_notation::write_position;
 use serde_json::{Map, Value, json};
 
-use super::Figure;
+use super::samples::{Figure, Sample};
 use crate::runs::estimate_json;
 
-pub fn describe(changes: &[Change], parting: &Parting, games: [u64; 2], figures: &[Figure]) -> Value {
+pub fn describe(changes: &[Change], parting: &Parting, asked: &Sample, bots: Option<&Sample>) -> Value {
+    let mut answer = sample(asked);
+    answer["changes"] = changes.iter().map(change).collect();
+    answer["difference"] = if let Parting::Found(found) = parting { difference(found) } else { Value::Null };
+    answer["proved_alike"] = matches!(parting, Parting::Never).into();
+    answer["bots"] = bots.map(sample).into();
+    answer
+}
+
+fn sample(sample: &Sample) -> Value {
     let figure = |figure: &Figure| {
         let [first, second] = figure.values.map(estimate_json);
         (figure.key.to_owned(), json!({ "first": first, "second": second, "change": estimate_json(figure.change()) }))
     };
     json!({
-        "changes": changes.iter().map(change).collect::<Vec<_>>(),
-        "difference": if let Parting::Found(found) = parting { difference(found) } else { Value::Null },
-        "proved_alike": matches!(parting, Parting::Never),
-        "games": games,
-        "figures": figures.iter().map(figure).collect::<Map<_, _>>(),
+        "players": sample.players.each_ref().map(|seats| seats.iter().map(ToString::to_string).collect::<Vec<_>>()),
+        "games": sample.games(),
+        "max_turns": sample.max_turns,
+        "figures": sample.figures().iter().map(figure).collect::<Map<_, _>>(),
     })
 }
 
@@ -49,5 +57,12 @@ fn difference(difference: &Difference) -> Value {
         Aspect::Moves => "moves",
         Aspect::Odds => "odds",
     };
-    json!({ "after": difference.route.after, "shortest": difference.is_shortest, "in": aspect, "first": first, "second": second })
+    json!({
+        "after": difference.route.after,
+        "shortcut": difference.short_route.as_ref().map(|route| json!({ "position": route.position, "after": route.after })),
+        "shortest": difference.is_shortest,
+        "in": aspect,
+        "first": first,
+        "second": second,
+    })
 }

@@ -1,15 +1,17 @@
 mod json;
+mod samples;
 mod text;
 
 use std::sync::Arc;
 
-use houserules_analysis::{Estimate, Report, changes, parting};
+use houserules_analysis::{changes, parting};
 use houserules_rules::Rules;
 
 use crate::failure::Result;
 use crate::flags::{EngineFlag, Settings};
-use crate::runs::{self, RunFlags};
+use crate::runs::RunFlags;
 use crate::{load, output};
+use samples::Sample;
 
 /// Say what a house rule changes: the rules, the first difference in play, and the results
 ///
@@ -34,6 +36,9 @@ pub struct Args {
     effort: u32,
     #[command(flatten)]
     run: RunFlags,
+    /// How many games quick bots play as well [default: a few seconds' worth, or none with --players]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=1 << 40))]
+    bot_games: Option<u64>,
     /// Fix all that is left to chance
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -42,20 +47,6 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
-}
-
-/// One measure of both games.
-struct Figure {
-    key: &'static str,
-    name: &'static str,
-    is_share: bool,
-    values: [Estimate; 2],
-}
-
-impl Figure {
-    fn change(&self) -> Estimate {
-        self.values[1].minus(self.values[0])
-    }
 }
 
 pub fn run(args: &Args) -> Result {
@@ -71,17 +62,18 @@ pub fn run(args: &Args) -> Result {
     if !args.json {
         output::say(text::changes(names, &changes) + "\n\n" + &text::parting(names, &parting) + "\n")?;
     }
-    let mut reports = Vec::new();
-    for rules in &rules {
-        reports.push(runs::run(&args.run.simulation(rules, args.seed)?, args.engine.game(rules)?.as_mut())?);
+    let asked = Sample::as_asked(args, &rules)?;
+    if !args.json {
+        output::say(text::figures(names, &asked))?;
     }
-    let figures = figures([&reports[0], &reports[1]]);
-    let games = [reports[0].games, reports[1].games];
+    let bots = if asked.games() == [args.run.games; 2] { Sample::of_quick_bots(args, &rules)? } else { None };
     if args.json {
-        output::json(&json::describe(&changes, &parting, games, &figures))
-    } else {
-        output::say(text::figures(names, games, &figures))
+        return output::json(&json::describe(&changes, &parting, &asked, bots.as_ref()));
     }
+    if let Some(bots) = &bots {
+        output::say(format!("\n{}", text::figures(names, bots)))?;
+    }
+    output::say(format!("\n{}", text::legend(bots.is_some())))
 }
 
 fn load_both(args: &Args) -> Result<[Arc<Rules>; 2]> {
@@ -92,25 +84,7 @@ fn load_both(args: &Args) -> Result<[Arc<Rules>; 2]> {
         // An option that neither game has is left in, to be refused.
         let shared = args.settings.set.iter().filter(|(name, _)| has(side, name) || !has(1 - side, name));
         let shared = shared.filter(|(name, _)| own.iter().all(|(other, _)| other != name));
-        load::rules(&programs[side], &shared.chain(own).cloned().collect::<Vec<_>>())
+        load::seated(&programs[side], &shared.chain(own).cloned().collect::<Vec<_>>(), args.run.players.len())
     };
     Ok([load(0, &[])?, load(1, &args.set_second)?])
-}
-
-fn figures(reports: [&Report; 2]) -> Vec<Figure> {
-    let share = |key, name, count: fn(&Report) -> u64| Figure {
-        key,
-        name,
-        is_share: true,
-        values: reports.map(|report| report.share(count(report))),
-    };
-    vec![
-        share("first_player_wins", "first player wins", |report| report.first_mover_wins),
-        share("others_win", "another player wins", |report| {
-            report.ended(|outcome| outcome.winners != 0) - report.first_mover_wins
-        }),
-        share("draws", "draws", Report::draws),
-        share("unfinished", "unfinished", Report::unfinished),
-        Figure { key: "length", name: "turns in a game", is_share: false, values: reports.map(Report::length) },
-    ]
 }

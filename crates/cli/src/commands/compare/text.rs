@@ -1,8 +1,11 @@
-use houserules_analysis::{Aspect, Change, Difference, Estimate, Parting, Quote, describe_state, scores};
+use houserules_analysis::{
+    Aspect, Change, Difference, Estimate, Parting, Quote, Route, Strategy, describe_state, scores,
+};
 use houserules_engine::{Game, Next};
+use houserules_notation::write_position;
 use houserules_rules::words::{joined, listed};
 
-use super::Figure;
+use super::samples::Sample;
 use crate::output::{counted, table};
 
 const WIDTH: usize = 100;
@@ -34,10 +37,24 @@ pub fn parting(names: [&str; 2], parting: &Parting) -> String {
         Parting::Never => return "The games play alike in every position that can arise.".into(),
         Parting::NotFound => return "No difference in play was found. A higher `--effort` looks further.".into(),
     };
-    let heading = match (difference.route.after.is_empty(), difference.is_shortest) {
-        (true, _) => "The games differ from the start.".to_owned(),
-        (false, true) => format!("The shortest line after which they differ:\n {}", difference.route),
-        (false, false) => format!("The shortest line found after which they differ:\n {}", difference.route),
+    let heading = match &difference.short_route {
+        Some(route) if route.position.is_some() => {
+            format!("The games differ late in play, for instance here:\n {route}")
+        }
+        Some(route) if route.after.is_empty() => "The games differ from the start.".to_owned(),
+        Some(route) if difference.is_shortest => format!("The shortest line after which they differ:\n {route}"),
+        Some(route) => format!("The shortest line found after which they differ:\n {route}"),
+        None => {
+            let turns = counted(difference.games[0].turns(), "turn");
+            let position = |side: usize| {
+                let (name, game) = (names[side], &difference.games[side]);
+                let route =
+                    Route { position: Some(write_position(game.rules(), &game.position())), after: String::new() };
+                format!("\nIn {name}:\n {route}")
+            };
+            let positions: String = (0..2).map(position).collect();
+            format!("The games differ after a line of {turns}, which `--json` gives. It leads here.{positions}")
+        }
     };
     let board = |game: &dyn Game| {
         let drawn = houserules_view::draw(game.rules(), &game.position(), houserules_view::Style::default());
@@ -89,7 +106,8 @@ fn particulars(difference: &Difference, side: usize, name: &str) -> Option<Strin
     })
 }
 
-pub fn figures(names: [&str; 2], games: [u64; 2], figures: &[Figure]) -> String {
+pub fn figures(names: [&str; 2], sample: &Sample) -> String {
+    let (games, figures) = (sample.games(), sample.figures());
     if games.contains(&0) {
         return "The run was stopped before there were games to compare.".into();
     }
@@ -109,5 +127,23 @@ pub fn figures(names: [&str; 2], games: [u64; 2], figures: &[Figure]) -> String 
         [first, second] if first == second => format!("{} of each", counted(first, "game")),
         [first, second] => format!("{first} and {}", counted(second, "game")),
     };
-    format!("In {played}, with 95% confidence intervals. A * marks a clear change.\n{}", table(&rows, &[]))
+    let is_cut = sample.reports.iter().any(|report| report.unfinished() > 0);
+    let cut = if is_cut { format!(", stopped at {}", counted(sample.max_turns, "turn")) } else { String::new() };
+    format!("Between {}, in {played}{cut}:\n{}", players(&sample.players[0]), table(&rows, &[]))
+}
+
+fn players(seats: &[Strategy]) -> String {
+    match seats {
+        [first, others @ ..] if others.iter().all(|other| other == first) => match first {
+            Strategy::Random => "random players".to_owned(),
+            Strategy::Bot(_) => format!("bots ({first})"),
+        },
+        _ => listed(&seats.iter().map(ToString::to_string).collect::<Vec<_>>()),
+    }
+}
+
+pub fn legend(has_bots: bool) -> String {
+    let trust = "\nRandom players waste an advantage, so where the two tables disagree, trust the bots.\n\
+                 `--bot-games N` plays more of their games.";
+    format!("Ranges are 95% confidence intervals, and a * marks a clear change.{}", if has_bots { trust } else { "" })
 }
