@@ -31,3 +31,4 @@ mod variants;
 mod why;
 #[cfg(unix)]
 mod wishes;
+mod words;

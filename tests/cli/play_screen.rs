@@ -164,7 +164,7 @@ fn a_signal_gives_the_terminal_back_and_loses_nothing() {
 fn with_no_game_the_list_is_searched() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::start(&sandbox, &[], &[]);
-    terminal.see("86 games").press("уголки").see("1 game ").press("\r").see("white to move").see(" Corners ");
+    terminal.see("89 games").press("уголки").see("1 game ").press("\r").see("white to move").see(" Corners ");
 }
 
 #[test]

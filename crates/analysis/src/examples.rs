@@ -33,7 +33,9 @@ fn run(program: &Program, rules: &Arc<Rules>, example: &Example) -> Result<(), D
     };
     let (mut game, mut rng) = (new_game(&rules), Rng::new(0));
     for (index, (step, span)) in example.steps.iter().enumerate() {
-        set_out(game.as_mut(), &mut rng);
+        if !matches!(step, ExampleStep::After(_)) {
+            set_out(game.as_mut(), &mut rng);
+        }
         let result = match step {
             ExampleStep::Position(text) if index == 0 => load_position(game.as_mut(), text).map(drop),
             _ => follow(game.as_mut(), step, &mut rng),

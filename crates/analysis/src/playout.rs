@@ -42,7 +42,7 @@ pub(crate) fn play_out(
         }
     }
     while game.in_opening() && step(game, &mut bots, rng).map(&mut note).is_some() {}
-    let first_mover = game.mover();
+    let first_mover = game.seat_of(game.mover());
     if bots.is_empty() {
         // An action ends one turn at most, so the turns need not be asked for after each.
         while let left @ 1.. = last_turn.saturating_sub(game.turns()) {
@@ -60,7 +60,8 @@ pub(crate) fn play_out(
 }
 
 fn step(game: &mut dyn Game, bots: &mut [(usize, Box<dyn Player>)], rng: &mut Rng) -> Option<Action> {
-    let action = match bots.iter_mut().find(|(seat, _)| game.next() == Next::Choose(PlayerId::new(*seat))) {
+    let decider = if let Next::Choose(side) = game.next() { Some(game.seat_of(side).index()) } else { None };
+    let action = match bots.iter_mut().find(|(seat, _)| Some(*seat) == decider) {
         Some((_, bot)) => bot.choose(game, rng),
         None => game.random_action(rng),
     }?;

@@ -141,7 +141,7 @@ impl Simulation {
             } else if progress.is_stopped() {
                 break;
             }
-            let outcome = if let Next::Over(outcome) = game.next() { Some(outcome) } else { None };
+            let outcome = if let Next::Over(outcome) = game.next() { Some(outcome.by_seats(game)) } else { None };
             report.add_game(game.turns() - first_turn, first_mover, outcome);
             Usage::add_game(&mut report.moves, times.iter().copied());
             if is_studied {

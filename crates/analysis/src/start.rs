@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use houserules_engine::{Action, Game, Next, Position, Rng};
 use houserules_notation::{MoveError, counted_from_one, may_count_from_zero, play_text, read_position};
+use houserules_rules::EntryKind;
 use houserules_rules::Rules;
 
 use crate::{Explanation, explain};
@@ -89,10 +90,27 @@ pub fn play_line(game: &mut dyn Game, line: &str, rng: &mut Rng) -> Result<Vec<A
     play_moves(game, raised.as_deref().unwrap_or(line), rng)
 }
 
+/// Plays the text if it says how a `random` setup is dealt.
+fn play_deal(game: &mut dyn Game, text: &str) -> Option<Vec<Action>> {
+    let is_due = game.in_opening() && matches!(game.next(), Next::Draw(_));
+    let played = is_due.then(|| play_text(game, text, None))?.ok()?;
+    let (rules, first) = (game.rules(), played.first().and_then(Action::as_move));
+    if first.is_some_and(|made| rules.entry(rules.moves[made.rule.index()].entry).kind == EntryKind::Setup) {
+        return Some(played);
+    }
+    played.iter().for_each(|_| _ = game.undo());
+    None
+}
+
 fn play_moves(game: &mut dyn Game, line: &str, rng: &mut Rng) -> Result<Vec<Action>, LineError> {
     let (mut actions, mut number) = (Vec::new(), 1);
     let mut waiting: VecDeque<&str> = split_line(line).collect();
     while let Some(text) = waiting.pop_front() {
+        if let Some(deal) = play_deal(game, text) {
+            actions.extend(deal);
+            number += 1;
+            continue;
+        }
         actions.extend(set_out(game, rng));
         match (play_text(game, text, Some(rng)), numbered_moves(text)) {
             (Ok(played), _) => {

@@ -75,6 +75,10 @@ impl Bot {
         if actions.len() < 2 {
             return actions.pop();
         }
+        // What lies beyond the present game of a match would only hide how that one ends.
+        let mut single = game.rules().course.is_match().then(|| game.fork());
+        single.iter_mut().for_each(|game| game.set_single_game(true));
+        let game = single.as_deref_mut().map_or(game, |single| single);
         // Of actions that seem alike the first is taken, and the engine's own order should not decide that.
         actions.sort_unstable();
         (1..actions.len()).rev().for_each(|last| actions.swap(last, rng.below(last + 1)));

@@ -3,11 +3,12 @@
 use houserules_rules::{Node, Num, Rules, Slot, Stmt};
 
 /// A counter identifies a position if play depends on it: some rule other than an adjudication reads it, and does more
-/// with it than to set counters that do not identify.
+/// with it than to set counters that do not identify. The number of the turn never does, or no position could repeat.
 pub fn mark_identifying(rules: &mut Rules) {
     let owners =
         rules.counters.iter().enumerate().flat_map(|(index, counter)| counter.natural.iter().map(move |_| index));
-    let always = rules.counters.iter().map(|counter| counter.entry.is_none() || counter.name == "score");
+    let always =
+        rules.counters.iter().map(|counter| counter.entry.is_none() || counter.per_match || counter.name == "score");
     let mut graph = Graph { owners: owners.collect(), needs: vec![Vec::new(); rules.counters.len() + 1] };
     let play = rules.counters.len();
     graph.needs[play].extend(always.enumerate().filter_map(|(index, always)| always.then_some(index)));
@@ -32,7 +33,9 @@ pub fn mark_identifying(rules: &mut Rules) {
             waiting.extend(&graph.needs[index]);
         }
     }
-    rules.counters.iter_mut().zip(needed).for_each(|(counter, needed)| counter.identifies = needed);
+    for (counter, needed) in rules.counters.iter_mut().zip(needed) {
+        counter.identifies = needed && Some(counter.first_slot) != rules.course.turn_number;
+    }
 }
 
 /// Has a node for each counter, then one for play itself, then one for each step that only holds other steps.

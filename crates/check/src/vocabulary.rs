@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-pub use houserules_rules::body::{Function, Noun};
+pub use houserules_rules::body::{Function, Later, Noun};
 
 const NOUNS: [(&str, Noun); 19] = [
     ("me", Noun::Me),
@@ -47,6 +47,18 @@ const FUNCTIONS: [(&str, Function, &str); 17] = [
     ("flick", Function::Flick, "flick(place, angle, distance, radius, bounce)"),
 ];
 
+const LATER: [(&str, Later); 5] = [
+    ("turn_number", Later::TurnNumber),
+    ("game_number", Later::GameNumber),
+    ("winners", Later::Winners),
+    ("restart", Later::Restart),
+    ("change_sides", Later::ChangeSides),
+];
+
+pub fn later(name: &str) -> Option<Later> {
+    LATER.iter().find(|row| row.0 == name).map(|row| row.1)
+}
+
 pub fn noun(name: &str) -> Option<Noun> {
     NOUNS.iter().find(|row| row.0 == name).map(|row| row.1)
 }
@@ -66,7 +78,7 @@ pub fn arguments(function: Function) -> RangeInclusive<usize> {
 
 /// Every built-in name that is not defined in the library.
 pub fn built_in_words() -> impl Iterator<Item = &'static str> {
-    NOUNS.iter().map(|row| row.0).chain(FUNCTIONS.iter().map(|row| row.0))
+    NOUNS.iter().map(|row| row.0).chain(FUNCTIONS.iter().map(|row| row.0)).chain(LATER.iter().map(|row| row.0))
 }
 
 /// The file, from 0, and the rank, from 1, of a name like `e4`.

@@ -6,6 +6,8 @@ pub enum Action {
     Move(Move),
     Pass,
     Stop,
+    /// Declines a step that the player `may` take. The turn goes on.
+    Skip,
     /// The choice to throw, or to throw all the dice again. A [`Action::Throw`] follows.
     Roll,
     /// The choice to keep these dice, at least one, and throw the others. A [`Action::Throw`] follows.

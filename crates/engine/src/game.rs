@@ -28,6 +28,12 @@ impl Outcome {
     pub fn won_by(&self, player: PlayerId) -> bool {
         self.winners >> player.0 & 1 == 1
     }
+
+    /// With each winner as the side at which that person began.
+    pub fn by_seats(self, game: &dyn Game) -> Self {
+        let winners = game.rules().player_ids().filter(|&side| self.won_by(side));
+        Self { winners: winners.fold(0, |seats, side| seats | 1 << game.seat_of(side).0), ..self }
+    }
 }
 
 /// An attack that a player may not leave standing.
@@ -143,6 +149,21 @@ pub trait Game: Send {
     /// Whether adjudications end the game, as they do at first. A game that waits between turns is judged again.
     fn set_adjudication(&mut self, on: bool);
 
+    /// Whether a match stops when its present game ends, with that game's result and its points counted.
+    fn set_single_game(&mut self, on: bool);
+
+    /// Which game of a match this is, from 1.
+    fn game_number(&self) -> u32 {
+        self.rules().course.game_number.map_or(1, |slot| self.counter(slot) as u32)
+    }
+
+    /// The side at which the person began who now plays this one.
+    fn seat_of(&self, side: PlayerId) -> PlayerId {
+        let (rules, sides) = (self.rules(), self.rules().players.len());
+        let changed = rules.course.sides_changed.map_or(0, |slot| self.counter(slot) as usize);
+        PlayerId::new((side.index() + sides - changed) % sides)
+    }
+
     fn fault(&self) -> Option<Fault>;
 
     /// A copy with the same history.
@@ -153,4 +174,13 @@ pub trait Game: Send {
     fn count_turns(&mut self, _depth: u32) -> Option<u64> {
         None
     }
+}
+
+/// The last position and the result of the game of a match that this action ends, if it ends one. Its winners are sides
+/// as `before` has them.
+pub fn finished_game(before: &dyn Game, action: Action) -> Option<Box<dyn Game>> {
+    let mut game = before.rules().course.is_match().then(|| before.fork())?;
+    game.set_single_game(true);
+    game.apply(action);
+    matches!(game.next(), Next::Over(_)).then_some(game)
 }

@@ -7,7 +7,7 @@ use houserules_rules::{PlaceId, Places, PlayerId, Rules, Slot};
 use crate::bits::Bits;
 use crate::explain::Observed;
 use crate::machine::layout::Layout;
-use crate::machine::{Code, State, weight};
+use crate::machine::{Code, Op, State, weight};
 use crate::{Action, Check, Fault, Game, Inquiry, Next, Piece, Position, Rng};
 
 /// Evaluates an expression with `$bits` as the narrowest [`Bits`] that holds every place of the rules.
@@ -162,6 +162,10 @@ impl<B: Bits> Game for Machine<B> {
         }
     }
 
+    fn set_single_game(&mut self, on: bool) {
+        self.state.is_single_game = on;
+    }
+
     fn fault(&self) -> Option<Fault> {
         self.state.fault
     }
@@ -171,6 +175,12 @@ impl<B: Bits> Game for Machine<B> {
     }
 
     fn count_turns(&mut self, depth: u32) -> Option<u64> {
+        // An accelerator counts without running what comes between turns or games.
+        let course = &self.code.rules.course;
+        let may_skip = |op: &Op<B>| matches!(op, Op::Move(step) if step.may_be_skipped());
+        if course.is_match() || course.turn_number.is_some() || self.code.ops.iter().any(may_skip) {
+            return None;
+        }
         let fast = self.code.accelerator.as_ref().filter(|_| !self.state.adjudicates && self.state.fault.is_none())?;
         let count = fast.count_turns(&self.code, &mut self.state, depth);
         // The caller finds any fault again, with the line that leads to it.

@@ -14,7 +14,7 @@ mod rng;
 
 pub use action::{Action, Dice, Move};
 pub use explain::{Effect, Inquiry, Tally, refusal};
-pub use game::{Check, Fault, FaultKind, Game, Next, Outcome};
+pub use game::{Check, Fault, FaultKind, Game, Next, Outcome, finished_game};
 pub use interpreter::{interpreter, start};
 pub use position::{Piece, Position, Progress};
 pub use refusal::{Attack, Refusal, Sketch, Wish};

@@ -1,6 +1,6 @@
 //! The names of a game's places, pieces and players, as they are typed and written.
 
-use houserules_rules::{Board, KindId, PlaceId, PlayerId, Rules, Shape, Unit};
+use houserules_rules::{Board, ChoiceName, KindId, PlaceId, PlayerId, Rules, Shape, Unit};
 
 use crate::Family;
 use crate::text::{Text, alike, fold};
@@ -163,6 +163,19 @@ pub(crate) fn read_values(rules: &Rules, unit: Unit, text: &Text, at: usize) -> 
             read_kinds(rules, text, at).into_iter().map(|(kind, end, cost)| (kind.0.into(), end, cost)).collect()
         }
     }
+}
+
+/// As [`read_values`], for a choice that may have words of its own.
+pub(crate) fn read_choices(rules: &Rules, choice: &ChoiceName, text: &Text, at: usize) -> Vec<(i32, usize, Cost)> {
+    if choice.words.is_empty() {
+        return read_values(rules, choice.unit, text, at);
+    }
+    (0..).zip(&choice.words).filter_map(|(value, word)| Some((value, text.word(at, word)?, 0))).collect()
+}
+
+/// A value of one of a move's choices, as it is typed.
+pub fn write_choice(rules: &Rules, choice: &ChoiceName, value: i16) -> String {
+    choice.words.get(value as usize).cloned().unwrap_or_else(|| write_value(rules, choice.unit, value.into()))
 }
 
 /// A player or a kind that is none stays a number.

@@ -31,6 +31,8 @@ pub enum Op {
     Noun(Noun),
     /// \[arguments…\]
     Function(Function),
+    /// As a value or as a step.
+    Later(Later),
     Player(String),
     /// A value of an option.
     Word(String),
@@ -88,6 +90,8 @@ pub enum Op {
         optional: bool,
         pass: bool,
     },
+    /// The exit of a step that begins with `may`.
+    Skip,
     Stop,
     /// \[condition, block\]
     While,
@@ -146,6 +150,10 @@ pub enum Op {
     Values,
     /// \[degrees turned\]
     Seat(String),
+    /// \[number of players, degrees from each to the next\]
+    Spread,
+    /// \[pieces on places, condition\], as a setup.
+    Shuffle,
     /// \[shape, only\]
     Board {
         shared: bool,
@@ -219,6 +227,16 @@ pub enum Function {
     Flick,
 }
 
+/// The built-in names that came after the first release, so that any file may have them for something of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Later {
+    TurnNumber,
+    GameNumber,
+    Winners,
+    Restart,
+    ChangeSides,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     BeforeGame,
@@ -229,6 +247,7 @@ pub enum Event {
     AfterMove,
     AfterTurn,
     AfterRound,
+    AfterGame,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -237,6 +256,7 @@ pub enum Per {
     Turn,
     Place,
     Piece,
+    Match,
 }
 
 impl PartialEq for Named {

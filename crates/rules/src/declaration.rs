@@ -13,6 +13,7 @@ pub struct Declaration {
     pub sentence: Option<(String, Span)>,
     pub parameters: Vec<Term>,
     pub per: Vec<Per>,
+    pub once: bool,
     /// Its `as`.
     pub spelling: Option<String>,
     /// Its condition on options.
@@ -47,8 +48,8 @@ impl Declaration {
     /// Whether the two are alike in all but their names, sentences and conditions on options.
     pub fn does_the_same_as(&self, other: &Self) -> bool {
         let (one, two) = (self, other);
-        (one.body(), &one.range, &one.parameters, &one.per, &one.spelling)
-            == (two.body(), &two.range, &two.parameters, &two.per, &two.spelling)
+        (one.body(), &one.range, &one.parameters, &one.per, one.once, &one.spelling)
+            == (two.body(), &two.range, &two.parameters, &two.per, two.once, &two.spelling)
     }
 }
 

@@ -5,8 +5,8 @@ use crate::{EntryId, Num, Set, Slot};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Player {
     pub name: String,
-    /// Quarter turns clockwise round the board from the side of rank 1.
-    pub quarter_turns: u8,
+    /// Clockwise round the board from the side of rank 1: a multiple of 90, or on hexagons of 60, below 360.
+    pub degrees: u16,
     /// Sits opposite, but keeps the first seat's left and right.
     pub mirrored: bool,
 }
@@ -40,7 +40,7 @@ pub enum Unit {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Counter {
-    /// `None` for those that the checker adds: the state of a loop, and where discs lie.
+    /// `None` for those that the checker adds: the state of a loop, where discs lie, and those of [`Course`](crate::Course).
     pub entry: Option<EntryId>,
     pub name: String,
     pub scope: Scope,
@@ -51,6 +51,8 @@ pub struct Counter {
     pub natural: Vec<Num>,
     pub bounds: (i32, i32),
     pub per_turn: bool,
+    /// It keeps its value when the game is set up again.
+    pub per_match: bool,
     /// False if only adjudications depend on it. It is then left out of the position's hash.
     pub identifies: bool,
     /// Its `as`.

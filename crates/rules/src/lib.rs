@@ -7,6 +7,7 @@
 mod board;
 pub mod body;
 mod check_rule;
+mod course;
 mod declaration;
 mod diagnostic;
 mod entry;
@@ -24,6 +25,7 @@ pub mod words;
 
 pub use board::{Board, Cell, Direction, Drawing, Figure, Holding, Place, Shape};
 pub use check_rule::CheckRule;
+pub use course::{Closing, Course};
 pub use declaration::{Declaration, Version};
 pub use diagnostic::{Code, Diagnostic, Label, Severity};
 pub use entry::{Entry, EntryKind, Example, ExampleStep, GameOption, OptionRange, OptionValue};
@@ -67,6 +69,7 @@ pub struct Rules {
     pub setup: Vec<(PlaceId, PlayerId, KindId)>,
     /// The `before game` rules. They do not run for a typed position, and are no turn of their own.
     pub opening: Vec<Stmt>,
+    pub course: Course,
     /// One for each player.
     pub sides: Vec<Side>,
     /// How many [`LocalId`]s there are. Every binder has its own.
@@ -82,10 +85,14 @@ impl Rules {
         (0..self.players.len()).map(PlayerId::new)
     }
 
-    /// The slot of a player's score, in a game that keeps one.
+    /// The slot of a player's score, in a game that keeps one, or else of their points in a match.
     pub fn score_slot(&self, player: PlayerId) -> Option<Slot> {
-        let is_score = |counter: &&Counter| counter.name == "score" && counter.scope == Scope::Player;
-        self.counters.iter().find(is_score).map(|counter| counter.slot(player.index()))
+        self.slot_per_player("score", player).or_else(|| self.match_slot(player))
+    }
+
+    fn slot_per_player(&self, name: &str, player: PlayerId) -> Option<Slot> {
+        let is_it = |counter: &&Counter| counter.name == name && counter.scope == Scope::Player;
+        self.counters.iter().find(is_it).map(|counter| counter.slot(player.index()))
     }
 
     pub fn counter_slots(&self) -> usize {

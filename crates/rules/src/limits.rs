@@ -46,5 +46,7 @@ pub const ACTIONS: usize = 200_000;
 pub const WORK: usize = 5_000_000;
 /// Marks, counting one that is kept per player once for each player.
 pub const MARK_SLOTS: usize = 240;
+/// Ways to deal out a `random` setup, up to which chance picks a whole one and not piece by piece.
+pub const ARRANGEMENTS: usize = 5040;
 /// `most` and `fewest` rules.
 pub const MOST_RULES: usize = 8;

@@ -5,7 +5,7 @@ use crate::{Cond, DirectionId, EntryId, KindId, Num, Selection, Set, Stmt, Unit}
 pub struct MoveName {
     pub entry: EntryId,
     pub name: String,
-    /// Its `as`.
+    /// Its `as`. A move that is only a word or an answer is spelt so without one.
     pub spelling: Option<String>,
     pub choices: Vec<ChoiceName>,
 }
@@ -14,6 +14,8 @@ pub struct MoveName {
 pub struct ChoiceName {
     pub name: String,
     pub unit: Unit,
+    /// What each value from 0 on is called, where the choice is among answers or directions.
+    pub words: Vec<String>,
 }
 
 /// One player's version of a `move` declaration.

@@ -57,22 +57,22 @@ pub enum Stmt {
         random: bool,
         exit: Option<Exit>,
     },
-    /// With `may_stop` the player first chooses between throwing and stopping. With no dice to throw, the dice are cleared.
+    /// With a way out the player first chooses between throwing and that. With no dice to throw, the dice are cleared.
     Roll {
         step: StepId,
         player: PlayerId,
         dice: Num,
-        may_stop: bool,
+        way_out: Option<ExitWord>,
     },
     /// With no dice in play, nothing happens.
     Keep {
         step: StepId,
         player: PlayerId,
-        may_stop: bool,
+        way_out: Option<ExitWord>,
     },
 }
 
-/// A way out of a `move` step, which acts as [`Stmt::Stop`].
+/// A way out of a `move` step. `Stop` and `Pass` act as [`Stmt::Stop`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Exit {
     pub word: ExitWord,
@@ -86,6 +86,8 @@ pub enum ExitWord {
     Stop,
     /// Is always a decision.
     Pass,
+    /// Goes on after the step, or after the innermost `While`. It happens by itself when nothing else is legal.
+    Skip { leaves_loop: bool },
 }
 
 #[derive(Clone, Debug, PartialEq)]

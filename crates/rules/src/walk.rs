@@ -30,11 +30,11 @@ impl<'a> Node<'a> {
 }
 
 impl Rules {
-    /// Whether the test holds for any part of the opening or of any side.
+    /// Whether the test holds for any part of the opening, of the `after game` rules or of any side.
     pub fn contains<'a>(&'a self, mut test: impl FnMut(Node<'a>) -> bool) -> bool {
         let mut found = false;
         let mut visit = |root: Node<'a>| found = found || root.contains(&mut test);
-        Children(&mut visit).block(&self.opening);
+        Children(&mut visit).block(&self.opening).all(self.course.after_game(), Node::Stmt);
         self.sides.iter().for_each(|side| side.each_root(&mut visit));
         found
     }

@@ -57,6 +57,8 @@ pub struct Item {
     pub name: Name,
     pub parameters: Vec<Name>,
     pub per: Vec<(Per, Span)>,
+    /// The word `once`.
+    pub once: Option<Span>,
     pub sentence: Option<Text>,
     /// The text after `as`.
     pub written: Option<Text>,
@@ -135,6 +137,16 @@ pub enum BodyKind {
     Block(Block),
     /// `players white, black turned 180`
     Seats(Vec<Seat>),
+    /// `players 2..4 turned 90`
+    Spread {
+        count: Expr,
+        turned: Expr,
+    },
+    /// `random [rook, king] on rank 1 where condition`, as a setup. See [`Body::placements`].
+    Shuffle {
+        placement: Expr,
+        condition: Option<Expr>,
+    },
     Board(Board),
     Move(Move),
     Rule(Rule),
@@ -145,7 +157,7 @@ impl Body {
     /// The body read as a setup. The error is the part that is not of the form `pieces on places`.
     pub fn placements(&self) -> Result<Vec<Placement>, Span> {
         let values = match &self.kind {
-            BodyKind::Value(value) => std::slice::from_ref(value),
+            BodyKind::Value(value) | BodyKind::Shuffle { placement: value, .. } => std::slice::from_ref(value),
             BodyKind::Values(values) => values,
             _ => return Err(self.span),
         };
@@ -190,8 +202,8 @@ pub enum Shape {
     Track(Expr),
 }
 
-/// `choose … then action where condition { block }`. It has choices, an action, or both.
-#[derive(Clone, Debug, PartialEq)]
+/// `choose … then action where condition { block }`. Any part may be missing.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Move {
     pub choices: Vec<Choice>,
     pub action: Option<Action>,
@@ -358,12 +370,14 @@ pub struct MoveFilter {
     pub condition: Option<Expr>,
 }
 
-/// `or stop`, `or pass`, `else stop` or `else pass`.
+/// `or stop`, `or pass`, `else stop` or `else pass` after a step, or `may` before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Exit {
     /// `or`: the player may choose it although there is a move.
     pub optional: bool,
     pub pass: bool,
+    /// `may`: only this step is left out, and the turn goes on.
+    pub skip: bool,
     pub span: Span,
 }
 
@@ -420,6 +434,8 @@ pub enum ExprKind {
         name: Name,
         things: Box<Expr>,
         condition: Option<Box<Expr>>,
+        /// In `x for a in … for b in …` the item is the loop over `b`, and all that it gives joins one list.
+        is_nested: bool,
     },
     CanMove(Box<MoveFilter>),
     Invalid,

@@ -60,7 +60,7 @@ fn is_heading(line: &[Token]) -> bool {
     }
     match ItemKind::of_word(&first.text) {
         Some(ItemKind::Move) => {
-            is_named && on_line(2).is_some_and(|third| is_text(third) || third.is_any(&[":", "as", "if"]))
+            is_named && on_line(2).is_some_and(|third| is_text(third) || third.is_any(&[":", "as", "if", "once"]))
         }
         Some(ItemKind::Board | ItemKind::Dice | ItemKind::Turn) => is_text(second) || second.is_any(&[":", "{"]),
         _ => {

@@ -60,6 +60,7 @@ fn item(tokens: &[Token], span: Span) -> Option<Item> {
         name: build::name(&rest[at]),
         parameters: parameters(&rest[at + 1..]),
         per: Vec::new(),
+        once: None,
         sentence: None,
         written: None,
         condition: None,

@@ -15,8 +15,8 @@ pub const RESERVED: &[&str] = &[
 #[rustfmt::skip]
 pub const CONTEXTUAL: &[&str] = &[
     "about", "allow", "area", "board", "capture", "counter", "define", "dice", "draw", "example", "finish", "game",
-    "grid", "hex", "lose", "mark", "moves", "note", "option", "piece", "place", "player", "players", "position",
-    "replace", "round", "rule", "score", "setup", "show", "track", "turn", "win",
+    "grid", "hex", "lose", "mark", "match", "may", "moves", "note", "once", "option", "piece", "place", "player",
+    "players", "position", "replace", "round", "rule", "score", "setup", "show", "track", "turn", "win",
 ];
 
 /// The built-in names that take values in round brackets.

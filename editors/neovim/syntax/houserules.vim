@@ -4,7 +4,8 @@ syntax keyword houserulesOperator and or not no in of except afterwards can
 syntax match houserulesOperator /\<on\>/
 syntax keyword houserulesKeyword adjudicate as becomes by choose else fewest for from goes hide if keep most move numbered
 syntax keyword houserulesKeyword over pass prefer put random remove repeat roll shared stacked stop take then to turned under via when where while
-syntax match houserulesKeyword /\v<(before|after|forbid|per)(\s+(game|round|turn|player|place|piece))?>/
+syntax match houserulesKeyword /\v<(before|after|forbid|per)(\s+(game|round|turn|player|place|piece|match))?>/
+syntax match houserulesKeyword /\v<(may\ze\s+(move|roll|keep)>|once\ze\s*(["“„«:]|as>|if>))/
 syntax match houserulesKeyword /\v<(on\s+capture|win|lose|draw|finish|grid|hex|track|extends)>/
 syntax match houserulesKeyword /\v^\s+(position|moves|allow|turn|score)\ze\s+(["0-9]|-\d|\k+$)/
 syntax keyword houserulesBoolean yes

@@ -181,7 +181,9 @@ fn are_same(one: &Rules, other: &Rules) -> bool {
     let settings = |rules: &Rules| {
         rules.options.iter().map(|option| (option.value.clone(), option.range.clone())).collect::<Vec<_>>()
     };
-    (&one.sides, &one.opening, &one.setup, &one.board) == (&other.sides, &other.opening, &other.setup, &other.board)
+    one.course == other.course
+        && (&one.sides, &one.opening, &one.setup, &one.board)
+            == (&other.sides, &other.opening, &other.setup, &other.board)
         && (&one.counters, &one.marks, &one.faces, &one.players)
             == (&other.counters, &other.marks, &other.faces, &other.players)
         && one.moves == other.moves

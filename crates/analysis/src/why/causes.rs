@@ -334,6 +334,7 @@ impl Case<'_> {
         match self.illegal.wish {
             Wish::Action(Action::Pass) => "the turn offers no pass here".into(),
             Wish::Action(Action::Stop) => "the turn cannot be stopped here".into(),
+            Wish::Action(Action::Skip) => "this step cannot be left out".into(),
             Wish::Action(Action::Roll | Action::Throw(_)) => "no throw is due".into(),
             Wish::Action(Action::Keep(_)) => self.dice().unwrap_or("no dice are in play".into()),
             Wish::Action(Action::Time(_)) => "time is called only between turns".into(),

@@ -30,7 +30,7 @@ fn anywhere<'a>(steps: &'a [Stmt], mut test: impl FnMut(Node<'a>) -> bool) -> bo
 }
 
 fn offers_stop(stmt: &Stmt) -> bool {
-    matches!(stmt, Stmt::Roll { may_stop: true, .. } | Stmt::Keep { may_stop: true, .. })
+    matches!(stmt, Stmt::Roll { way_out: Some(_), .. } | Stmt::Keep { way_out: Some(_), .. })
 }
 
 /// The condition of the `if` that chose this throw over one that may be declined.

@@ -1,7 +1,7 @@
 //! Finds definitions and options that depend on themselves.
 
 use houserules_rules::{Code, Diagnostic, Span};
-use houserules_syntax::ast::ItemKind;
+use houserules_syntax::ast::{BodyKind, ItemKind};
 
 use super::Book;
 
@@ -35,8 +35,11 @@ pub fn check(book: &mut Book) {
             *followed += 1;
             // A sentence is filled in once all values are known.
             let is_in_sentence = book.declared[*index].sentence.is_some_and(|sentence| sentence.span.holds(span));
+            // Where the players sit is worked out after their number.
+            let body = book.declared[*index].body.map(|body| &body.kind);
+            let is_seating = matches!(body, Some(BodyKind::Spread { turned, .. }) if turned.span.holds(span));
             match states[used] {
-                _ if is_in_sentence => {}
+                _ if is_in_sentence || is_seating => {}
                 State::Unseen => {
                     states[used] = State::Open(path.len());
                     path.push((used, 0));

@@ -40,6 +40,7 @@ impl<'a> Book<'a> {
             sentence: declared.sentence.map(|sentence| (sentence.text.clone(), sentence.span)),
             parameters: terms.parameters,
             per: declared.per.iter().map(|(per, _): &(_, Span)| *per).collect(),
+            once: declared.once,
             spelling: declared.written.map(|written| written.text.clone()),
             condition: terms.condition,
             range: terms.range,
@@ -62,6 +63,7 @@ impl<'a> Book<'a> {
         match target {
             Target::Declared(index) => Op::Declared(Named { id: DeclarationId::new(index), name: name.text.clone() }),
             Target::Noun(noun) => Op::Noun(noun),
+            Target::Later(word) => Op::Later(word),
             Target::Function(function) => Op::Function(function),
             Target::Player(_) => Op::Player(name.text.clone()),
             Target::Word => Op::Word(name.text.clone()),

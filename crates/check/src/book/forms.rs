@@ -26,9 +26,16 @@ pub fn check(declared: &Declared, item: &Item, span: Span) -> Vec<Diagnostic> {
             }
             (Counter, Per::Piece) => misplaced(span, "`per piece`", "a mark can be `per piece`"),
             (Mark, Per::Place) => misplaced(span, "`per place`", "a mark is a set of places already"),
+            (Counter, Per::Match) if declared.is_per(Per::Turn) => {
+                misplaced(span, "both `per turn` and `per match`", "keep one of the two");
+            }
+            (Mark, Per::Match) => misplaced(span, "`per match`", "only a counter is kept from game to game"),
             (Counter | Mark, _) => {}
             _ => misplaced(span, "`per`", "`per` is for counters and marks"),
         }
+    }
+    if let Some(once) = item.once.filter(|_| kind != Move) {
+        misplaced(once, "`once`", "`once` is for moves");
     }
     if let Some(written) = item.written.as_ref().filter(|_| !matches!(kind, Piece | Show | Counter | Mark | Move)) {
         misplaced(written.span, "`as`", "`as` is for pieces, moves, counters, marks and `show`");
@@ -72,9 +79,9 @@ fn check_body(declared: &Declared, span: Span) -> Option<Diagnostic> {
     let fits = matches!(
         (declared.kind, &body.kind),
         (Option | Players | Dice | Setup | Show | Counter | Mark | Define, BodyKind::Value(_))
-            | (Setup, BodyKind::Values(_))
-            | (Turn | Define, BodyKind::Block(_))
-            | (Players, BodyKind::Seats(_))
+            | (Setup, BodyKind::Values(_) | BodyKind::Shuffle { .. })
+            | (Turn | Define | Move, BodyKind::Block(_))
+            | (Players, BodyKind::Seats(_) | BodyKind::Spread { .. })
             | (Board, BodyKind::Board(_))
             | (Move, BodyKind::Move(_))
             | (Rule, BodyKind::Rule(_))
@@ -83,7 +90,8 @@ fn check_body(declared: &Declared, span: Span) -> Option<Diagnostic> {
         BodyKind::Value(_) => "a value",
         BodyKind::Values(_) => "several values, and a list needs `[` and `]`",
         BodyKind::Block(_) => "a block of steps",
-        BodyKind::Seats(_) => "a list of players",
+        BodyKind::Seats(_) | BodyKind::Spread { .. } => "a list of players",
+        BodyKind::Shuffle { .. } => "a setup",
         BodyKind::Board(_) => "a board",
         BodyKind::Move(_) => "a move",
         BodyKind::Rule(_) => "a rule",

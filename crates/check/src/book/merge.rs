@@ -199,6 +199,7 @@ impl<'a> Merger<'a> {
         if !item.per.is_empty() {
             declared.per = &item.per;
         }
+        declared.once |= item.once.is_some();
         declared.sentence = item.sentence.as_ref().or(declared.sentence);
         declared.written = item.written.as_ref().or(declared.written);
         declared.condition = item.condition.as_ref().or(declared.condition);
@@ -247,6 +248,7 @@ fn blank(name: &Name, kind: ItemKind, span: Span) -> Declared<'_> {
         earlier: None,
         parameters: &[],
         per: &[],
+        once: false,
         sentence: None,
         written: None,
         condition: None,

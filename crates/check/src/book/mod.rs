@@ -16,7 +16,7 @@ use houserules_rules::{Diagnostic, FileId, Span, limits};
 use houserules_syntax::ast::{Body, BodyKind, Expr, ExprKind, ItemKind, Name, Operator, Per, Text};
 
 use crate::files::Family;
-use crate::vocabulary::{self, Function, Noun};
+use crate::vocabulary::{self, Function, Later, Noun};
 
 /// A declaration with the parts that its replacements left alone filled in.
 #[derive(Clone)]
@@ -31,6 +31,7 @@ pub struct Declared<'a> {
     pub earlier: Option<Rc<Self>>,
     pub parameters: &'a [Name],
     pub per: &'a [(Per, Span)],
+    pub once: bool,
     pub sentence: Option<&'a Text>,
     pub written: Option<&'a Text>,
     pub condition: Option<&'a Expr>,
@@ -44,7 +45,7 @@ pub struct Declared<'a> {
 impl<'a> Declared<'a> {
     /// The body, if it is one value, without its range.
     pub fn value(&self) -> Option<&'a Expr> {
-        let BodyKind::Value(value) = &self.body?.kind else { return None };
+        let (BodyKind::Value(value) | BodyKind::Spread { count: value, .. }) = &self.body?.kind else { return None };
         Some(with_range(self.kind, value).map_or(value, |(start, _)| start))
     }
 
@@ -71,6 +72,7 @@ pub enum Target {
     Declared(usize),
     Noun(Noun),
     Function(Function),
+    Later(Later),
     Player(usize),
     /// A value of an option.
     Word,
@@ -165,6 +167,10 @@ impl<'a> Book<'a> {
         if is_users && is_built_in(file) && !with_arguments && self.later_words.contains(name) {
             return Some(Target::Word);
         }
+        let later = vocabulary::later(name).map(Target::Later);
+        if later.is_some() && is_built_in(file) && (is_users || own.is_none()) {
+            return later;
+        }
         let function = || vocabulary::function(name).map(Target::Function);
         let plain = || {
             let player = || self.players.iter().position(|player| player == name).map(Target::Player);
@@ -177,8 +183,10 @@ impl<'a> Book<'a> {
             .or_else(|| standard.filter(fits).map(Target::Declared))
             .or_else(plain)
             .or_else(word)
+            .or(later.filter(|_| !with_arguments))
             .or_else(|| own.or(standard).map(Target::Declared))
             .or_else(function)
+            .or(later)
             .or_else(square)
     }
 

@@ -8,7 +8,7 @@ use super::unknown::Unknown;
 use super::walk::{Role, Walk};
 use super::{Book, Declared, Target, describe, placeholders};
 use crate::files::ROOT;
-use crate::vocabulary::{Function, Noun};
+use crate::vocabulary::{Function, Later, Noun};
 use crate::wording::{counted, did_you_mean, listed};
 
 /// What the spelling of any move may hold, besides its choices.
@@ -119,8 +119,10 @@ fn misuse(book: &Book, name: &Name, target: Target, role: Role) -> Option<Diagno
     if declared.is_some_and(|declared| declared.broken) {
         return None;
     }
+    let body = declared.filter(|declared| declared.kind != ItemKind::Move).and_then(|declared| declared.body);
     let is_steps = target == Target::Function(Function::Flick)
-        || declared.and_then(|declared| declared.body).is_some_and(|body| matches!(body.kind, BodyKind::Block(_)));
+        || matches!(target, Target::Later(Later::Restart | Later::ChangeSides))
+        || body.is_some_and(|body| matches!(body.kind, BodyKind::Block(_)));
     let text = &name.text;
     let wrong = |code, message: String, help: String, label: &str| {
         let mistake = Diagnostic::new(code, name.span, message, help).labelled(label);

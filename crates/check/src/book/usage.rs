@@ -46,7 +46,8 @@ impl Book<'_> {
             return Vec::new();
         }
         let needed = self.needed(|declared| {
-            !matches!(declared.kind, Option | Area | Piece | Counter | Mark | Define) || declared.name.text == "score"
+            !matches!(declared.kind, Option | Area | Piece | Counter | Mark | Define)
+                || ["score", "match_score"].contains(&declared.name.text.as_str())
         });
         let warning = |declared: &Declared| {
             let message = format!("`{}` is {} that is never used", declared.name.text, describe(declared.kind));

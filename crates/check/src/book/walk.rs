@@ -3,8 +3,8 @@
 use houserules_rules::body::{Local, Op, Term};
 use houserules_rules::{Span, Verdict, limits};
 use houserules_syntax::ast::{
-    self, Action, Block, Board, Body, BodyKind, Change, Exit, Expr, ExprKind, Leg, Move, MoveFilter, Name, Operator,
-    PassKind, Placement, Rule, Seat, Shape, Step, StepKind, Unary,
+    self, Action, Block, Board, Body, BodyKind, Change, Exit, Expr, ExprKind, ItemKind, Leg, Move, MoveFilter, Name,
+    Operator, PassKind, Placement, Rule, Seat, Shape, Step, StepKind, Unary,
 };
 
 use super::Declared;
@@ -58,9 +58,17 @@ impl<'a, 'v> Walk<'a, 'v> {
         let condition = walk.optional(declared.condition);
         let parameters = declared.parameters.iter().map(|name| walk.bind(name)).collect();
         walk.only_words = only_words;
-        let (body, range) = match declared.value() {
+        let is_spread = matches!(declared.body.map(|body| &body.kind), Some(BodyKind::Spread { .. }));
+        let (body, range) = match declared.value().filter(|_| !is_spread) {
             Some(value) => (walk.expr(value), walk.optional(declared.range)),
             None => (declared.body.map(|body| walk.body(body)).unwrap_or_default(), Term::default()),
+        };
+        // A move that is replaced by a block alone is the same as one that is declared so.
+        let body = if declared.kind == ItemKind::Move && body.op == Op::Block {
+            let span = body.span;
+            Term::new(Op::Move, [Term::default(), Term::default(), body], span)
+        } else {
+            body
         };
         Terms { condition, parameters, body, range }
     }
@@ -71,6 +79,10 @@ impl<'a, 'v> Walk<'a, 'v> {
             BodyKind::Block(block) => return self.block(block),
             BodyKind::Values(values) => (Op::Values, self.all(values)),
             BodyKind::Seats(seats) => (Op::Values, seats.iter().map(|seat| self.seat(seat)).collect()),
+            BodyKind::Spread { count, turned } => (Op::Spread, self.all([count, turned])),
+            BodyKind::Shuffle { placement, condition } => {
+                (Op::Shuffle, vec![self.expr(placement), self.optional(condition.as_ref())])
+            }
             BodyKind::Board(board) => self.board(board, body.span),
             BodyKind::Move(movement) => (Op::Move, self.movement(movement, body.span)),
             BodyKind::Rule(rule) => self.rule(rule),
@@ -146,7 +158,7 @@ impl<'a, 'v> Walk<'a, 'v> {
             ExprKind::Where { name, things, condition } => {
                 (Op::Where, self.binding(name.as_ref(), things, |walk| vec![walk.expr(condition)]))
             }
-            ExprKind::For { item, name, things, condition } => {
+            ExprKind::For { item, name, things, condition, .. } => {
                 let inside = |walk: &mut Self| {
                     let item = walk.expr(item);
                     vec![walk.optional(condition.as_deref()), item]
@@ -272,7 +284,8 @@ impl<'a, 'v> Walk<'a, 'v> {
 }
 
 fn way_out(exit: Option<Exit>) -> Term {
-    exit.map(|Exit { optional, pass, span }| Term::new(Op::Exit { optional, pass }, [], span)).unwrap_or_default()
+    let Some(Exit { optional, pass, skip, span }) = exit else { return Term::default() };
+    Term::new(if skip { Op::Skip } else { Op::Exit { optional, pass } }, [], span)
 }
 
 fn unary(operator: Unary) -> Op {

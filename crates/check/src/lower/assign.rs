@@ -9,7 +9,9 @@ use super::scope::Scope;
 use super::totals::summed;
 use super::value::{Class, Clause, Value};
 use super::{Checked, Lowering};
+use crate::book::Target;
 use crate::fold;
+use crate::vocabulary::Later;
 
 /// All of an assignment but its target. The value keeps the point of view of where it is written.
 #[derive(Clone, Copy)]
@@ -23,6 +25,12 @@ impl Lowering<'_> {
     #[inline(never)]
     pub(super) fn assign(&mut self, target: &Expr, change: Change, value: &Expr, scope: Scope) -> Checked<Vec<Stmt>> {
         let source = Source { change, value, scope };
+        if let ExprKind::Name(name) = &target.kind
+            && scope.find(&name.text).is_none()
+            && self.book.find(&name.text, name.span.file, false) == Some(Target::Later(Later::Winners))
+        {
+            return self.set_winners(target.span, change, value, scope);
+        }
         if let ExprKind::Binary(Operator::Of, left, right) = &target.kind
             && !self.is_per_place(left, scope)
         {
@@ -89,7 +97,7 @@ impl Lowering<'_> {
 
     fn unchangeable<T>(&mut self, span: Span) -> Checked<T> {
         let message = format!("`{}` cannot be changed", self.book.family.text(span));
-        let help = "only a counter, a mark, `dice`, `next` and `starter` can; declare a `counter` to keep a number of your own";
+        let help = "only a counter, a mark, `dice`, `next`, `starter` and `winners` can; declare a `counter` to keep a number of your own";
         self.refuse(Code::WrongType, span, &message, "this is worked out, not stored", help)
     }
 

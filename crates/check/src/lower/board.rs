@@ -6,6 +6,7 @@ use houserules_rules::{Code, Holding, Place, PlaceId, Places, Player, Shape, Spa
 use houserules_syntax::ast::{self, BodyKind, ItemKind, Name};
 
 use super::scope::Scope;
+use super::seats::file_and_rank;
 use super::value::Value;
 use super::{Checked, Lowering, Meaning, Reported};
 use crate::fold;
@@ -38,6 +39,7 @@ impl Lowering<'_> {
             self.begin(index);
             shaped = self.is_on(index).and_then(|_| self.shape(written.ok_or(Reported)?));
         }
+        shaped = shaped.and_then(|()| self.turn_seats());
         self.each(ItemKind::Area, |this, index, area| {
             let place = PlaceId::new(this.rules.board.places.len());
             if place.index() >= limits::PLACES {
@@ -189,15 +191,8 @@ impl Lowering<'_> {
         }
         let view = |player: &Player| {
             let seen = |index: usize| {
-                let Some((x, y)) = board.coordinates(PlaceId::new(index)) else { return (0, 0) };
-                let (file, rank) = match player.quarter_turns {
-                    _ if player.mirrored => (x + 1, ranks - y),
-                    0 => (x + 1, y + 1),
-                    1 => (ranks - y, x + 1),
-                    2 => (files - x, ranks - y),
-                    _ => (y + 1, files - x),
-                };
-                (file as i32, rank as i32)
+                let at = board.coordinates(PlaceId::new(index));
+                at.map_or((0, 0), |at| file_and_rank(player, at, (files, ranks)))
             };
             let (files, ranks): (Vec<i32>, Vec<i32>) = (0..board.places.len()).map(seen).unzip();
             View { files: files.into(), ranks: ranks.into() }

@@ -20,7 +20,7 @@ pub enum Selector {
 }
 
 impl Lowering<'_> {
-    pub(super) fn branch(&mut self, selector: Selector, mut arms: Vec<(Value, Span)>, scope: Scope) -> Checked<Value> {
+    pub(super) fn branch(&mut self, selector: Selector, arms: Vec<(Value, Span)>, scope: Scope) -> Checked<Value> {
         let known = match selector {
             Selector::If(Cond::Const(holds)) => Some(i32::from(!holds)),
             Selector::Index(Num::Const(index)) => Some(index),
@@ -48,7 +48,7 @@ impl Lowering<'_> {
         }
         let is_group = !present().any(|value| matches!(value, Value::List(_)));
         match class {
-            Class::Number | Class::Player | Class::Kind | Class::Way => {
+            Class::Number | Class::Player | Class::Kind | Class::Way | Class::Word => {
                 self.branch_on_lists(selector, arms, is_group && class.is_pieces(), scope)
             }
             Class::Pieces => {
@@ -59,7 +59,6 @@ impl Lowering<'_> {
                 }
                 Ok(Value::Pieces(parts))
             }
-            Class::Word => self.not_fixed(arms.remove(0).1, "the choice between these words"),
             _ => {
                 let mut sets = arms
                     .into_iter()

@@ -22,7 +22,7 @@ impl Lowering<'_> {
     }
 
     fn call_reach(&mut self, argument: &Expr, scope: Scope) -> Checked<Value> {
-        let ExprKind::For { item, name, things, condition } = &argument.kind else {
+        let ExprKind::For { item, name, things, condition, .. } = &argument.kind else {
             let (message, help) = (
                 "`reach` needs a step and a start",
                 "write it like `reach(ahead(x, diagonal) on empty for x in from)`",
@@ -117,7 +117,8 @@ impl Lowering<'_> {
         }
         self.spend(table.len() / 16)?;
         let mut lines = vec![Places::NONE; table.iter().max().map_or(0, |&last| last as usize)];
-        self.rules.board.on_board.iter().for_each(|place| lines[table[place.index()] as usize - 1].insert(place));
+        let seen = self.rules.board.on_board.iter().filter(|place| table[place.index()] > 0);
+        seen.for_each(|place| lines[table[place.index()] as usize - 1].insert(place));
         let is_open_range = matches!(value, Value::Range(..)) && !value.is_fixed();
         let value = if is_open_range {
             self.sieve(Value::Range(fold::ONE, Num::Const(lines.len() as i32)), &value, true, span)?

@@ -62,19 +62,15 @@ impl Lowering<'_> {
             ExprKind::If { condition, then, otherwise } => this.choice(condition, [then, otherwise], scope, sense),
             ExprKind::Where { name: Some(name), things, condition } => this.those(name, things, condition, scope),
             ExprKind::Where { name: None, things, condition } => this.narrowed(things, condition, scope),
-            ExprKind::For { item, name, things, condition } => {
-                this.each_of(item, name, things, condition.as_deref(), scope)
+            ExprKind::For { item, name, things, condition, is_nested } => {
+                let list = this.each_of(item, name, things, condition.as_deref(), scope)?;
+                if *is_nested { this.joined(list) } else { Ok(list) }
             }
             ExprKind::CanMove(filter) => this.can_move(filter, expr.span, scope),
-            ExprKind::Text(_) => this.stray_text(expr),
+            ExprKind::Text(text) => this.answer(text, expr.span),
             ExprKind::Invalid => Err(Reported),
         })
         .map(Value::compacted)
-    }
-
-    fn stray_text(&mut self, expr: &Expr) -> Checked<Value> {
-        let help = "names are written without quotes, and a sentence goes before the colon";
-        self.refuse(Code::WrongType, expr.span, "a text in quotes has no value", "a text", help)
     }
 
     fn list(&mut self, items: &[Expr], scope: Scope) -> Checked<Value> {

@@ -161,6 +161,20 @@ impl Lowering<'_> {
         Ok(Value::List(self.go_through(source, things.span, name, condition, Some(item), scope)?))
     }
 
+    /// One list of all that is in a list of lists.
+    pub(super) fn joined(&mut self, lists: Value) -> Checked<Value> {
+        let Value::List(lists) = lists else { return Ok(lists) };
+        let mut all = Vec::new();
+        for list in lists {
+            let Value::List(items) = list.value else { continue };
+            for mut item in items {
+                item.clauses.splice(..0, self.copy(&list.clauses)?);
+                all.push(item);
+            }
+        }
+        Ok(Value::List(all))
+    }
+
     /// `name in things where condition`
     pub(super) fn those(&mut self, name: &Name, things: &Expr, condition: &Expr, scope: Scope) -> Checked<Value> {
         let source = self.value(things, scope)?;

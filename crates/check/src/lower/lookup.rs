@@ -40,6 +40,7 @@ impl Lowering<'_> {
             _ if !arguments.is_empty() => Err(Reported),
             Target::Declared(index) => self.declared(index, span, scope),
             Target::Noun(noun) => self.noun(noun, span, scope),
+            Target::Later(word) => self.later_value(word, span, scope),
             Target::Player(seat) => {
                 let is_there = seat < self.count_players()?;
                 Ok(if is_there { Value::player(PlayerId::new(seat)) } else { Value::Nothing })
@@ -216,7 +217,7 @@ impl Lowering<'_> {
     /// Refuses, in an ending, what is forgotten by the time endings are judged. A game's own definition may well serve
     /// both the turn and an ending, so only the ending's own text is held to this.
     fn within_turn(&mut self, lasts_one_turn: bool, span: Span, scope: Scope) -> Checked {
-        if !lasts_one_turn || scope.moment != Moment::Ending {
+        if !lasts_one_turn || !matches!(scope.moment, Moment::Ending | Moment::Closing) {
             return Ok(());
         }
         let standard = self.book.family.standard();

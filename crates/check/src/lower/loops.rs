@@ -1,6 +1,8 @@
 //! Loops. One that waits for a decision keeps its state in counters, so that a position says how far it has got.
 
-use houserules_rules::{Arithmetic, Code, Comparison, Cond, Node, Num, Scope as Kept, Set, Slot, Span, Stmt, Total};
+use houserules_rules::{
+    Arithmetic, Code, Comparison, Cond, Exit, ExitWord, Node, Num, Scope as Kept, Set, Slot, Span, Stmt, Total,
+};
 use houserules_syntax::ast::{Block, Expr, Name};
 
 use super::lists::{FEW_PLACES, present};
@@ -42,6 +44,19 @@ fn is_steady(cond: &Cond, steps: &[Stmt]) -> bool {
         Node::Cond(Cond::Compare(..) | Cond::Not(_) | Cond::And(_) | Cond::Or(_) | Cond::Playing(_)) => false,
         _ => true,
     })
+}
+
+/// Declining the only step that a loop waits for leaves the loop, which would otherwise ask the same again.
+fn leave_on_declining(body: &mut [Stmt]) {
+    let mut waiting = body.iter_mut().filter(|step| fold::waits(std::slice::from_ref(step)));
+    let (Some(only), None) = (waiting.next(), waiting.next()) else { return };
+    match only {
+        Stmt::If(_, yes, no) => [yes, no].into_iter().for_each(|branch| leave_on_declining(branch)),
+        Stmt::Move { exit: Some(Exit { word: ExitWord::Skip { leaves_loop }, .. }), .. }
+        | Stmt::Roll { way_out: Some(ExitWord::Skip { leaves_loop }), .. }
+        | Stmt::Keep { way_out: Some(ExitWord::Skip { leaves_loop }), .. } => *leaves_loop = true,
+        _ => {}
+    }
 }
 
 impl<'a> Lowering<'a> {
@@ -94,7 +109,8 @@ impl<'a> Lowering<'a> {
         if matches!(cond, Ok(Cond::Const(false))) {
             return Ok(Vec::new());
         }
-        let steps = self.block(block, scope)?;
+        let mut steps = self.block(block, scope)?;
+        leave_on_declining(&mut steps);
         if !fold::waits(&steps) {
             let (message, help) =
                 ("a `while` loop must hold a move or a throw", "to do something several times, use `repeat` or `for`");
@@ -105,7 +121,11 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn loop_repeat(&mut self, times: &Expr, block: &Block, scope: Scope) -> Checked<Vec<Stmt>> {
         let (count, steps) = (self.number(times, scope), self.block(block, scope));
-        self.repeated(count?, steps?, times.span)
+        let (count, mut steps) = (count?, steps?);
+        if !matches!(count, Num::Const(..=1)) {
+            leave_on_declining(&mut steps);
+        }
+        self.repeated(count, steps, times.span)
     }
 
     #[inline(never)]

@@ -22,7 +22,20 @@ fn kept(declared: &Declared) -> Kept {
 impl Lowering<'_> {
     pub(super) fn memory(&mut self) {
         self.each(ItemKind::Counter, Self::counter);
+        self.each(
+            ItemKind::Move,
+            |this, index, declared| if declared.once { this.once(index, declared) } else { Ok(()) },
+        );
         self.each(ItemKind::Mark, Self::mark);
+    }
+
+    fn once(&mut self, index: usize, declared: &Declared) -> Checked {
+        let (entry, name) = (Some(self.entries[index]), declared.name.text.clone());
+        let natural = vec![fold::ZERO; self.rules.players.len()];
+        let made = Counter { entry, name, scope: Kept::Player, unit: Unit::Switch, natural, bounds: (0, 1), ..blank() };
+        let slot = self.add_counter(made)?;
+        self.made_once.insert(index, slot);
+        Ok(())
     }
 
     fn counter(&mut self, index: usize, declared: &Declared) -> Checked {
@@ -68,7 +81,8 @@ impl Lowering<'_> {
         }
         let spelling = declared.written.map(|written| self.filled(written)).transpose()?;
         let (entry, name) = (Some(self.entries[index]), declared.name.text.clone());
-        let counter = Counter { entry, name, scope, unit, natural, bounds, per_turn, spelling, ..blank() };
+        let per_match = declared.is_per(Per::Match);
+        let counter = Counter { entry, name, scope, unit, natural, bounds, per_turn, per_match, spelling, ..blank() };
         self.add_counter(counter)?;
         self.meanings[index] = Meaning::Counter(self.rules.counters.len() - 1);
         Ok(())
@@ -87,6 +101,14 @@ impl Lowering<'_> {
     pub(super) fn hidden_counter(&mut self, name: &str, scope: Kept, per_turn: bool) -> Checked<Slot> {
         let natural = vec![fold::ZERO; if scope == Kept::Place { self.rules.board.places.len() } else { 1 }];
         self.add_counter(Counter { name: name.into(), scope, natural, per_turn, ..blank() })
+    }
+
+    /// A counter of the whole game that no file declares, and that starts at its lower bound.
+    pub(super) fn course_counter(&mut self, name: &str, bounds: (i32, i32), per_match: bool) -> Checked<Slot> {
+        // A position writes a name with spaces or with `_` alike.
+        let is_taken = self.rules.counters.iter().any(|counter| counter.name.replace('_', " ") == name);
+        let name = if is_taken { format!("{name} of the rules") } else { name.to_owned() };
+        self.add_counter(Counter { name, natural: vec![Num::Const(bounds.0)], bounds, per_match, ..blank() })
     }
 
     fn mark(&mut self, index: usize, declared: &Declared) -> Checked {
@@ -137,6 +159,7 @@ fn blank() -> Counter {
         natural: Vec::new(),
         bounds: ANY_NUMBER,
         per_turn: false,
+        per_match: false,
         identifies: true,
         spelling: None,
     }

@@ -3,12 +3,14 @@
 //! An expression becomes a [`Value`], which is a constant wherever it can be, and whoever asked for it converts that to
 //! what they need. A mistake is reported where it is found, and travels up as [`Reported`], so it causes no others.
 
+mod answers;
 mod assign;
 mod board;
 mod bounds;
 mod branches;
 mod calls;
 mod convert;
+mod course;
 mod entries;
 mod equipment;
 mod expr;
@@ -26,8 +28,10 @@ mod reach;
 mod report;
 mod rules;
 mod scope;
+mod seats;
 mod setup;
 mod show;
+mod shuffle;
 mod steps;
 mod totals;
 mod value;
@@ -37,7 +41,7 @@ mod weight;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use houserules_rules::{Code, Diagnostic, EntryId, LocalId, MoveId, PlayerId, Rules, Slot, Span};
+use houserules_rules::{Code, Diagnostic, EntryId, LocalId, MoveId, MoveRule, PlayerId, Rules, Slot, Span};
 use houserules_syntax::ast::ItemKind;
 
 use self::board::Tables;
@@ -94,6 +98,14 @@ struct Lowering<'a> {
     steps: usize,
     /// The moves that no step calls for by name.
     usual_moves: Vec<MoveId>,
+    /// The moves that are only a word or an answer, and those of `random` setups. Few rules concern them.
+    spoken_moves: Vec<MoveId>,
+    /// The texts that stand for answers in the move being worked out.
+    answers: Vec<&'a str>,
+    /// For each move that may be made `once`, the first slot of the counter that tells who has.
+    made_once: HashMap<usize, Slot>,
+    /// The moves by which chance deals out the `random` setups. They follow the declared ones.
+    dealing_moves: Vec<MoveRule>,
 
     mistakes: Vec<Diagnostic>,
     reported: HashSet<(Code, Span, Span)>,
@@ -102,6 +114,7 @@ struct Lowering<'a> {
     refused_setting: bool,
     /// The declaration being worked out, and the uses of definitions that lead from it to the present expression.
     current: Span,
+    current_entry: EntryId,
     trail: Vec<Span>,
     /// The house rules that it has relied on, the latest last.
     consulted: Vec<usize>,
@@ -126,11 +139,16 @@ pub fn lower(book: &Book, settings: &[(String, String)]) -> Lowered {
         taken_slots: Vec::new(),
         steps: 0,
         usual_moves: Vec::new(),
+        spoken_moves: Vec::new(),
+        answers: Vec::new(),
+        made_once: HashMap::new(),
+        dealing_moves: Vec::new(),
         mistakes: Vec::new(),
         reported: HashSet::new(),
         failures: 0,
         refused_setting: false,
         current: book.family.heading(),
+        current_entry: EntryId(0),
         trail: Vec::new(),
         consulted: Vec::new(),
         work: 0,
@@ -139,6 +157,7 @@ pub fn lower(book: &Book, settings: &[(String, String)]) -> Lowered {
     };
     if lowering.run().is_ok() && lowering.mistakes.is_empty() && book.is_sound() {
         identity::mark_identifying(&mut lowering.rules);
+        lowering.bind_adjudications();
     }
     let Lowering { rules, mistakes, refused_setting, work, .. } = lowering;
     Lowered { rules, mistakes, refused_setting, work }
@@ -184,6 +203,7 @@ impl<'a> Lowering<'a> {
 
     fn begin(&mut self, index: usize) {
         self.current = self.book.declared[index].span;
+        self.current_entry = self.entries[index];
         self.consulted.clear();
     }
 

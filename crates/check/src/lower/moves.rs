@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use houserules_rules::{
-    Choice, ChoiceName, Code, Cond, Form, KindId, MoveId, MoveName, MoveRule, Node, Num, Offer, PlayerId, Set, Span,
-    Stmt, Unit, limits,
+    Choice, ChoiceName, Code, Cond, Form, KindId, MoveId, MoveName, MoveRule, Node, Num, Offer, PlayerId, Set, Slot,
+    Span, Stmt, Unit, limits,
 };
 use houserules_syntax::ast::{self, Action, BodyKind, Expr, ItemKind, MoveFilter};
 
@@ -20,17 +20,31 @@ use crate::fold;
 struct Chosen {
     choices: Vec<Choice>,
     names: Vec<ChoiceName>,
+    /// The names as the players before have left them.
+    earlier: Vec<ChoiceName>,
     place: Option<Set>,
 }
 
-impl Lowering<'_> {
+/// `None` for a move that is replaced by a bare block.
+fn written_move<'a>(declared: &Declared<'a>) -> Option<&'a ast::Move> {
+    if let Some(BodyKind::Move(written)) = declared.body.map(|body| &body.kind) { Some(written) } else { None }
+}
+
+impl<'a> Lowering<'a> {
     pub(super) fn name_moves(&mut self) {
         self.each(ItemKind::Move, |this, index, declared| {
             let id = this.rules.moves.len();
             if id == limits::MOVE_RULES {
                 return this.past_limit("kinds of move", limits::MOVE_RULES);
             }
-            let (name, spelling) = (declared.name.text.clone(), declared.written.map(|written| written.text.clone()));
+            let (name, mut spelling) =
+                (declared.name.text.clone(), declared.written.map(|written| written.text.clone()));
+            if this.is_spoken(written_move(declared)) {
+                this.spoken_moves.push(MoveId::new(id));
+                let choices = written_move(declared).into_iter().flat_map(|written| &written.choices);
+                let answers: Vec<_> = choices.map(|choice| format!("{{{}}}", choice.name.text)).collect();
+                spelling.get_or_insert(if answers.is_empty() { name.replace('_', " ") } else { answers.join(" ") });
+            }
             this.rules.moves.push(MoveName { entry: this.entries[index], name, spelling, choices: Vec::new() });
             this.meanings[index] = Meaning::Value(Value::Truth(Cond::IsMove(MoveId::new(id))));
             if !this.book.called.contains(&index) {
@@ -70,15 +84,33 @@ impl Lowering<'_> {
         Ok(Value::Truth(if is_hopeless { fold::NO } else { Cond::Can(offer.into()) }))
     }
 
-    pub(super) fn move_rule(&mut self, index: usize, declared: &Declared, me: PlayerId) -> Checked<MoveRule> {
-        let Some(BodyKind::Move(written)) = declared.body.map(|body| &body.kind) else { return Err(Reported) };
+    pub(super) fn move_rule(&mut self, index: usize, declared: &Declared<'a>, me: PlayerId) -> Checked<MoveRule> {
+        let bare;
+        let written = match declared.body.map(|body| &body.kind) {
+            Some(BodyKind::Move(written)) => written,
+            Some(BodyKind::Block(block)) => {
+                bare = ast::Move { block: Some(block.clone()), ..ast::Move::default() };
+                &bare
+            }
+            _ => return Err(Reported),
+        };
+        let id = self.move_id(index)?.ok_or(Reported)?;
         self.choices.clear();
-        let mut chosen = Chosen::default();
-        let rule = self.after_choices(written, &written.choices, &mut chosen, Scope::new(me, Moment::Seeking))?;
-        if let Some(id) = self.move_id(index)?.filter(|_| !chosen.names.is_empty()) {
+        let choices = written_move(declared).into_iter().flat_map(|written| &written.choices);
+        self.answers = choices.flat_map(|choice| self.answers_in(&choice.among)).collect();
+        let mut chosen = Chosen { earlier: self.rules.moves[id.index()].choices.clone(), ..Chosen::default() };
+        let rule = self.after_choices(written, &written.choices, &mut chosen, Scope::new(me, Moment::Seeking));
+        self.answers.clear();
+        let mut rule = MoveRule { choices: chosen.choices, ..rule? };
+        if !chosen.names.is_empty() {
             self.rules.moves[id.index()].choices = chosen.names;
         }
-        Ok(MoveRule { choices: chosen.choices, ..rule })
+        if let Some(first) = self.made_once.get(&index) {
+            let made = Slot::new(first.index() + me.index());
+            rule.condition = fold::and([fold::equals(Num::Counter(made), 0), rule.condition]);
+            rule.effects.insert(0, Stmt::SetCounter(made, fold::ONE));
+        }
+        Ok(rule)
     }
 
     fn after_choices(
@@ -108,10 +140,21 @@ impl Lowering<'_> {
             Value::Places(Set::To)
         } else {
             self.at_most(chosen.choices.len() + 1, 2, "choices in this move, besides a place", choice.name.span)?;
-            let (unit, options) = self.choice_among(among, span)?;
-            chosen.names.push(ChoiceName { name: choice.name.text.clone(), unit });
+            let index = chosen.choices.len();
+            let mut words = chosen.earlier.get(index).map_or(Vec::new(), |earlier| earlier.words.clone());
+            let (unit, options, value) = if matches!(among.class(), Class::Word | Class::Way) {
+                let (options, value) = self.named_choice(among, &mut words, span, scope)?;
+                if let Choice::Among(values) = &options {
+                    values.iter().try_for_each(|(_, cond)| self.refuse_to(Node::Cond(cond), span))?;
+                }
+                (Unit::Number, options, value)
+            } else {
+                let (unit, options) = self.choice_among(among, span)?;
+                (unit, options, Value::of_unit(unit, Num::Choice(index as u8)))
+            };
+            chosen.names.push(ChoiceName { name: choice.name.text.clone(), unit, words });
             chosen.choices.push(options);
-            Value::of_unit(unit, Num::Choice(chosen.choices.len() as u8 - 1))
+            value
         };
         scope.with(&choice.name.text, Bound::Value(&value), |scope| self.after_choices(written, rest, chosen, scope))
     }
@@ -127,7 +170,7 @@ impl Lowering<'_> {
                 return self.refuse(
                     Code::WrongType,
                     span,
-                    "a move can choose only a place, a number, a kind or a player",
+                    "a move can choose only a place, a number, a kind, a player, a direction or an answer",
                     among.described(),
                     help,
                 );

@@ -226,7 +226,7 @@ impl Lowering<'_> {
                 }
             }
             (one, several) | (several, one)
-                if is_one(&one) && matches!(class, Class::Player | Class::Kind | Class::Way) =>
+                if is_one(&one) && matches!(class, Class::Player | Class::Kind | Class::Way | Class::Word) =>
             {
                 self.member(one, several, right.1)
             }

@@ -200,8 +200,7 @@ impl<'a> Lowering<'a> {
             self.at_most(seats.len(), limits::PLAYERS, "players", declared.span)?;
             for (name, turned) in seats {
                 may_mirror = turned.is_none();
-                let quarter_turns = turned.map_or(Ok(0), |turned| self.quarter_turns(turned))?;
-                players.push(Player { name: name.text.clone(), quarter_turns, mirrored: false });
+                players.push(Player { name: name.text.clone(), degrees: 0, mirrored: false });
             }
         } else {
             let written = declared.value().ok_or(Reported)?;
@@ -224,33 +223,13 @@ impl<'a> Lowering<'a> {
                 count = self.offer_option(index, count, range)?;
             }
             let OptionValue::Number(count) = count else { return Err(Reported) };
-            players.extend((1..=count).map(|seat| Player {
-                name: format!("p{seat}"),
-                quarter_turns: 0,
-                mirrored: false,
-            }));
+            players.extend((1..=count).map(|seat| Player { name: format!("p{seat}"), degrees: 0, mirrored: false }));
         }
         if let [_, second] = &mut players[..] {
             second.mirrored = may_mirror;
         }
         self.rules.players = players;
         Ok(OptionValue::Number(self.rules.players.len() as i32))
-    }
-
-    fn quarter_turns(&mut self, turned: &Expr) -> Checked<u8> {
-        match self.fixed_number(turned, Scope::start(), "where a player sits")? {
-            degrees if degrees % 90 == 0 => Ok((degrees / 90).rem_euclid(4) as u8),
-            degrees => {
-                let message = format!("a player cannot sit {degrees} degrees round the board");
-                self.refuse(
-                    Code::WrongType,
-                    turned.span,
-                    &message,
-                    "not a side of the board",
-                    "write 0, 90, 180 or 270",
-                )
-            }
-        }
     }
 }
 

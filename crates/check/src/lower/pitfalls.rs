@@ -35,6 +35,7 @@ impl Lowering<'_> {
         let ExprKind::Binary(Operator::Equal, subject, first) = &left.kind else { return Ok(()) };
         let sort = |expr: &Expr| match &expr.kind {
             ExprKind::Number(_) => Some(Class::Number),
+            ExprKind::Text(_) => Some(Class::Word),
             ExprKind::Name(name) if scope.find(&name.text).is_none() => {
                 match self.book.find(&name.text, name.span.file, false)? {
                     Target::Player(_) => Some(Class::Player),

@@ -34,9 +34,16 @@ fn rule_of<'a>(declared: &Declared<'a>) -> Checked<&'a Rule> {
 impl Lowering<'_> {
     pub(super) fn sides(&mut self) {
         self.each(ItemKind::Rule, |this, index, declared| {
-            if let Rule::Trigger { event: Event::BeforeGame, condition, block } = rule_of(declared)? {
-                let (cond, steps) = this.trigger(condition.as_ref(), block, Scope::new(PlayerId(0), Moment::Turn))?;
-                this.rules.opening.extend(fold::rule(this.entries[index], fold::when(cond, steps, Vec::new())));
+            let Rule::Trigger { event: event @ (Event::BeforeGame | Event::AfterGame), condition, block } =
+                rule_of(declared)?
+            else {
+                return Ok(());
+            };
+            let moment = if *event == Event::BeforeGame { Moment::Turn } else { Moment::Closing };
+            let (cond, steps) = this.trigger(condition.as_ref(), block, Scope::new(PlayerId(0), moment))?;
+            match fold::rule(this.entries[index], fold::when(cond, steps, Vec::new())) {
+                Some(rule) if moment == Moment::Closing => this.after_game(rule)?,
+                rule => this.rules.opening.extend(rule),
             }
             Ok(())
         });
@@ -58,6 +65,7 @@ impl Lowering<'_> {
         self.each(ItemKind::Move, |this, index, declared| {
             this.move_rule(index, declared, me).map(|rule| draft.side.moves.push(rule))
         });
+        draft.side.moves.extend(self.dealing_moves_of(me));
         let mut turn = None;
         self.each(ItemKind::Turn, |this, index, declared| {
             let Some(BodyKind::Block(block)) = declared.body.map(|body| &body.kind) else { return Err(Reported) };
@@ -154,6 +162,7 @@ impl Lowering<'_> {
                 return Ok(());
             }
         };
+        let kind = self.spare_spoken_moves(kind);
         let is_idle = matches!(
             kind,
             LimitKind::Forbid(Cond::Const(false))
@@ -176,7 +185,7 @@ impl Lowering<'_> {
         draft: &mut Draft,
     ) -> Checked {
         let (list, moment) = match event {
-            Event::BeforeGame => return Ok(()),
+            Event::BeforeGame | Event::AfterGame => return Ok(()),
             Event::BeforeRound => (&mut draft.before_round, Moment::Turn),
             Event::BeforeTurn => (&mut draft.before_turn, Moment::Turn),
             Event::BeforeMove => (&mut draft.side.before_move, Moment::Making),
@@ -187,7 +196,8 @@ impl Lowering<'_> {
         };
         let (cond, steps) = self.trigger(condition, block, Scope::new(me, moment))?;
         if event != Event::OnCapture {
-            list.extend(fold::rule(entry, fold::when(cond, steps, Vec::new())));
+            let steps = fold::when(cond, steps, Vec::new());
+            list.extend(fold::rule(entry, if moment == Moment::Making { self.spare_questions(steps) } else { steps }));
         } else if cond != fold::NO {
             // Even with no steps it keeps the victim from leaving the game.
             draft.captures.push(self.copy(&cond)?);

@@ -12,6 +12,8 @@ pub enum Moment {
     Start,
     /// Between turns.
     Ending,
+    /// In the `after game` rules.
+    Closing,
     /// While the path of a move is sought.
     Seeking,
     /// While a move is judged.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use houserules_rules::{Code, Diagnostic, Holding, KindId, Num, PlaceId, PlayerId, Span, Which, limits};
-use houserules_syntax::ast::{Expr, ExprKind, ItemKind, Placement};
+use houserules_syntax::ast::{BodyKind, Expr, ExprKind, ItemKind, Placement};
 
 use super::lists::within;
 use super::report::Wanted;
@@ -24,7 +24,7 @@ pub struct Description {
 }
 
 /// For each place, the setup that last put something there, and how many pieces it holds of each owner and kind.
-type Placed = HashMap<PlaceId, (Span, HashMap<(PlayerId, KindId), usize>)>;
+pub type Placed = HashMap<PlaceId, (Span, HashMap<(PlayerId, KindId), usize>)>;
 
 impl Lowering<'_> {
     pub(super) fn description(&mut self, expr: &Expr, scope: Scope) -> Checked<Description> {
@@ -73,7 +73,8 @@ impl Lowering<'_> {
 
     pub(super) fn setup(&mut self) {
         let mut placed = Placed::new();
-        self.each(ItemKind::Setup, |this, _, declared| {
+        let mut shuffles = Vec::new();
+        self.each(ItemKind::Setup, |this, index, declared| {
             let placements = match declared.body.ok_or(Reported)?.placements() {
                 Ok(placements) => placements,
                 Err(span) => {
@@ -87,29 +88,40 @@ impl Lowering<'_> {
                     );
                 }
             };
+            if let Some(BodyKind::Shuffle { condition, .. }) = declared.body.map(|body| &body.kind) {
+                shuffles.extend(placements.into_iter().map(|placement| (index, placement, condition.as_ref())));
+                return Ok(());
+            }
             let results = placements
                 .iter()
                 .map(|placement| this.players().try_for_each(|me| this.place(placement, me, &mut placed)));
             super::all(results).map(drop)
         });
+        for (index, placement, condition) in shuffles {
+            self.begin(index);
+            // Its mistake is reported, and the other setups do not depend on it.
+            let _ = self.shuffle(index, &placement, condition, &mut placed);
+        }
+        self.renew_memory();
     }
 
-    fn place(&mut self, placement: &Placement, me: PlayerId, placed: &mut Placed) -> Checked {
-        let (scope, span) = (Scope::new(me, Moment::Start), placement.pieces.span.to(placement.places.span));
+    /// Whose pieces a placement gives from one player's point of view, how many, and their kinds.
+    pub(super) fn supply(&mut self, placement: &Placement, scope: Scope) -> Checked<Option<(PlayerId, usize, Value)>> {
+        let me = scope.me;
         let described = self.description(&placement.pieces, scope)?;
         let fixed = (described.owner.unwrap_or(Num::Const(me.0.into())), described.amount.unwrap_or(fold::ONE));
         let (Num::Const(owner), Num::Const(amount)) = fixed else {
             return self.not_fixed(placement.pieces.span, "a setup");
         };
         if described.is_nothing || owner < 0 {
-            return Ok(());
+            return Ok(None);
         }
         // A player who is named sets up only once, and from their own point of view.
         let owner = PlayerId::new(owner as usize);
         if owner != me
             && self.description(&placement.pieces, scope.seen_by(owner))?.owner == Some(Num::Const(owner.0.into()))
         {
-            return Ok(());
+            return Ok(None);
         }
         if amount < 0 {
             return self.refuse(
@@ -120,7 +132,12 @@ impl Lowering<'_> {
                 "check the number",
             );
         }
-        let kinds = self.kinds_of(described.kinds, placement.pieces.span)?;
+        Ok(Some((owner, amount as usize, self.kinds_of(described.kinds, placement.pieces.span)?)))
+    }
+
+    fn place(&mut self, placement: &Placement, me: PlayerId, placed: &mut Placed) -> Checked {
+        let (scope, span) = (Scope::new(me, Moment::Start), placement.pieces.span.to(placement.places.span));
+        let Some((owner, amount, kinds)) = self.supply(placement, scope)? else { return Ok(()) };
         let places = self.places_in_order(&placement.places, scope)?;
         let kinds = match kinds {
             Value::List(items) if items.len() != places.len() || items.iter().any(|item| !item.clauses.is_empty()) => {
@@ -135,9 +152,7 @@ impl Lowering<'_> {
         for (place, kind) in places.into_iter().zip(kinds) {
             match self.as_one(Class::Kind, kind, placement.pieces.span)? {
                 fold::NOBODY => {}
-                Num::Const(kind) => {
-                    self.put_down((place, owner, KindId::new(kind as usize)), amount as usize, span, placed)?
-                }
+                Num::Const(kind) => self.put_down((place, owner, KindId::new(kind as usize)), amount, span, placed)?,
                 _ => return self.not_fixed(placement.pieces.span, "a setup"),
             }
         }
@@ -145,7 +160,7 @@ impl Lowering<'_> {
     }
 
     /// As they are listed, or else rank by rank from the player's left.
-    fn places_in_order(&mut self, expr: &Expr, scope: Scope) -> Checked<Vec<PlaceId>> {
+    pub(super) fn places_in_order(&mut self, expr: &Expr, scope: Scope) -> Checked<Vec<PlaceId>> {
         let value = self.value(expr, scope)?;
         let is_off = value.is_nothing();
         let mut places = Vec::new();

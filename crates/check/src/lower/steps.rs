@@ -43,10 +43,7 @@ impl Lowering<'_> {
         Ok(match &step.kind {
             StepKind::Stop => vec![Stmt::Stop],
             StepKind::Move { random, filter, exit } => {
-                let exit = exit.map(|exit| Exit {
-                    word: if exit.pass { ExitWord::Pass } else { ExitWord::Stop },
-                    optional: exit.optional,
-                });
+                let exit = exit.map(|exit| Exit { word: exit_word(exit), optional: exit.optional });
                 if !self.book.has_moves && self.book.is_sound() {
                     let help = "declare one, like `move step \"…\": man goes forward to empty`";
                     return self.refuse(
@@ -68,10 +65,14 @@ impl Lowering<'_> {
                 let (step, count) = (self.waiting_step(step.span, scope)?, self.number(dice, scope)?);
                 let fewest = self.bounds(&count).0.max(0) as usize;
                 self.at_most(fewest, limits::DICE_IN_A_THROW, "dice in one throw", dice.span)?;
-                vec![Stmt::Roll { step, player, dice: count, may_stop: self.may_stop(*exit)? }]
+                vec![Stmt::Roll { step, player, dice: count, way_out: self.way_out_of_throw(*exit)? }]
             }
             StepKind::Keep { exit } => {
-                vec![Stmt::Keep { step: self.waiting_step(step.span, scope)?, player, may_stop: self.may_stop(*exit)? }]
+                vec![Stmt::Keep {
+                    step: self.waiting_step(step.span, scope)?,
+                    player,
+                    way_out: self.way_out_of_throw(*exit)?,
+                }]
             }
             StepKind::Put(placement) => self.put(placement, None, scope)?.into_iter().collect(),
             StepKind::Remove(pieces) => self.selections(pieces, scope)?.into_iter().map(Stmt::Remove).collect(),
@@ -97,6 +98,11 @@ impl Lowering<'_> {
         if scope.moment == Moment::Turn {
             return Ok(());
         }
+        if scope.moment == Moment::Closing {
+            let help = "put this in a `before game` rule, which runs again after a `restart`";
+            let message = "nobody can move or throw once the game is over";
+            return self.refuse(Code::Misplaced, span, message, "this waits for a player or for dice", help);
+        }
         let help =
             "put this in the `turn`, or in an `after turn` rule; a counter `per turn` can tell it what the move did";
         self.refuse(
@@ -108,7 +114,7 @@ impl Lowering<'_> {
         )
     }
 
-    fn waiting_step(&mut self, span: Span, scope: Scope) -> Checked<StepId> {
+    pub(super) fn waiting_step(&mut self, span: Span, scope: Scope) -> Checked<StepId> {
         self.may_wait(span, scope)?;
         if self.steps == limits::STEPS {
             return self.past_limit("steps that wait for a move or a throw", limits::STEPS);
@@ -117,16 +123,16 @@ impl Lowering<'_> {
         Ok(StepId::new(self.steps - 1))
     }
 
-    fn may_stop(&mut self, exit: Option<ast::Exit>) -> Checked<bool> {
+    fn way_out_of_throw(&mut self, exit: Option<ast::Exit>) -> Checked<Option<ExitWord>> {
         match exit {
             Some(exit) if exit.pass || !exit.optional => self.refuse(
                 Code::Misplaced,
                 exit.span,
-                "dice can always be thrown",
+                "a throw cannot end in `pass` or have an `else`",
                 "this is for moves",
-                "write `or stop` to let the player end the turn instead",
+                "write `may keep` or `may roll 1` to let the player go on without the throw, or `or stop` to end the turn",
             ),
-            _ => Ok(exit.is_some()),
+            _ => Ok(exit.map(exit_word)),
         }
     }
 
@@ -183,6 +189,7 @@ impl Lowering<'_> {
         let index = match self.book.find(&name.text, name.span.file, !arguments.is_empty()) {
             Some(Target::Declared(index)) => index,
             Some(Target::Function(Function::Flick)) => return self.flick(arguments, span, scope),
+            Some(Target::Later(word)) => return self.later_step(word, span, scope),
             _ => return Err(Reported),
         };
         let declared = &self.book.declared[index];
@@ -218,8 +225,8 @@ impl Lowering<'_> {
         }
         if self.rules.board.disc_shift.is_none() {
             let shifts = (
-                self.hidden_counter("shift right", Kept::Place, false)?,
-                self.hidden_counter("shift up", Kept::Place, false)?,
+                self.hidden_counter("disc shift right", Kept::Place, false)?,
+                self.hidden_counter("disc shift up", Kept::Place, false)?,
             );
             self.rules.board.disc_shift = Some(shifts);
         }
@@ -229,6 +236,14 @@ impl Lowering<'_> {
         Ok(vec![Stmt::Flick(
             Flick { disc: disc?, angle: angle?, distance: distance?, radius: radius?, bounce: bounce? }.into(),
         )])
+    }
+}
+
+fn exit_word(exit: ast::Exit) -> ExitWord {
+    match exit {
+        ast::Exit { skip: true, .. } => ExitWord::Skip { leaves_loop: false },
+        ast::Exit { pass: true, .. } => ExitWord::Pass,
+        _ => ExitWord::Stop,
     }
 }
 

@@ -12,7 +12,7 @@ pub enum Value {
     Nothing,
     Number(Num),
     Truth(Cond),
-    /// A value of an option.
+    /// A value of an option, or an answer.
     Word(Rc<str>),
     Player(Num),
     Kind(Num),
@@ -204,7 +204,7 @@ impl Value {
             Self::Nothing => "switched off by an option",
             Self::Number(_) => "a number",
             Self::Truth(_) => "a condition",
-            Self::Word(_) => "a value of an option",
+            Self::Word(_) => "a word",
             Self::Player(_) => "a player",
             Self::Kind(_) => "a kind of piece",
             Self::Pieces(_) => "some pieces",
@@ -224,7 +224,8 @@ impl Value {
                 Class::Pieces => "some pieces",
                 Class::Places => "a list of places",
                 Class::Way => "several directions",
-                Class::Word | Class::Other => "a list",
+                Class::Word => "one of several words",
+                Class::Other => "a list",
             },
         }
     }

@@ -83,9 +83,7 @@ impl Lowering<'_> {
                 )
             };
         }
-        let player = &self.rules.players[scope.me.index()];
-        let turned = (0..player.quarter_turns).fold((right, forward), |(right, up), _| (up, -right));
-        let (right, up) = if player.mirrored { (right, -forward) } else { turned };
+        let (right, up) = self.on_the_board((right, forward), scope.me);
         Ok(Value::Way(Way::Offset(right, up)))
     }
 

@@ -18,7 +18,7 @@ fn assert_stated(row: &str) {
 fn the_vocabulary_is_small() {
     // `enemy` is defined in the library, but the checker knows that it stands for pieces.
     let words: BTreeSet<&str> = keywords().chain(built_in_words()).chain(["enemy"]).collect();
-    assert!(words.len() <= 120, "{}", words.len());
+    assert!(words.len() <= 135, "{}", words.len());
     assert_stated(&format!("| Keywords and built-in names | {} |", words.len()));
     let reference = page("language");
     let mentioned: BTreeSet<&str> = reference.split(|sign: char| !sign.is_alphanumeric() && sign != '_').collect();

@@ -59,6 +59,8 @@ pub struct Code<B> {
     hidden: Vec<Vec<SelectionCode<B>>>,
     checks: Vec<Vec<moves::CheckCode<B>>>,
 
+    closing: Option<turn::ClosingCode<B>>,
+    turn_number: Option<Cell>,
     /// By rule, kind and player.
     pattern_index: Vec<[[u16; limits::PLAYERS]; KIND_SLOTS]>,
     natural_counters: Vec<(Slot, NumCode<B>)>,
@@ -109,6 +111,8 @@ impl<B: Bits> Code<B> {
         Self {
             goals: sides().map(|side| lowering.goals(side)).collect(),
             endings: lowering.endings(),
+            closing: rules.course.closing.as_ref().map(|closing| lowering.closing(closing)),
+            turn_number: rules.course.turn_number.map(Layout::<B>::counter),
             hidden: sides().map(|side| side.hidden.iter().map(|pieces| lowering.selection(pieces)).collect()).collect(),
             checks: rules.player_ids().map(|player| lowering.checks(player)).collect(),
             is_too_large: lowering.room == 0,

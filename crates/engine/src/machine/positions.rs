@@ -4,7 +4,7 @@ use houserules_rules::{PlaceId, PlayerId, Slot, limits};
 
 use super::layout::{Cell, LAST, Layout, OCCUPIED, STANDINGS};
 use super::state::NO_MOVE;
-use super::{Code, MoveStep, Op, State};
+use super::{Code, Head, MoveStep, Op, State};
 use crate::bits::Bits;
 use crate::{Fault, FaultKind, Move, Next, Piece, Position, Progress};
 
@@ -18,11 +18,36 @@ impl<B: Bits> Code<B> {
         if self.is_too_large {
             return state.fail(FaultKind::TooMuchWork, None);
         }
+        self.put_setup(state);
+        self.fill_memory(state, |_, natural| natural, |_, natural| natural);
+        self.run(state);
+    }
+
+    fn put_setup(&self, state: &mut State<B>) {
         for &(place, owner, kind) in &self.rules.setup {
             state.put(&self.layout, place, Piece { owner, kind }, 1, false);
         }
-        self.fill_memory(state, |_, natural| natural, |_, natural| natural);
-        self.run(state);
+    }
+
+    /// Begins the next game of a match, in a way that can be taken back.
+    pub(super) fn set_up_again(&self, state: &mut State<B>) {
+        let mut kept = vec![None; self.rules.counter_slots()];
+        for counter in self.rules.counters.iter().filter(|counter| counter.per_match) {
+            for slot in (0..counter.natural.len()).map(|index| counter.slot(index)) {
+                let value =
+                    state.cell(Layout::<B>::counter(slot)) + i32::from(Some(slot) == self.rules.course.game_number);
+                kept[slot.index()] = Some(value.min(limits::NUMBER));
+            }
+        }
+        for cell in 0..self.layout.cells as Cell {
+            if state.cell(cell) != 0 {
+                state.write(cell, 0);
+            }
+        }
+        state.registers[..self.layout.registers].fill(B::NONE);
+        state.head = Head { turns: state.head.turns, ..Head::new(self.layout.players) };
+        self.put_setup(state);
+        self.fill_memory(state, |slot, natural| kept[slot].unwrap_or(natural), |_, natural| natural);
     }
 
     /// Sets each counter and then each mark to what is made of its natural value.
@@ -200,7 +225,7 @@ impl<B: Bits> Code<B> {
                     || self.load(scratch, &position).is_ok() && self.hash(scratch) == self.hash(state))
         };
         if let Some(step) = op.step().filter(|_| !is_fresh(&mut scratch)) {
-            let chose_to_throw = matches!(op, Op::Throw { dice, may_stop, .. } if *may_stop || dice.is_none());
+            let chose_to_throw = matches!(op, Op::Throw { dice, way_out, .. } if way_out.is_some() || dice.is_none());
             position.progress = Some(Progress {
                 step,
                 begun: head.begun,

@@ -56,6 +56,8 @@ pub struct State<B> {
     pub repetitions: Repetitions,
     pub fault: Option<Fault>,
     pub adjudicates: bool,
+    /// Whether play stops with the present game of a match.
+    pub is_single_game: bool,
     in_use: usize,
     saved: Vec<Saved>,
     saved_registers: Vec<B>,
@@ -133,6 +135,7 @@ impl<B: Bits> State<B> {
             repetitions: Repetitions::default(),
             fault: None,
             adjudicates: true,
+            is_single_game: false,
             in_use: layout.registers,
             saved: Vec::new(),
             saved_registers: Vec::new(),

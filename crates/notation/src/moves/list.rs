@@ -39,6 +39,11 @@ pub fn list_moves(game: &mut dyn Game) -> Vec<(String, Vec<Action>)> {
 }
 
 fn entry(game: &mut dyn Game, steps: &[Step]) -> (String, Vec<Action>) {
+    if let [Step { action: Action::Skip, .. }] = steps
+        && read::read(game, "roll", false).is_ok_and(|reading| reading.actions == [Action::Skip])
+    {
+        return ("roll".to_owned(), vec![Action::Skip]);
+    }
     let text = write::shortest(game, steps);
     let has_twins = steps.iter().any(|step| !step.details.is_empty());
     let as_read = has_twins.then(|| read::read(game, &text, false).ok()).flatten();

@@ -108,7 +108,7 @@ impl Reader<'_> {
                 }
             }
             Part::Choice(index) => {
-                for (value, end, cost) in names::read_values(rules, name.choices[index].unit, text, at) {
+                for (value, end, cost) in names::read_choices(rules, &name.choices[index], text, at) {
                     go_on(so_far.with(end, cost, |said| said.choices[index] = Some(value)));
                 }
             }
@@ -221,7 +221,7 @@ impl Reader<'_> {
             let Some(end) = text.word(at, &name.name).filter(|_| phrase.said.rule.or(rule) == rule) else { continue };
             let mut phrase = phrase.with(end, 0, |said| said.rule = rule);
             for (index, choice) in name.choices.iter().enumerate() {
-                let values = names::read_values(rules, choice.unit, text, phrase.end);
+                let values = names::read_choices(rules, choice, text, phrase.end);
                 if let Some((value, end, _)) = values.into_iter().max_by_key(|&(_, end, _)| end) {
                     phrase = phrase.with(end, 0, |said| said.choices[index] = Some(value));
                 }

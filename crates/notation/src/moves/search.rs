@@ -13,8 +13,11 @@ use crate::text::{Text, quotable};
 /// Actions tried for one text, and how deep they may go. Only a very vague text in a very open game comes near either.
 const WORK: usize = 200_000;
 const DEPTH: usize = 400;
+/// Steps in a row that one text may decline without a word.
+const MOST_DECLINED: usize = 16;
 
 const STEPS_LEFT_OUT: Cost = 20;
+const DECLINED: Cost = 15;
 const UNMARKED_HIT: Cost = 10;
 const LEFT_HANGING: Cost = 10;
 const UNFINISHED: Cost = 1000;
@@ -135,12 +138,21 @@ impl<'a> Search<'a> {
         if begun && at == cursor.at && !self.may_follow_directly(at) {
             return;
         }
-        let cursor = Cursor { at, ..cursor };
-        let legal = self.legal();
+        self.read_decision(Cursor { at, ..cursor }, 0);
+    }
+
+    /// What belongs to a later step declines those before it that the player may leave out.
+    fn read_decision(&mut self, cursor: Cursor, declined: usize) {
+        let (text, at, legal) = (self.text, cursor.at, self.legal());
         self.read_words(cursor, &legal);
         self.read_move(cursor, &legal);
         if let (Some(Action::Throw(_)), Some((_, at))) = (self.path.last(), text.one_of(at, ":")) {
             self.read_move(cursor.on(at, 0), &legal);
+        }
+        let is_for_this_step =
+            legal.contains(&Action::Roll) && ["keep", "roll"].iter().any(|word| text.word(at, word).is_some());
+        if legal.contains(&Action::Skip) && declined < MOST_DECLINED && !is_for_this_step {
+            self.after(Action::Skip, |search| search.read_decision(cursor.on(at, DECLINED), declined + 1));
         }
     }
 
@@ -153,8 +165,14 @@ impl<'a> Search<'a> {
     fn accept(&mut self, cursor: Cursor, throw_open: bool) {
         let mut cost = cursor.cost;
         if !self.turn_over {
-            if self.whole_turn && self.legal().contains(&Action::Stop) {
+            let legal = if self.whole_turn { self.legal() } else { Vec::new() };
+            if legal.contains(&Action::Stop) {
                 return self.after(Action::Stop, |search| search.accept(cursor.on(cursor.at, 1), false));
+            }
+            if legal.contains(&Action::Skip)
+                && !self.path.iter().rev().take(MOST_DECLINED).eq([&Action::Skip; MOST_DECLINED])
+            {
+                self.after(Action::Skip, |search| search.accept(cursor.on(cursor.at, 1), false));
             }
             cost += if self.whole_turn { UNFINISHED } else { 0 } + if cursor.shortened { LEFT_HANGING } else { 0 };
         }
@@ -192,6 +210,8 @@ impl<'a> Search<'a> {
             } else {
                 self.decide(Action::Stop, cursor, end, legal);
             }
+        } else if let Some(end) = text.word(at, "skip") {
+            self.decide(Action::Skip, cursor, end, legal);
         } else if let Some(end) = text.word(at, "keep") {
             let (faces, end) = self.faces(end, usize::MAX);
             let kept = faces.iter().map(|&face| u8::try_from(face).ok()).collect::<Option<Vec<u8>>>();

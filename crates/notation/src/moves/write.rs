@@ -69,7 +69,7 @@ pub(super) struct Step {
 /// Leaves out the details unless the text would then lead elsewhere. The game stands before the first step.
 pub(super) fn shortest(game: &mut dyn Game, steps: &[Step]) -> String {
     let plain = join(steps, false);
-    if steps.iter().all(|step| step.details.is_empty()) {
+    if steps.iter().all(|step| step.details.is_empty() && step.action != Action::Skip) {
         return plain;
     }
     steps.iter().for_each(|step| game.apply(step.action));
@@ -121,7 +121,7 @@ pub(super) fn details(rules: &Rules, made: &Move, alike: &[Move]) -> String {
     let name = &rules.moves[made.rule.index()];
     let mut out = format!("[{}", name.name);
     for (choice, value) in name.choices.iter().zip(made.choices) {
-        let _ = write!(out, " {}", names::write_value(rules, choice.unit, value.into()));
+        let _ = write!(out, " {}", names::write_choice(rules, choice, value));
     }
     let twins = alike.iter().filter(|other| (other.rule, other.choices) == (made.rule, made.choices));
     if twins.clone().count() > 1 {
@@ -133,7 +133,11 @@ pub(super) fn details(rules: &Rules, made: &Move, alike: &[Move]) -> String {
 fn join(steps: &[Step], with_details: bool) -> String {
     let mut out = String::new();
     let mut previous = None;
-    for step in steps {
+    for (step, number) in steps.iter().zip(1..) {
+        // What follows a step that was declined shows that it was.
+        if step.action == Action::Skip && number < steps.len() && !with_details {
+            continue;
+        }
         match (previous, step.action) {
             (Some(Action::Roll), Action::Throw(_)) => out.push_str(&step.text["roll".len()..]),
             (Some(Action::Move(last)), Action::Move(made))
@@ -173,6 +177,7 @@ impl<'a> Speller<'a> {
             Action::Move(made) => return self.move_step(game, made),
             Action::Pass => "pass".to_owned(),
             Action::Stop => "stop".to_owned(),
+            Action::Skip => "skip".to_owned(),
             Action::Roll => "roll".to_owned(),
             Action::Keep(dice) => with_faces("keep", dice),
             Action::Throw(dice) => with_faces("roll", dice),
@@ -249,8 +254,7 @@ impl<'a> Speller<'a> {
             Part::Piece => letter(made.piece()),
             Part::New => letter(made.becomes()),
             Part::Choice(index) => {
-                let unit = rules.moves[made.rule.index()].choices[index].unit;
-                Some(names::write_value(rules, unit, made.choices[index].into()))
+                Some(names::write_choice(rules, &rules.moves[made.rule.index()].choices[index], made.choices[index]))
             }
         };
         text.unwrap_or_default()

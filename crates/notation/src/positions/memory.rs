@@ -37,7 +37,7 @@ fn fields(rules: &Rules) -> Vec<(String, Field<'_>)> {
         let name = match counter.entry {
             Some(_) => counter.name.clone(),
             None if counter.per_turn => format!("turn {} {}", counter.name, namesakes() + 1),
-            None => format!("disc {}", counter.name),
+            None => counter.name.clone(),
         };
         for (index, key) in keys(&name, counter.scope).into_iter().enumerate() {
             let of_places = counter.scope == Scope::Place;
@@ -154,7 +154,11 @@ pub(super) fn write(rules: &Rules, position: &Position, out: &mut Vec<String>) {
         let text = match field {
             Field::Turn => None,
             // A turn that starts afresh sets the counters of its loops itself.
-            Field::Counter(counter, _) if counter.entry.is_none() && position.progress.is_none() => None,
+            Field::Counter(counter, _)
+                if counter.entry.is_none() && counter.per_turn && position.progress.is_none() =>
+            {
+                None
+            }
             Field::Counter(counter, slot) => value(counter, slot),
             Field::PlaceCounter(counter) => {
                 let item = |place: PlaceId| {

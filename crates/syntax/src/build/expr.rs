@@ -324,18 +324,19 @@ impl Builder<'_> {
         let mut parts = Parts::of(pair);
         while let Some(part) = parts.0.next() {
             if part.as_rule() == Rule::expression {
-                let item = self.row(part)?;
-                items.push(match parts.optional(Rule::for_each) {
-                    Some(each) => self.for_each(item, each)?,
-                    None => item,
-                });
+                let mut item = self.row(part)?;
+                let loops: Vec<_> = std::iter::from_fn(|| parts.optional(Rule::for_each)).collect();
+                for (inner, each) in loops.into_iter().rev().enumerate() {
+                    item = self.for_each(item, each, inner > 0)?;
+                }
+                items.push(item);
             }
         }
         Ok(items)
     }
 
-    fn for_each(&mut self, item: Node, pair: Pair) -> Result<Node> {
-        let span = item.outer.to(self.span(&pair));
+    fn for_each(&mut self, item: Node, pair: Pair, is_nested: bool) -> Result<Node> {
+        let span = if is_nested { item.outer } else { item.outer.to(self.span(&pair)) };
         let mut parts = Parts::of(pair);
         let name = self.name(&parts.seek(Rule::name));
         let things = self.row(parts.seek(Rule::value))?;
@@ -346,6 +347,7 @@ impl Builder<'_> {
             name,
             things: c.boxed(things),
             condition: condition.map(|node| c.boxed(node)),
+            is_nested,
         })
     }
 }

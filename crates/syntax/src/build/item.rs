@@ -17,8 +17,9 @@ impl Builder<'_> {
         let kind = word.filter(|kind| first.as_rule() != Rule::name || kind.is_single());
         let name = self.name(&if kind.is_none_or(ItemKind::is_single) { first } else { parts.take() });
         let parameters = parts.optional(Rule::parameters).map_or(Vec::new(), |pair| self.names(Parts::of(pair)));
-        let (sentence, written, condition, body) = (None, None, None, None);
-        let mut item = Item { replaces, kind, name, parameters, per: Vec::new(), sentence, written, condition, body };
+        let (once, sentence, written, condition, body) = (None, None, None, None, None);
+        let mut item =
+            Item { replaces, kind, name, parameters, per: Vec::new(), once, sentence, written, condition, body };
         for part in parts.0 {
             let span = self.span(&part);
             match part.as_rule() {
@@ -30,6 +31,7 @@ impl Builder<'_> {
                         return Err(twice(first.span, span, "`if`"));
                     }
                 }
+                Rule::ONCE => item.once = Some(span),
                 Rule::COLON => {}
                 _ => {
                     let kind = self.body(part);
@@ -45,6 +47,15 @@ impl Builder<'_> {
             Rule::block => BodyKind::Block(self.block(pair)?),
             Rule::seats => {
                 BodyKind::Seats(Parts::of(pair).all(Rule::seat).map(|seat| self.seat(seat)).collect::<Result<_>>()?)
+            }
+            Rule::spread => {
+                let mut parts = Parts::of(pair);
+                BodyKind::Spread { count: self.expr(parts.take())?, turned: self.expr(parts.seek(Rule::value))? }
+            }
+            Rule::shuffle => {
+                let mut parts = Parts::of(pair);
+                let placement = self.expr(parts.seek(Rule::value))?;
+                BodyKind::Shuffle { placement, condition: self.optional_after_word(&mut parts, Rule::condition)? }
             }
             Rule::board => BodyKind::Board(self.board(Parts::of(pair))?),
             Rule::move_body => BodyKind::Move(self.move_body(Parts::of(pair))?),
@@ -83,7 +94,7 @@ impl Builder<'_> {
     }
 
     fn move_body(&mut self, parts: Parts) -> Result<Move> {
-        let mut body = Move { choices: Vec::new(), action: None, condition: None, block: None };
+        let mut body = Move::default();
         for part in parts.0 {
             match part.as_rule() {
                 Rule::choice => {
@@ -175,6 +186,7 @@ fn per(pair: Pair) -> Per {
         Some(Rule::PLAYER) => Per::Player,
         Some(Rule::TURN) => Per::Turn,
         Some(Rule::PLACE) => Per::Place,
+        Some(Rule::MATCH) => Per::Match,
         _ => Per::Piece,
     }
 }
@@ -185,6 +197,7 @@ fn event(side: Rule, moment: Rule) -> Event {
         (Rule::BEFORE, Rule::ROUND) => Event::BeforeRound,
         (Rule::BEFORE, Rule::TURN) => Event::BeforeTurn,
         (Rule::BEFORE, _) => Event::BeforeMove,
+        (Rule::AFTER, Rule::GAME) => Event::AfterGame,
         (Rule::AFTER, Rule::ROUND) => Event::AfterRound,
         (Rule::AFTER, Rule::TURN) => Event::AfterTurn,
         (Rule::AFTER, _) => Event::AfterMove,

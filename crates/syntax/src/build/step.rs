@@ -1,6 +1,7 @@
 //! Blocks and their steps.
 
 use houserules_grammar::Rule;
+use houserules_rules::{Code, Diagnostic, Span};
 
 use super::{Builder, Pair, Parts, Result};
 use crate::ast::{Block, Change, Exit, MoveFilter, Placement, Step, StepKind};
@@ -21,6 +22,7 @@ impl Builder<'_> {
     fn step(&mut self, pair: Pair) -> Result<StepKind> {
         let form = pair.as_rule();
         let mut parts = Parts::of(pair);
+        let may = parts.optional(Rule::MAY).map(|word| self.span(&word));
         Ok(match form {
             Rule::if_step => self.branch(&mut parts)?,
             Rule::move_step => {
@@ -29,10 +31,10 @@ impl Builder<'_> {
                 let name = parts.optional(Rule::name).map(|name| self.name(&name));
                 let from = parts.optional(Rule::FROM).map(|_| self.expr(parts.take())).transpose()?;
                 let condition = self.optional_after_word(&mut parts, Rule::condition)?;
-                StepKind::Move { random, filter: MoveFilter { name, from, condition }, exit: self.exit(parts) }
+                StepKind::Move { random, filter: MoveFilter { name, from, condition }, exit: self.exit(may, parts)? }
             }
-            Rule::roll => StepKind::Roll { dice: self.expr(parts.seek(Rule::value))?, exit: self.exit(parts) },
-            Rule::keep => StepKind::Keep { exit: self.exit(parts) },
+            Rule::roll => StepKind::Roll { dice: self.expr(parts.seek(Rule::value))?, exit: self.exit(may, parts)? },
+            Rule::keep => StepKind::Keep { exit: self.exit(may, parts)? },
             Rule::STOP => StepKind::Stop,
             Rule::while_step => StepKind::While {
                 condition: self.expr(parts.seek(Rule::expression))?,
@@ -99,10 +101,17 @@ impl Builder<'_> {
         Ok(Placement { pieces, places: self.expr(parts.take())?, under })
     }
 
-    fn exit(&self, parts: Parts) -> Option<Exit> {
-        let pair = parts.all(Rule::exit).next()?;
+    fn exit(&self, may: Option<Span>, parts: Parts) -> Result<Option<Exit>> {
+        let Some(pair) = parts.all(Rule::exit).next() else {
+            return Ok(may.map(|span| Exit { optional: true, pass: false, skip: true, span }));
+        };
         let span = self.span(&pair);
+        if let Some(may) = may {
+            let help = "with `may` the turn goes on without the step, and with `stop` or `pass` it ends: keep one";
+            let mistake = Diagnostic::new(Code::Syntax, span, "this step has two ways out", help);
+            return Err(mistake.labelled("the second").also(may, "the first"));
+        }
         let mut words = Parts::of(pair);
-        Some(Exit { optional: words.take().as_rule() == Rule::OR, pass: words.has(Rule::PASS), span })
+        Ok(Some(Exit { optional: words.take().as_rule() == Rule::OR, pass: words.has(Rule::PASS), skip: false, span }))
     }
 }

@@ -36,6 +36,8 @@ pub(super) enum Repair {
     /// Changes this token with the next.
     Swap(usize),
     Delete(usize),
+    /// A second `choose`, and the word or sign before it, stand for a comma.
+    JoinChoices(usize),
 }
 
 pub(super) fn find(site: &Site, effort: &mut Effort) -> Option<Repair> {
@@ -61,6 +63,13 @@ fn candidates(site: &Site) -> Vec<Repair> {
     let (tokens, at) = (site.tokens, site.stuck.at);
     let near = || (site.clause.start.max(at.saturating_sub(REACH))..tokens.len().min(at + 1)).rev();
     let mut repairs = Vec::new();
+    if at > 1 && tokens[..at - 1].iter().any(|token| token.is("choose")) {
+        let is_second = |&at: &usize| tokens.get(at).is_some_and(|token| token.is("choose"));
+        repairs.extend((at..=at + 1).filter(is_second).map(Repair::JoinChoices));
+    }
+    if site.is_in_block && site.clause.start < at && tokens[site.clause.start].is("may") {
+        repairs.push(Repair::Insert(site.clause.start + 1, "move"));
+    }
     let names_something =
         |before: &Token| at <= 2 && layout::is_declaration_word(before) || before.is_any(&["choose", "for"]);
     let wants_name = site.stuck.expected.contains(&Rule::name) || site.before().is_some_and(names_something);
@@ -128,6 +137,11 @@ impl Repair {
                 tokens.swap(at, at + 1);
                 (tokens[at].starts_line, tokens[at + 1].starts_line) = (tokens[at + 1].starts_line, false);
             }
+            Self::JoinChoices(at) => {
+                let first = at - usize::from(tokens[at - 1].is_any(&["then", "and", ","]));
+                let comma = tokens[first].respelt(",", false);
+                tokens.splice(first..=at, [comma]);
+            }
             Self::Delete(at) => {
                 let deleted = tokens.remove(at);
                 if let Some(next) = tokens.get_mut(at) {
@@ -172,6 +186,10 @@ impl Repair {
                 let message = format!("{} must come before {}", quoted(second), quoted(first));
                 Diagnostic::new(Code::Syntax, first.span.to(second.span), message, forms::help(site))
                     .labelled("these are the wrong way round")
+            }
+            Self::JoinChoices(at) => {
+                let help = "put a comma between the choices, as in `choose n in 1..6, face in 1..6`";
+                mistake(at, "a move says `choose` only once".into(), help.into()).labelled("the second")
             }
             Self::Delete(at) => mistake(at, does_not_fit(at), forms::help(site)).labelled("delete this"),
         }

@@ -7,10 +7,22 @@ use crate::bits::Bits;
 use crate::machine::{Code, Observer, State, Unobserved, dice};
 use crate::{Action, FaultKind, Next, Rng};
 
+fn action_of(word: ExitWord) -> Action {
+    match word {
+        ExitWord::Stop => Action::Stop,
+        ExitWord::Pass => Action::Pass,
+        ExitWord::Skip { .. } => Action::Skip,
+    }
+}
+
 impl<B> MoveStep<B> {
+    pub fn may_be_skipped(&self) -> bool {
+        matches!(self.way_out, Some(Exit { word: ExitWord::Skip { .. }, .. }))
+    }
+
     /// The way out, whether or not it is optional.
     pub fn exit_action(&self) -> Option<Action> {
-        self.way_out.map(|Exit { word, .. }| if word == ExitWord::Pass { Action::Pass } else { Action::Stop })
+        self.way_out.map(|Exit { word, .. }| action_of(word))
     }
 
     pub fn optional_exit(&self) -> Option<Action> {
@@ -25,7 +37,8 @@ impl<B: Bits> Code<B> {
 
     /// Fills an empty list with the legal actions of a step.
     pub fn list_step<O: Observer>(&self, state: &mut State<B>, step: &MoveStep<B>, out: &mut Vec<Action>, observer: O) {
-        if !O::IS_PRESENT && self.accelerator.as_ref().is_some_and(|fast| fast.list_step(self, state, step, out)) {
+        let fast = self.accelerator.as_ref().filter(|_| !O::IS_PRESENT && !step.may_be_skipped());
+        if fast.is_some_and(|fast| fast.list_step(self, state, step, out)) {
             return;
         }
         self.list_moves(state, &step.offer, out, observer);
@@ -75,13 +88,13 @@ impl<B: Bits> Code<B> {
                     state.fail(FaultKind::NoMove(player), step.entry);
                 }
             }
-            (Next::Choose(_), Op::Throw { dice, may_stop, .. }) => {
+            (Next::Choose(_), Op::Throw { dice, way_out, .. }) => {
                 if dice.is_some() {
                     out.push(Action::Roll)
                 } else {
                     dice::list_keeps(state, out)
                 }
-                out.extend(may_stop.then_some(Action::Stop));
+                out.extend(way_out.map(action_of));
             }
             (Next::Throw(_, dice), _) if !dice::list_throws(&self.rules.faces, dice, out) => {
                 state.fail(FaultKind::TooMuchWork, op.entry());
@@ -122,7 +135,8 @@ impl<B: Bits> Code<B> {
     /// Judges only the moves that are drawn. `None` if it takes the whole list to decide.
     #[inline]
     fn draw_quickly(&self, state: &mut State<B>, step: &MoveStep<B>, rng: &mut Rng) -> Option<Action> {
-        if let Some(action) = self.accelerator.as_ref().and_then(|fast| fast.random_action(self, state, step, rng)) {
+        let fast = self.accelerator.as_ref().filter(|_| !step.may_be_skipped());
+        if let Some(action) = fast.and_then(|fast| fast.random_action(self, state, step, rng)) {
             return Some(action);
         }
         let (player, way_out) = (step.offer.player, step.optional_exit());

@@ -46,30 +46,31 @@ impl<B: Bits> Code<B> {
 
     /// Runs on to the next decision, throw or ending.
     pub fn run(&self, state: &mut State<B>) {
-        let mut missed = 0;
+        let (mut missed, mut restarts) = (0, 0);
         let status = loop {
             let Some(op) = self.advance(state) else { break Next::Broken };
             let (at, side) = (state.head.op, &self.entrances[state.head.mover.index()]);
             state.head.op = match op {
                 Op::Move(step) => {
-                    let stops_alone = matches!(step.way_out, Some(Exit { word: ExitWord::Stop, .. }));
-                    if !stops_alone || self.has_move(state, step) {
+                    let leaves_alone =
+                        matches!(step.way_out, Some(Exit { word: ExitWord::Stop | ExitWord::Skip { .. }, .. }));
+                    if !leaves_alone || self.has_move(state, step) {
                         break if step.random {
                             Next::Draw(step.offer.player)
                         } else {
                             Next::Choose(step.offer.player)
                         };
                     }
-                    step.exit
+                    if step.may_be_skipped() { step.declined } else { step.exit }
                 }
                 Op::Throw { player, .. } if state.head.throwing > 0 => break Next::Throw(*player, state.head.throwing),
-                Op::Throw { entry, player, dice, may_stop, .. } => {
+                Op::Throw { entry, player, dice, way_out, .. } => {
                     let count = dice.as_ref().map_or(state.cell(DICE_COUNT), |dice| dice.get(self, state));
                     if count > limits::DICE_IN_A_THROW as i32 {
                         state.fail(FaultKind::Impossible("too many dice in one throw"), *entry);
                     } else if count < 1 {
                         state.clear_dice();
-                    } else if *may_stop || dice.is_none() {
+                    } else if way_out.is_some() || dice.is_none() {
                         break Next::Choose(*player);
                     } else {
                         state.head.throwing = count as u8;
@@ -97,8 +98,13 @@ impl<B: Bits> Code<B> {
                     side.tidy
                 }
                 Op::TurnEnd if at + 1 < side.tidy => at + 1,
+                Op::Judge if let Some(outcome) = self.settled(state) => break Next::Over(outcome),
                 Op::TurnEnd | Op::Tidy | Op::PassOn | Op::HandOver | Op::Judge => match self.change_turns(state, at) {
-                    ControlFlow::Break(outcome) => break Next::Over(outcome),
+                    ControlFlow::Break(outcome) if self.closing.is_none() => break Next::Over(outcome),
+                    ControlFlow::Break(outcome) => match self.close(state, outcome, &mut restarts) {
+                        Some(outcome) => break Next::Over(outcome),
+                        None => 0,
+                    },
                     ControlFlow::Continue(op) => op,
                 },
                 Op::Do { .. } | Op::Unless { .. } | Op::Jump { .. } => at,
@@ -130,6 +136,9 @@ impl<B: Bits> Code<B> {
             if state.head.begun {
                 state.head.turns += 1;
                 state.head.previous = state.head.mover;
+                if let Some(cell) = self.turn_number {
+                    state.write(cell, limits::NUMBER.min(state.cell(cell) + 1));
+                }
             }
             self.tidy(state);
             state.head.round_over = false;
@@ -210,6 +219,7 @@ impl<B: Bits> Code<B> {
                 if self.make(state, self.pattern_of(step.offer.player, &made), made) { step.exit } else { at + 1 }
             }
             (Op::Move(super::MoveStep { exit, .. }) | Op::Throw { exit, .. }, Action::Pass | Action::Stop) => *exit,
+            (Op::Move(super::MoveStep { declined, .. }) | Op::Throw { declined, .. }, Action::Skip) => *declined,
             (Op::Throw { dice: Some(dice), .. }, Action::Roll) => {
                 state.head.throwing = dice.get(self, state) as u8;
                 at
@@ -242,7 +252,9 @@ impl<B: Bits> Code<B> {
         if !matches!(state.head.status, Next::Over(_)) {
             // The turn's own first steps have run, and must not run twice.
             let (ended, mover) = (self.judge(state), state.head.mover);
-            if let Some(outcome) = ended {
+            if ended.is_some() && self.closing.is_some() {
+                (state.head.op, state.head.throwing) = (side.judge, 0);
+            } else if let Some(outcome) = ended {
                 (state.head.status, state.head.op, state.head.throwing) = (Next::Over(outcome), side.judge, 0);
                 return;
             } else if !state.head.is_playing(mover) {

@@ -126,7 +126,7 @@ impl<B: Bits> Code<B> {
         action: Action,
         observer: impl Observer,
     ) -> Option<Score> {
-        if action.as_move().is_none() {
+        if !matches!(action, Action::Move(_) | Action::Skip) {
             return self.score(state, player, observer);
         }
         if state.trials >= FURTHEST {
@@ -157,6 +157,9 @@ impl<B: Bits> Code<B> {
             });
         }
         match step.way_out {
+            Some(_) if best != ceiling && step.may_be_skipped() => {
+                best.max(self.outlook(state, player, Action::Skip, observer))
+            }
             Some(way_out) if best != ceiling && (way_out.optional || best.is_none()) => {
                 best.max(self.score(state, player, observer))
             }

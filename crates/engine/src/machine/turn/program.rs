@@ -1,12 +1,12 @@
 //! Lays out the opening and each player's turn as ops.
 
-use houserules_rules::{EntryId, Exit, Node, PlayerId, StepId, Stmt};
+use houserules_rules::{EntryId, Exit, ExitWord, Node, PlayerId, StepId, Stmt};
 
 use crate::bits::Bits;
 use crate::machine::lower::{CondCode, Lowering, NumCode, StmtCode};
 use crate::machine::moves::OfferCode;
 
-/// `exit` is always the op at the end of the block, where a `stop` leads.
+/// `exit` is always the op at the end of the block, where a `stop` leads. Declining a step leads to `declined`.
 pub enum Op<B> {
     Do {
         steps: StmtCode<B>,
@@ -29,8 +29,9 @@ pub enum Op<B> {
         entry: Option<EntryId>,
         player: PlayerId,
         dice: Option<NumCode<B>>,
-        may_stop: bool,
+        way_out: Option<ExitWord>,
         exit: u32,
+        declined: u32,
     },
     OpeningEnd,
     /// Judges the endings. Each side's ops begin with it.
@@ -51,6 +52,7 @@ pub struct MoveStep<B> {
     pub random: bool,
     pub way_out: Option<Exit>,
     pub exit: u32,
+    pub declined: u32,
 }
 
 /// Where some of a side's ops are.
@@ -112,8 +114,9 @@ impl<B: Bits> Lowering<'_, B> {
     fn ops(&mut self, ops: &mut Vec<Op<B>>, block: &[Stmt]) {
         let entry = self.entry;
         for run in block.chunk_by(|one, two| !stands_apart(one) && !stands_apart(two)) {
+            let (exit, declined) = (0, ops.len() as u32 + 1);
             let op = match &run[0] {
-                first if !stands_apart(first) => Op::Do { steps: self.tallied_block(run), exit: 0 },
+                first if !stands_apart(first) => Op::Do { steps: self.tallied_block(run), exit },
                 Stmt::Rule(entry, body) => {
                     self.within(Some(*entry), None, |lowering| lowering.ops(ops, body));
                     continue;
@@ -134,20 +137,21 @@ impl<B: Bits> Lowering<'_, B> {
                     let test = self.test(ops, cond);
                     self.ops(ops, body);
                     ops.push(Op::Jump { to: test as u32, entry });
+                    leave_loop(ops, test);
                     land(ops, test);
                     continue;
                 }
-                &Stmt::Move { step, ref offer, random, exit } => {
-                    Op::Move(MoveStep { step, entry, offer: self.offer(offer), random, way_out: exit, exit: 0 })
+                &Stmt::Move { step, ref offer, random, exit: way_out } => {
+                    Op::Move(MoveStep { step, entry, offer: self.offer(offer), random, way_out, exit, declined })
                 }
-                &Stmt::Roll { step, player, ref dice, may_stop } => {
-                    Op::Throw { step, entry, player, dice: Some(self.num(dice)), may_stop, exit: 0 }
+                &Stmt::Roll { step, player, ref dice, way_out } => {
+                    Op::Throw { step, entry, player, dice: Some(self.num(dice)), way_out, exit, declined }
                 }
-                &Stmt::Keep { step, player, may_stop } => {
-                    Op::Throw { step, entry, player, dice: None, may_stop, exit: 0 }
+                &Stmt::Keep { step, player, way_out } => {
+                    Op::Throw { step, entry, player, dice: None, way_out, exit, declined }
                 }
                 Stmt::ClearDice => Op::ClearDice,
-                other => Op::Do { steps: self.stmt(other), exit: 0 },
+                other => Op::Do { steps: self.stmt(other), exit },
             };
             ops.push(op);
         }
@@ -164,5 +168,19 @@ fn land<B>(ops: &mut [Op<B>], jump: usize) {
     let here = ops.len() as u32;
     if let Op::Unless { skip_to: to, .. } | Op::Jump { to, .. } = &mut ops[jump] {
         *to = here;
+    }
+}
+
+/// Makes the steps that leave the loop from this op on lead to the op that comes next. Inner loops have had their turn.
+fn leave_loop<B>(ops: &mut [Op<B>], start: usize) {
+    const LEAVES: ExitWord = ExitWord::Skip { leaves_loop: true };
+    let here = ops.len() as u32;
+    for (op, at) in ops.iter_mut().zip(0..).skip(start) {
+        if let Op::Move(MoveStep { way_out: Some(Exit { word: LEAVES, .. }), declined, .. })
+        | Op::Throw { way_out: Some(LEAVES), declined, .. } = op
+            && *declined == at + 1
+        {
+            *declined = here;
+        }
     }
 }

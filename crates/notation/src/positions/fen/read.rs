@@ -150,6 +150,11 @@ impl Reader<'_> {
         if let Some(wrong) = clocks.iter().find(|field| field.parse::<u32>().is_err()) {
             return Err(PositionError::value("a count of moves", wrong, "a number from 0 on"));
         }
+        if let Some((slot, Ok(number))) = rules.course.turn_number.zip(clocks.get(1).map(|field| field.parse::<u16>()))
+        {
+            let is_second = self.position.mover != white_and_black(rules)[0];
+            self.position.counters[slot.index()] = Some(2 * i32::from(number.max(1)) - 1 + i32::from(is_second));
+        }
         if let Some((counter, field)) = self.layout.halfmoves.zip(clocks.first()) {
             self.position.counters[counter.first_slot.index()] = Some(counted(rules, counter, field)?);
         }
