@@ -1,44 +1,71 @@
 //! Tells the declarations of a game in plain English.
+//!
+//! A body is first *settled*: options become their values, what is off goes, and short definitions are written out. A
+//! `Reader` then words it, speaking to the player as "you". A definition that is too long to write out keeps its name,
+//! and is explained in a sentence of its own at the end.
 
-use houserules_rules::{Entry, EntryKind, Rules};
+mod conditions;
+mod declarations;
+pub mod english;
+mod idle;
+mod moves;
+mod names;
+mod places;
+mod reader;
+mod sentences;
+mod settle;
+mod sorts;
+mod steps;
+mod things;
+mod values;
+mod ways;
 
-/// What people are told of a game's entries, those of [`Rules::removed`] included.
+use houserules_rules::{DeclarationId, Entry, Rules};
+
+pub use idle::idle_entries;
+pub use names::{place_noun, player_title};
+use reader::Reader;
+pub use sentences::mentions;
+
+/// What people are told of a game's entries, those of [`Rules::removed`] included. Nothing is made until it is asked for.
 pub trait Readings {
     /// What the declaration does, made from its body alone.
-    fn reading(&self, entry: &Entry) -> String;
+    fn reading(&self, entry: &Entry) -> String {
+        self.reading_of(entry.declaration)
+    }
+
+    /// The same for any declaration, even one that is switched off.
+    fn reading_of(&self, declaration: DeclarationId) -> String;
 
     /// Whether it has a sentence, which was written for what it now does.
     fn has_own_sentence(&self, entry: &Entry) -> bool;
 
     /// Its own sentence, or else its reading.
-    fn told(&self, entry: &Entry) -> String;
+    fn told(&self, entry: &Entry) -> String {
+        if self.has_own_sentence(entry) { entry.sentence.clone() } else { self.reading(entry) }
+    }
 
-    /// Whether players need not be troubled with it.
+    /// Whether players need not be troubled with it: its sentence is an aside, and no house rule has changed it since.
     fn is_bookkeeping(&self, entry: &Entry) -> bool;
+
+    /// What players know an area, a counter or a mark by, like `the bar` or `your score`.
+    fn called(&self, entry: &Entry) -> String;
 }
 
 impl Readings for Rules {
-    fn reading(&self, entry: &Entry) -> String {
-        self.text(entry.span).split_whitespace().collect::<Vec<_>>().join(" ")
+    fn reading_of(&self, declaration: DeclarationId) -> String {
+        Reader::new(self, declaration).read()
     }
 
     fn has_own_sentence(&self, entry: &Entry) -> bool {
-        !entry.sentence.is_empty()
-    }
-
-    fn told(&self, entry: &Entry) -> String {
-        if self.has_own_sentence(entry) {
-            entry.sentence.clone()
-        } else if entry.kind == EntryKind::Players {
-            let names: Vec<_> = self.players.iter().map(|player| &player.name).collect();
-            let names = houserules_rules::words::listed(&names);
-            format!("The players, {names}, take turns, and each moves their own pieces.")
-        } else {
-            self.reading(entry)
-        }
+        !entry.sentence.is_empty() && !sentences::is_stale(self, entry)
     }
 
     fn is_bookkeeping(&self, entry: &Entry) -> bool {
-        entry.is_aside()
+        entry.is_aside() && (self.source(entry.span.file).built_in || !sentences::is_replaced(self, entry))
+    }
+
+    fn called(&self, entry: &Entry) -> String {
+        Reader::new(self, entry.declaration).called(entry.declaration)
     }
 }

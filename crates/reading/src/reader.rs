@@ -1,0 +1,204 @@
+//! What is known while one declaration is worded.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+
+use houserules_rules::body::{Noun, Op, Term};
+use houserules_rules::{Declaration, DeclarationId, EntryKind, Rules, Span};
+
+use crate::english::{ordinal, relative, spoken};
+use crate::names::place_noun;
+use crate::sorts::Sort;
+
+pub struct Reader<'a> {
+    pub rules: &'a Rules,
+    pub subject: DeclarationId,
+    /// What the board's places are called, like "square".
+    pub place: &'static str,
+    /// Whose point of view is taken, and whose was before that.
+    views: RefCell<Vec<Who>>,
+    /// By where each is brought in.
+    pub locals: RefCell<HashMap<Span, (Sort, String)>>,
+    /// The nouns of the loops round the present term.
+    loops: RefCell<Vec<String>>,
+    /// The definitions that were too long to write out, each with the sorts of its arguments.
+    pub glossary: RefCell<Vec<(DeclarationId, Vec<Sort>)>>,
+    pub sorts: RefCell<HashMap<DeclarationId, Sort>>,
+    /// How many more terms may be written out. Definitions that are not in force have had no check of their size.
+    pub fuel: Cell<usize>,
+    /// What `to` is called in a move that only names a place.
+    pub chosen: RefCell<Option<String>>,
+}
+
+/// A player, as a sentence names them.
+#[derive(Clone, PartialEq)]
+pub struct Who(pub String);
+
+impl Who {
+    pub fn you() -> Self {
+        Self("you".into())
+    }
+
+    pub fn is_you(&self) -> bool {
+        self.0 == "you"
+    }
+
+    /// Like `you have` or `White has`.
+    pub fn does(&self, verb: &str) -> String {
+        let (first, rest) = verb.split_at(verb.find(' ').unwrap_or(verb.len()));
+        let first = match (first, self.is_you()) {
+            ("be", true) => "are".into(),
+            (_, true) | ("may" | "must" | "can" | "cannot" | "made", _) => first.into(),
+            ("be", _) => "is".into(),
+            ("have", _) => "has".into(),
+            ("do" | "pass" | "go", _) => format!("{first}es"),
+            _ => format!("{first}s"),
+        };
+        format!("{} {first}{rest}", self.0)
+    }
+
+    /// Like `your king`, `White's king` or `the king of the player who began`.
+    pub fn owns(&self, thing: &str) -> String {
+        if self.is_you() {
+            format!("your {thing}")
+        } else if self.0.is_ascii() && !self.0.ends_with('s') && self.0.split(' ').count() <= 3 {
+            format!("{}'s {thing}", self.0)
+        } else {
+            format!("the {thing} of {}", self.0)
+        }
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(rules: &'a Rules, subject: DeclarationId) -> Self {
+        Self {
+            rules,
+            subject,
+            place: place_noun(rules),
+            views: RefCell::default(),
+            locals: RefCell::default(),
+            loops: RefCell::default(),
+            glossary: RefCell::default(),
+            sorts: RefCell::default(),
+            fuel: Cell::new(50_000),
+            chosen: RefCell::default(),
+        }
+    }
+
+    pub fn declaration(&self, id: DeclarationId) -> &'a Declaration {
+        &self.rules.declarations[id.index()]
+    }
+
+    /// The declaration that a term names, if it is of this kind.
+    pub fn named(&self, term: &Term, kind: EntryKind) -> Option<&'a Declaration> {
+        Some(self.declaration(term.declared()?)).filter(|declaration| declaration.kind == kind)
+    }
+
+    /// The word of `standard` that a term is, or else nothing.
+    pub fn word(&self, term: &Term) -> &'a str {
+        term.declared().filter(|&id| is_standard(self.rules, id)).map_or("", |id| &self.declaration(id).name)
+    }
+
+    pub fn me(&self) -> Who {
+        self.views.borrow().last().cloned().unwrap_or_else(Who::you)
+    }
+
+    /// The one other player, from the present point of view.
+    pub fn opponent(&self) -> Who {
+        let me = self.me();
+        match self.rules.players.len() {
+            2 if me.0 == "your opponent" => Who::you(),
+            2 => Who(me.owns("opponent")),
+            _ => Who(format!("the player after {}", me.0)),
+        }
+    }
+
+    pub fn as_seen_by<T>(&self, who: Who, word: impl FnOnce() -> T) -> T {
+        self.views.borrow_mut().push(who);
+        let worded = word();
+        self.views.borrow_mut().pop();
+        worded
+    }
+
+    pub fn name_local(&self, local: &Term, sort: Sort, phrase: String) {
+        if let Op::Local(local) = &local.op {
+            self.locals.borrow_mut().insert(local.brought_in, (sort, phrase));
+        }
+    }
+
+    /// Words the inside of a loop, where its name is "that square" or the like. A loop with no name goes over players.
+    pub fn in_loop<T>(&self, name: &Term, things: &Term, word: impl FnOnce() -> T) -> T {
+        let sort = self.sort(things);
+        let noun = self.loop_noun(name, sort);
+        let outer = self.loops.borrow().iter().filter(|outer| **outer == noun).count();
+        let phrase =
+            if outer == 0 { format!("that {noun}") } else { format!("that {} {noun}", ordinal(outer as i32 + 1)) };
+        self.loops.borrow_mut().push(noun);
+        self.name_local(name, sort.of_one(), phrase.clone());
+        let worded = if name.is_absent() && sort == Sort::Player { self.as_seen_by(Who(phrase), word) } else { word() };
+        self.loops.borrow_mut().pop();
+        worded
+    }
+
+    /// Numbers go by the loop's own name, if that is a word like "face".
+    pub fn loop_noun(&self, name: &Term, sort: Sort) -> String {
+        match &name.op {
+            Op::Local(local) if sort == Sort::Number && local.name.len() > 3 && local.name != "each" => {
+                spoken(&local.name)
+            }
+            _ => self.noun_of(sort).to_owned(),
+        }
+    }
+
+    /// Like `whose score is 0`, for the condition of a loop or a `where`.
+    pub fn such_that(&self, term: &Term) -> String {
+        self.in_loop(&term[0], &term[1], || {
+            let that = if term[0].is_absent() { self.me().0 } else { self.local(&term[0]) };
+            relative(&that, &self.clause(&term[2]))
+        })
+    }
+
+    /// Like `the “pits”` or `your opponent's “pits”`.
+    pub fn the_cited(&self, noun: &str, term: &Term) -> String {
+        let (me, cited) = (self.me(), format!("{noun} {}", self.cite(term)));
+        if me.is_you() { format!("the {}", cited.trim_start()) } else { me.owns(cited.trim_start()) }
+    }
+
+    pub fn local(&self, term: &Term) -> String {
+        let Op::Local(local) = &term.op else { return String::new() };
+        let known = self
+            .locals
+            .borrow()
+            .get(&local.brought_in)
+            .map(|(_, phrase)| phrase.clone())
+            .filter(|phrase| !phrase.is_empty());
+        known.unwrap_or_else(|| format!("the given {}", spoken(&local.name)))
+    }
+
+    /// A definition by its name in quotes, with its arguments. It will be explained at the end.
+    pub fn cite(&self, term: &Term) -> String {
+        let Op::Declared(named) = &term.op else { return String::new() };
+        if self.glossary.borrow().iter().all(|(id, _)| *id != named.id) {
+            let sorts = term.parts.iter().map(|argument| self.sort(argument)).collect();
+            self.glossary.borrow_mut().push((named.id, sorts));
+        }
+        let name = format!("“{}”", spoken(&self.declaration(named.id).name));
+        let arguments: Vec<_> = term.parts.iter().map(|argument| self.operand(argument)).collect();
+        if arguments.is_empty() { name } else { format!("{name} of {}", crate::english::series(&arguments, "and")) }
+    }
+
+    pub fn is_me(&self, term: &Term) -> bool {
+        term.op == Op::Noun(Noun::Me) || self.word(term) == "own"
+    }
+}
+
+/// Whether it is a word of `standard` that no file replaces.
+pub fn is_standard(rules: &Rules, id: DeclarationId) -> bool {
+    let standard = rules.sources.first().and_then(|root| root.parents.first()).map(|link| link.1);
+    Some(rules.declarations[id.index()].latest().span.file) == standard
+}
+
+/// Whether it is switched off or removed.
+pub fn is_gone(rules: &Rules, id: DeclarationId) -> bool {
+    rules.entry_of(id).is_none() && !is_standard(rules, id)
+}
