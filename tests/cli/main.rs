@@ -19,6 +19,7 @@ mod play;
 mod play_screen;
 mod promises;
 mod replay;
+mod replay_foreign;
 mod rules;
 mod sandbox;
 mod saves;

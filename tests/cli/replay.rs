@@ -54,9 +54,7 @@ fn tags_or_else_the_moves_choose_the_rules() {
     let (records, titles): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
     let games = replay(records.join("\n\n"), &["--json"]).json();
     assert_eq!(games.as_array().unwrap().iter().map(|game| &game["rules"]).collect::<Vec<_>>(), titles);
-    assert!(
-        replay("[Variant \"Horde\"]\n1. e4 *", &[]).fails(1).contains("no built-in game plays the Variant `Horde`")
-    );
+    assert!(replay("[Variant \"Duck\"]\n1. e4 *", &[]).fails(1).contains("no built-in game plays the Variant `Duck`"));
 }
 
 #[test]
@@ -77,7 +75,7 @@ fn games_go_from_format_to_format_and_names_stay_text() {
     assert!(pgn.contains(r#"[White "A \"q\" \\ {b} 1-0"]"#) && pgn.contains("2. g4 Qh4# 0-1"), "{pgn}");
     assert_eq!(replay(replay(&pgn, &["--to", "ron"]).ok(), &["--to", "pgn"]).ok(), pgn);
     let pdn = replay(RUSSIAN, &["--to", "pdn"]).ok();
-    assert!(pdn.contains("[GameType \"25\"]") && pdn.contains("2. d4xf6 g7xe5"), "{pdn}");
+    assert!(pdn.contains("[GameType \"25\"]") && pdn.contains("2. d4:f6 g7:e5"), "{pdn}");
     assert!(replay(RUSSIAN, &["--to", "pgn"]).fails(1).contains("fits `--to pdn` and `--to ron`"));
 }
 

@@ -2,7 +2,7 @@
 
 use houserules_rules::Rules;
 
-use crate::Format;
+use crate::{Format, standard_name};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Alias {
@@ -38,11 +38,14 @@ impl Alias {
 
     /// A `GameType` may go on after a comma to describe the board.
     pub fn answers_to(&self, value: &str) -> bool {
-        self.key() == key(value.split(',').next().unwrap_or(value))
+        match self.format {
+            Format::Pdn => self.key() == key(value.split(',').next().unwrap_or(value)),
+            _ => key(standard_name(&self.value)) == key(standard_name(value)),
+        }
     }
 }
 
-fn key(value: &str) -> String {
+pub(crate) fn key(value: &str) -> String {
     value.chars().filter(|sign| sign.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 

@@ -2,18 +2,21 @@
 
 mod alias;
 mod decode;
+mod dialect;
 mod portable;
 mod reader;
 mod record;
 mod replay;
 mod saved;
 mod source;
+mod standards;
 pub mod uci;
 
 pub use alias::{Alias, changed_options, read_settings};
 pub use decode::decode_text;
 pub use portable::{Format, Writer, wrap};
 pub use reader::Records;
-pub use record::{Closing, Flaw, Party, Record, Score, WrittenMove};
+pub use record::{Closing, Flaw, Note, Party, Record, Score, WrittenMove};
 pub use replay::{Break, Replay};
 pub use saved::{Concession, SavedGame, SavedGameError};
+pub use standards::{candidates, standard_name, usual_start};

@@ -57,6 +57,8 @@ fn of_saved(saved: SavedGame, line: usize, text: &str) -> Record {
     };
     let moves = saved.moves.iter().enumerate().map(written).collect();
     let mut record = Record { line, tags: saved.tags.clone(), moves, ..Record::default() };
+    let notes = saved.notes.iter().flat_map(|(moves, text)| portable::read_notes(text).map(|note| (*moves, note)));
+    record.notes = notes.collect();
     record.score = record.tag("Result").and_then(words::score);
     Record { saved: Some(Box::new(saved)), ..record }
 }

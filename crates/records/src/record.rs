@@ -1,8 +1,10 @@
 //! One game as a file gives it, before any rules have judged it.
 
-use houserules_notation::white_and_black;
+use houserules_notation::{quotable, white_and_black};
 use houserules_rules::{PlayerId, Rules};
 
+use crate::portable::words;
+use crate::standards::variant_named;
 use crate::{Concession, Format, SavedGame, alias};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -12,6 +14,12 @@ pub struct Record {
     pub tags: Vec<(String, String)>,
     /// The main line.
     pub moves: Vec<WrittenMove>,
+    /// What stands between the moves, each with the number of moves before it.
+    pub notes: Vec<(usize, Note)>,
+    /// There were more notes than are kept.
+    pub lacks_notes: bool,
+    /// The score or the `*` after the moves, as it is written.
+    pub ending: Option<String>,
     /// The result after the moves, or else that of the `Result` tag.
     pub score: Option<Score>,
     /// What the words after the last move say of the result.
@@ -28,6 +36,19 @@ pub struct WrittenMove {
     pub line: usize,
     /// The latest move number that was written before it.
     pub number: Option<u32>,
+}
+
+/// One piece of an annotation. The list is flat, so that no depth of variations can exhaust the stack.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    Comment(String),
+    /// As it is written, like `$1`, `!?` or `+-`.
+    Glyph(String),
+    /// A variation begins.
+    Open,
+    /// A move of a variation.
+    Move(WrittenMove),
+    Close,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,9 +112,47 @@ impl Record {
         self.tag(RULES_TAG)
     }
 
-    /// The values of the tags by which PGN and PDN say which game is played.
+    /// The values of the tags by which PGN and PDN say which game is played, the most telling first.
     pub fn game_tags(&self) -> impl Iterator<Item = (Format, &str)> {
-        Format::ALL.into_iter().filter_map(|format| Some((format, self.tag(format.game_tag())?)))
+        let game_type = self.tag("GameType").map(|value| {
+            let variant = variant_named(&format!("GameType {}", value.split(',').next().unwrap_or(value)));
+            variant.map_or((Format::Pdn, value), |variant| (Format::Pgn, variant))
+        });
+        // Programs for xiangqi have a tag of their own, which others use for a game's number or title.
+        let variant = self
+            .tag("Variant")
+            .or_else(|| variant_named(self.tag("Game").filter(|game| game.contains(char::is_alphabetic))?));
+        game_type.into_iter().chain(variant.map(|variant| (Format::Pgn, variant)))
+    }
+
+    fn results(&self) -> impl Iterator<Item = &str> {
+        self.ending.as_deref().into_iter().chain(self.tag("Result"))
+    }
+
+    /// Whether it has a score or a `*`.
+    pub(crate) fn states_result(&self) -> bool {
+        self.results().next().is_some()
+    }
+
+    /// Whether it gives two points for a win, as international draughts does.
+    pub(crate) fn scores_double(&self) -> bool {
+        self.results().any(|result| matches!(words::plain_score(result).as_str(), "2-0" | "0-2" | "1-1"))
+    }
+
+    pub(crate) fn is_lost_by_both(&self) -> bool {
+        self.score.is_none() && self.results().any(|result| words::plain_score(result) == "0-0")
+    }
+
+    /// How the `Result` tag and the end of the moves disagree, if they do.
+    pub(crate) fn contradiction(&self) -> Option<String> {
+        let (tag, ending) = (self.tag("Result")?, self.ending.as_deref()?);
+        let agrees = match (words::score(tag), words::score(ending)) {
+            // In PDN 3.0 a `*` only parts one game from the next.
+            (Some(_), None) if ending == "*" => self.tag("GameType").is_some(),
+            (None, Some(_)) => !matches!(tag, "*" | "0-0"),
+            (by_tag, by_ending) => by_tag == by_ending,
+        };
+        (!agrees).then(|| format!("its Result tag is `{}`, but its moves end with `{ending}`", quotable(tag)))
     }
 
     pub fn settings(&self) -> Vec<(String, String)> {

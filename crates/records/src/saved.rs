@@ -33,6 +33,9 @@ pub struct SavedGame {
     pub start: Option<String>,
     /// As `--after` takes them. One may be a whole turn or a part of one, such as a throw.
     pub moves: Vec<String>,
+    /// The comments and variations of a converted record as PGN has them, each with the number of moves before it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<(usize, String)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub concession: Option<Concession>,
     files: Vec<SavedFile>,
@@ -93,6 +96,7 @@ impl SavedGame {
             touch_move: false,
             start: None,
             moves: Vec::new(),
+            notes: Vec::new(),
             concession: None,
             files: rules.sources.iter().map(file).collect(),
         }

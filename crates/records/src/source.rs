@@ -65,9 +65,16 @@ impl<R: Read> Source<R> {
 
     /// Stops before the first sign that passes the test, and returns it.
     pub fn skip_to(&mut self, test: impl Fn(char) -> bool) -> Option<char> {
+        self.pass_to(test, |_| ())
+    }
+
+    /// As [`Self::skip_to`], and shows what is passed to `see`, piece by piece.
+    pub fn pass_to(&mut self, test: impl Fn(char) -> bool, mut see: impl FnMut(&str)) -> Option<char> {
         while !self.ahead().is_empty() {
             let found = self.ahead().char_indices().find(|&(_, sign)| test(sign));
-            self.advance(found.map_or(self.ahead().len(), |(at, _)| at));
+            let length = found.map_or(self.ahead().len(), |(at, _)| at);
+            see(&self.ahead()[..length]);
+            self.advance(length);
             if let Some((_, sign)) = found {
                 return Some(sign);
             }

@@ -1,6 +1,8 @@
 //! PGN for chess and PDN for draughts, which differ only in their moves and a few tags.
 
 mod closing;
+mod glyphs;
+mod movetext;
 mod read;
 mod tags;
 #[cfg(test)]
@@ -11,7 +13,7 @@ mod write;
 use houserules_notation::Family;
 use houserules_rules::{Node, Rules, Stmt};
 
-pub(crate) use read::read;
+pub(crate) use read::{read, read_notes};
 pub use write::{Writer, wrap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,11 +33,17 @@ impl Format {
         }
     }
 
-    /// The one that can hold a game of these rules. Neither has a place for dice, or for moves before the first turn.
+    /// The one that can hold a game of these rules. Neither has a place for dice, or for decisions before the first
+    /// turn. What chance does before it is given as the first position.
     pub fn of(rules: &Rules) -> Option<Self> {
-        let mut is_move = |node| matches!(node, Node::Stmt(Stmt::Move { .. }));
-        let opens_with_moves = rules.opening.iter().any(|step| Node::Stmt(step).contains(&mut is_move));
-        match Family::of(rules).filter(|_| !rules.has_chance() && !opens_with_moves)? {
+        let mut is_decision = |node| matches!(node, Node::Stmt(Stmt::Move { random: false, .. }));
+        let mut has_no_place = rules.opening.iter().any(|step| Node::Stmt(step).contains(&mut is_decision));
+        let mut is_chance =
+            |node| matches!(node, Node::Stmt(Stmt::Roll { .. } | Stmt::Keep { .. } | Stmt::Move { random: true, .. }));
+        for side in &rules.sides {
+            side.each_root(&mut |root| has_no_place |= root.contains(&mut is_chance));
+        }
+        match Family::of(rules).filter(|_| !has_no_place)? {
             Family::Chess => Some(Self::Pgn),
             Family::Draughts => Some(Self::Pdn),
         }

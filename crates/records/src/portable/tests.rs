@@ -16,9 +16,9 @@ fn moves(text: &str) -> String {
 }
 
 #[test]
-fn comments_variations_and_glyphs_are_passed_over() {
+fn comments_variations_and_glyphs_are_no_moves() {
     let text = "{a ( b} 1.e4 $1 {[%clk 0:01]} (1. d4 {)} (1. c4 1-0) d5) 1... e5 !? ; 2. a3\n% 2. b3\n2 Nf3+- +/= *";
-    assert_eq!(moves(text), "e4 e5 Nf3+-");
+    assert_eq!(moves(text), "e4 e5 Nf3");
     assert_eq!(moves("1. exd6 e.p. e1(Q) 2. 0-0 0-0-0 3. -- Кf6 ½–½"), "exd6 e1(Q) 0-0 0-0-0 -- Кf6");
 }
 
@@ -47,6 +47,33 @@ fn the_result_after_the_moves_beats_the_tag() {
 fn tags_are_read_however_they_are_quoted() {
     let game = &read("[A \"x \\\"y\\\" \\\\\"][B \"\"Z\" z\"]\n[C “curly”]\n[D \"open\"\n*")[0];
     assert_eq!(["a", "B", "C", "D"].map(|name| game.tag(name).unwrap()), ["x \"y\" \\", "\"Z\" z", "curly", "open"]);
+}
+
+#[test]
+fn a_tag_may_go_over_several_lines() {
+    let game = &read("[A\n  \"one\"]\n[B \"two \n  words\"]\n[C \"three\"\n]\n[D \"open\"\n1. e4 *")[0];
+    assert_eq!(["A", "B", "C", "D"].map(|name| game.tag(name).unwrap()), ["one", "two words", "three", "open"]);
+    assert_eq!((game.moves.len(), game.moves[0].line), (1, 8));
+}
+
+#[test]
+fn a_comment_may_hold_a_blank_line_and_tags() {
+    assert_eq!(moves("1. e4 {as in\n\n[Event \"old\"]\n[Site \"x\"]\n\n1. d4 1-0} e5 *\n\n1. c4 {x} *"), "e4 e5|c4");
+}
+
+#[test]
+fn the_commands_and_line_comments_of_pdn_are_read() {
+    let text = "% 10x10\n1. 32-28(!) % 2. 1-2\n19-23%x\n/FEN \"B::\"/ /FEN \"W:W31:B1\"/ *";
+    assert_eq!(moves(text), "32-28 19-23 -- /FEN \"W:W31:B1\"/");
+}
+
+#[test]
+fn each_line_of_epd_is_a_game() {
+    let games =
+        read("4k3/8/8/8/8/8/8/4K2R w K - bm O-O; id \"a;1\"; fmvn 9;\n4k3/8/8/8/8/8/8/4K3 b - - 3 7\n7... Kd8\n");
+    let seen: Vec<_> =
+        games.iter().map(|game| (game.tag("Event"), game.tag("FEN").unwrap(), game.moves.len())).collect();
+    assert_eq!(seen, [(Some("a;1"), "4k3/8/8/8/8/8/8/4K2R w K - 0 9", 0), (None, "4k3/8/8/8/8/8/8/4K3 b - - 3 7", 1)]);
 }
 
 #[test]

@@ -20,7 +20,7 @@ pub(super) fn goes_on(word: &str) -> bool {
 pub(super) fn first(text: &str) -> &str {
     let mut end = 0;
     loop {
-        let is_end = |sign: char| sign.is_whitespace() || sign.is_control() || "{}()[];$".contains(sign);
+        let is_end = |sign: char| sign.is_whitespace() || sign.is_control() || "{}()[];$%".contains(sign);
         end += text[end..].find(is_end).unwrap_or(text.len() - end);
         let rest = &text[end..];
         let closed = |closer| {
@@ -52,12 +52,27 @@ pub(super) fn numbered(word: &str) -> (Option<u32>, &str) {
     }
 }
 
+/// A score with one kind of dash, and no spaces.
+pub(crate) fn plain_score(text: &str) -> String {
+    text.replace(|sign| is_dash(sign) || sign == ':', "-").replace(' ', "")
+}
+
+/// The FEN of PDN's command `/FEN "…"/`, if the text is one.
+pub(crate) fn setup(text: &str) -> Option<&str> {
+    let inside = text.strip_prefix('/')?.strip_suffix('/')?.trim();
+    Some(inside.strip_prefix("FEN")?.trim().trim_matches('"'))
+}
+
+pub(crate) fn is_null_move(word: &str) -> bool {
+    matches!(word, "--" | "Z0" | "0000" | "@@@@")
+}
+
 pub(crate) fn score(word: &str) -> Option<Score> {
-    match word.split_once(|sign| is_dash(sign) || sign == ':').unwrap_or((word, word)) {
+    match plain_score(word).split_once('-')? {
         ("1" | "2", "0") => Some(Score::First),
         ("0", "1" | "2") => Some(Score::Second),
-        ("1/2", "1/2") | ("½", "½") | ("0.5", "0.5") => Some(Score::Draw),
-        ("1", "1") if word != "1" => Some(Score::Draw),
+        ("1/2", "1/2") | ("½", "½") | ("0.5", "0.5") | ("0,5", "0,5") => Some(Score::Draw),
+        ("1", "1") => Some(Score::Draw),
         _ => None,
     }
 }
@@ -75,8 +90,7 @@ pub(super) fn result(text: &str) -> Option<(Option<Score>, usize)> {
 
 /// A glyph or a note that stands apart from its move, like `!?`, `+-` or `e.p.`.
 pub(super) fn is_remark(word: &str) -> bool {
-    let is_null_move = word == "--";
-    !is_null_move && !word.contains(char::is_alphanumeric)
+    !is_null_move(word) && !word.contains(char::is_alphanumeric)
         || matches!(word, "e.p." | "e.p" | "ep" | "N" | "TN" | "D" | "check" | "шах")
 }
 
@@ -89,7 +103,7 @@ pub(super) fn starts_with_a_move(line: &str) -> bool {
     let signs: Vec<char> = word.chars().collect();
     let longest_run = |test: fn(&char) -> bool| signs.split(|sign| !test(sign)).map(<[char]>::len).max().unwrap_or(0);
     let is_castling = word.starts_with(['O', 'О']) && signs.get(1).is_some_and(|&sign| is_dash(sign));
-    let is_numbered = line.trim_start().starts_with("1.") && (word.contains(['_', ',']) || word == "--");
+    let is_numbered = line.trim_start().starts_with("1.") && (word.contains(['_', ',']) || is_null_move(word));
     is_castling
         || is_numbered
         || (1..=2).contains(&longest_run(char::is_ascii_digit))

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use houserules_engine::{Action, Game};
+use houserules_engine::Game;
 use houserules_notation::{Algebraic, write_actions};
 use houserules_rules::Rules;
 
+use super::movetext::Movetext;
 use super::{Format, tags};
+use crate::dialect::Dialect;
 use crate::record::{OPTIONS_TAG, POSITION_TAG, RULES_TAG};
-use crate::{Alias, Record, Replay, alias};
+use crate::replay::Stage;
+use crate::{Alias, Record, Replay, alias, standards};
 
 const LINE_WIDTH: usize = 79;
 /// The tags that every game has besides its result, in their order, with what stands for an unknown value.
@@ -22,12 +25,15 @@ pub struct Writer {
     rules: Arc<Rules>,
     format: Format,
     algebraic: Algebraic,
+    /// After each move comes a comment with the FEN that it leads to.
+    pub with_fens: bool,
 }
 
 impl Writer {
-    /// `None` if neither format can hold such games.
+    /// `None` if no format can hold such games.
     pub fn new(rules: &Arc<Rules>) -> Option<Self> {
-        Some(Self { rules: Arc::clone(rules), format: Format::of(rules)?, algebraic: Algebraic::new(rules) })
+        let (format, algebraic) = (Format::of(rules)?, Algebraic::new(rules));
+        Some(Self { rules: Arc::clone(rules), format, algebraic, with_fens: false })
     }
 
     pub fn format(&self) -> Format {
@@ -36,57 +42,112 @@ impl Writer {
 
     /// `game` is as the replay left it, and stays so.
     pub fn write(&mut self, game: &mut dyn Game, record: &Record, replay: &Replay) -> String {
-        let result = match replay.winners(game).as_deref() {
-            None => "*",
-            Some(&[winner]) if winner == replay.order[0] => "1-0",
-            Some([_]) => "0-1",
-            Some(_) => "1/2-1/2",
-        };
-        let is_among = |names: &[&str], name: &str| names.iter().any(|other| other.eq_ignore_ascii_case(name));
-        let is_kept = |name: &str| !is_among(&DERIVED, name) && !is_among(&ROSTER.map(|(name, _)| name), name);
+        let dialect = replay.dialect.for_writing(&self.rules);
+        let (result, ending) = self.result(game, record, replay, &dialect);
         let mut out = ROSTER.map(|(name, unknown)| tags::write(name, record.tag(name).unwrap_or(unknown))).concat();
         out += &tags::write("Result", result);
-        out.extend(
-            self.game_tags().iter().chain(&replay.start_tags(game)).map(|(name, value)| tags::write(name, value)),
-        );
-        out.extend(record.tags.iter().filter(|(name, _)| is_kept(name)).map(|(name, value)| tags::write(name, value)));
-        let mut words = self.words(game, replay);
-        words.push(result.to_owned());
+
+        let is_among = |names: &[&str], name: &str| names.iter().any(|other| other.eq_ignore_ascii_case(name));
+        // `Format` says how the moves of a game of xiangqi were written, and they are now written otherwise.
+        let is_outdated = |name: &str| name == "Format" && houserules_notation::may_count_from_zero(&self.rules);
+        let is_kept =
+            |name| !is_among(&DERIVED, name) && !is_among(&ROSTER.map(|(name, _)| name), name) && !is_outdated(name);
+        let kept =
+            record.tags.iter().map(|(name, value)| (name.as_str(), value.clone())).filter(|(name, _)| is_kept(name));
+        let mut extra: Vec<_> = self.game_tags(&dialect).into_iter().chain(replay.start_tags(game, &dialect)).collect();
+        extra.extend(kept);
+        extra.sort_by_key(|&(name, _)| name);
+        out.extend(extra.iter().map(|(name, value)| tags::write(name, value)));
+
+        let mut words = self.annotated(game, replay, &dialect);
+        words.push(ending.to_owned());
         format!("{out}\n{}\n", wrap(&words))
+    }
+
+    /// The value of the tag, and the word that ends the moves.
+    fn result<'a>(
+        &self,
+        game: &dyn Game,
+        record: &'a Record,
+        replay: &Replay,
+        dialect: &Dialect,
+    ) -> (&'a str, &'a str) {
+        let is_pdn = self.format == Format::Pdn;
+        let double = is_pdn && (record.scores_double() || dialect.game_type().is_some_and(|it| it.scores_double));
+        let [first, second, draw] = if double { ["2-0", "0-2", "1-1"] } else { ["1-0", "0-1", "1/2-1/2"] };
+        // A draw that could have been claimed is no result, if the record says that there is none.
+        let is_open = replay.recorded.is_none() && record.states_result() && !replay.is_decided(game);
+        let result = match replay.winners(game).filter(|_| !is_open).as_deref() {
+            Some(&[winner]) if winner == replay.first(game, dialect) => first,
+            Some([_]) => second,
+            Some(_) => draw,
+            // In PGN this would be castling.
+            None if replay.both_lost => return ("0-0", if is_pdn { "0-0" } else { "*" }),
+            // Some tournaments have scores of their own, like `1+ - 1-`.
+            None => return (record.tag("Result").filter(|_| record.score.is_none()).unwrap_or("*"), "*"),
+        };
+        (result, result)
     }
 
     /// The turns with their move numbers. One that is unfinished is a comment, as neither format has half a turn.
     pub fn words(&mut self, game: &mut dyn Game, replay: &Replay) -> Vec<String> {
-        let mut index = 0;
-        replay.spell(game, |game, actions| {
-            let number = match replay.numbers[index] {
-                _ if index == replay.turns.len() => {
-                    return format!("{{{}}}", write_actions(game, actions).replace('}', ""));
-                }
-                number if game.mover() == replay.order[0] => format!("{number}. "),
-                number if index == 0 => format!("{number}... "),
-                _ => String::new(),
-            };
-            index += 1;
-            number + &self.turn(game, actions)
-        })
+        let dialect = replay.dialect.for_writing(&self.rules);
+        let mut text = Movetext::new(self.format, &mut self.algebraic, replay, &dialect);
+        replay.walk(game, |game, stage| match stage {
+            Stage::Turn(index, actions) => text.turn(game, actions, replay.numbers[index]),
+            Stage::Unfinished(actions) => {
+                text.words.push(format!("{{{}}}", write_actions(game, actions).replace('}', "")))
+            }
+            Stage::Start | Stage::Reached(_) | Stage::SetUp(_) => {}
+        });
+        text.words
     }
 
-    fn turn(&mut self, game: &mut dyn Game, actions: &[Action]) -> String {
-        match self.format {
-            Format::Pgn => self.algebraic.write(game, actions),
-            Format::Pdn => write_actions(game, actions).replace(':', "x").replace(' ', "_"),
-        }
+    fn annotated(&mut self, game: &mut dyn Game, replay: &Replay, dialect: &Dialect) -> Vec<String> {
+        let (mut text, with_fens) = (Movetext::new(self.format, &mut self.algebraic, replay, dialect), self.with_fens);
+        replay.walk(game, |game, stage| match stage {
+            Stage::Start => _ = text.notes(replay.notes_after(0), game, replay.numbers[0], 0),
+            Stage::Turn(index, actions) => {
+                text.turn(game, actions, replay.numbers[index]);
+                text.notes(replay.notes_after(index + 1), game, replay.numbers[index], 0);
+            }
+            Stage::Reached(turns) if with_fens => {
+                dialect.write_fen(game, replay.numbers[turns]).iter().for_each(|fen| text.comment(fen));
+            }
+            Stage::Reached(_) => {}
+            Stage::SetUp(turns) => text.setup(game, replay.numbers[turns]),
+            Stage::Unfinished(actions) => text.comment(&write_actions(game, actions)),
+        });
+        text.words
+    }
+
+    /// The notes of each turn that has any as one text, with the number of turns before them.
+    pub(crate) fn notes(&mut self, game: &mut dyn Game, replay: &Replay) -> Vec<(usize, String)> {
+        let (dialect, mut all) = (replay.dialect.for_writing(&self.rules), Vec::new());
+        replay.walk(game, |game, stage| {
+            let (turns, number) = match stage {
+                Stage::Start => (0, replay.numbers[0]),
+                Stage::Turn(index, _) => (index + 1, replay.numbers[index]),
+                _ => return,
+            };
+            let mut text = Movetext::new(self.format, &mut self.algebraic, replay, &dialect);
+            text.notes(replay.notes_after(turns), game, number, 0);
+            all.extend((!text.words.is_empty()).then(|| (turns, text.words.join(" "))));
+        });
+        all
     }
 
     /// Rules that have no standard name get their title, so that no program takes the game for another.
-    fn game_tags(&self) -> Vec<(&'static str, String)> {
+    fn game_tags(&self, dialect: &Dialect) -> Vec<(&'static str, String)> {
         let rules = &self.rules;
         let file = rules.sources.first().map(|source| (source.name.rsplit(['/', '\\']).next(), source.built_in));
         let (name, built_in) = file.map_or(("", false), |(name, built_in)| (name.unwrap_or_default(), built_in));
         let mut tags = match Alias::of(rules, self.format) {
             Some(alias) if alias.value == Alias::STANDARD => Vec::new(),
-            Some(alias) => vec![(self.format.game_tag(), alias.value)],
+            Some(alias) => vec![(self.format.game_tag(), dialect.game_type().map_or(alias.value, |it| it.value()))],
+            None if standards::variant_named(&rules.title).is_some() => {
+                vec![("Variant", format!("{}, house rules", rules.title))]
+            }
             None => vec![("Variant", rules.title.clone())],
         };
         if !built_in || Alias::of(rules, self.format).is_none() {

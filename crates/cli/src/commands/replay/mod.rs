@@ -18,7 +18,7 @@ use crate::{files, report};
 use played::Played;
 use shelf::Shelf;
 
-/// Check and show a record: a saved game, PGN or PDN
+/// Check and show a record: a saved game, PGN, PDN or EPD
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  houserules replay games.pgn\n  houserules replay games.pgn --only 2 --step\n  \
     houserules replay club.pdn --game grandma.game\n  houserules replay saved.ron --to pgn")]
@@ -42,6 +42,9 @@ pub struct Args {
     /// Print JSON
     #[arg(long, group = "output")]
     json: bool,
+    /// Give the FEN after every turn too: as a list with --json, and as comments with --to
+    #[arg(long, requires = "output")]
+    fens: bool,
     #[command(flatten)]
     engine: EngineFlag,
 }
@@ -54,7 +57,7 @@ enum Target {
 }
 
 pub fn run(args: &Args) -> Result {
-    let mut run = Run { args, shelf: Shelf::new(args)?, shown: 0, broken: 0 };
+    let mut run = Run { args, shelf: Shelf::new(args)?, shown: 0, broken: 0, guess: None };
     let (input, size) = open(&args.file)?;
     let bar = progress_bar(size.filter(|_| !args.step));
     let mut records = Records::new(bar.wrap_read(input)).zip(1..).peekable();
@@ -113,6 +116,8 @@ struct Run<'a> {
     shelf: Shelf<'a>,
     shown: usize,
     broken: usize,
+    /// What was last said of guessed rules.
+    guess: Option<String>,
 }
 
 impl Run<'_> {
@@ -132,6 +137,9 @@ impl Run<'_> {
         let text = match (&mut played, args.to) {
             (played, _) if args.json => {
                 let mut value = played.as_mut().map_or_else(|_| played::unplayed_json(), Played::json);
+                if args.fens {
+                    value["fens"] = json!(played.as_mut().map(Played::fens).unwrap_or_default());
+                }
                 value["line"] = json!(record.line);
                 value["error"] = json!(mistake.as_ref().map(played::Mistake::json));
                 format!("{}{}\n", if self.shown == 0 { '[' } else { ',' }, output::json_text(&value)?)
@@ -155,9 +163,16 @@ impl Run<'_> {
             self.broken += 1;
             let turn = mistake.turn.map(|(number, player)| format!(", move {number} of {player}")).unwrap_or_default();
             tell(Failure::with_help(format!("{}{turn}: {}", place(mistake.line), mistake.cause), mistake.help));
-        } else if let Some(doubt) = played.ok().and_then(|played| played.doubt()) {
-            let message = format!("{}: {doubt}", place(record.line));
-            bar.suspend(|| output::note_styled(&report::heading(houserules_rules::Severity::Warning, None, &message)));
+        } else if let Ok(played) = played {
+            // A guess that holds for one game after another is told once.
+            let guess = played.guess().filter(|guess| self.guess.as_ref() != Some(guess));
+            self.guess = played.guess();
+            for doubt in guess.into_iter().chain(played.doubts()) {
+                let message = format!("{}: {doubt}", place(record.line));
+                bar.suspend(|| {
+                    output::note_styled(&report::heading(houserules_rules::Severity::Warning, None, &message))
+                });
+            }
         }
         Ok(())
     }

@@ -15,8 +15,10 @@ pub struct Played<'a> {
     pub replay: Replay,
     /// Its game stands where the replay ended.
     pub table: &'a mut Table,
-    /// The record names no rules.
+    /// The rules are not those that the record names, or that its format implies.
     pub guessed: bool,
+    /// The record names no rules.
+    pub is_untagged: bool,
 }
 
 /// Where and why a record breaks off.
@@ -37,7 +39,7 @@ impl Mistake {
 
 /// The JSON of a game for which no rules were found.
 pub fn unplayed_json() -> Value {
-    json!({ "plies": 0, "position": null, "fen": null, "result": null, "rules": null })
+    json!({ "plies": 0, "position": null, "fen": null, "result": null, "rules": null, "guessed": false })
 }
 
 impl Played<'_> {
@@ -61,6 +63,7 @@ impl Played<'_> {
             }
             Break::Position(error) => start(error.to_string()),
             Break::Load(fault) => start(fault.to_string()),
+            Break::Leap(index, cause) => (self.record.moves[*index].line, None, cause.clone()),
             Break::Move(index, error) => {
                 let written = &self.record.moves[*index];
                 let number = written.number.unwrap_or(self.replay.move_number());
@@ -70,11 +73,23 @@ impl Played<'_> {
         };
         let title = &self.game().rules().title;
         let guess = format!("the record names no rules, and was read as {title}; `--game` names others");
-        Some(Mistake { line, turn, cause, help: if self.guessed { guess } else { String::new() } })
+        Some(Mistake { line, turn, cause, help: if self.is_untagged { guess } else { String::new() } })
+    }
+
+    /// Which rules were guessed, if any were.
+    pub fn guess(&self) -> Option<String> {
+        let title = &self.game().rules().title;
+        let evidence = if self.is_untagged { "the record names no rules" } else { "its FEN is not of standard chess" };
+        self.guessed.then(|| format!("{evidence}, and the guess is {title}; `--game` names others"))
+    }
+
+    /// All that deserves a warning.
+    pub fn doubts(&self) -> Vec<String> {
+        self.replay.doubts.iter().cloned().chain(self.contradicted()).collect()
     }
 
     /// A result that the rules contradict.
-    pub fn doubt(&self) -> Option<String> {
+    fn contradicted(&self) -> Option<String> {
         let recorded = self.replay.recorded.as_ref()?;
         (Some(recorded) != self.replay.winners(self.game()).as_ref())
             .then(|| format!("{}, but {}", self.by_the_record(recorded), describe_state(self.game())))
@@ -107,7 +122,8 @@ impl Played<'_> {
     /// The rules, and the players if the record names them.
     pub fn heading(&self) -> String {
         let title = &self.game().rules().title;
-        clean(&match ["White", "Black"].map(|tag| self.record.tag(tag).map(quotable)) {
+        let tag = |name| self.record.tag(name).map(quotable);
+        clean(&match [tag("White").or(tag("Red")), tag("Black")] {
             [None, None] => title.clone(),
             names => format!("{} ({title})", names.map(|name| name.unwrap_or("?".to_owned())).join(" – ")),
         })
@@ -148,7 +164,13 @@ impl Played<'_> {
             "fen": self.fen(),
             "result": result,
             "rules": rules.title,
+            "guessed": self.guessed,
         })
+    }
+
+    /// The FEN after each turn.
+    pub fn fens(&mut self) -> Vec<Option<String>> {
+        self.replay.after_each_turn(self.table.game.as_mut(), write_fen)
     }
 
     /// With no format, a saved game. The error says what can hold such a game instead.
@@ -156,6 +178,12 @@ impl Played<'_> {
         let game = self.table.game.as_mut();
         let title = game.rules().title.clone();
         match (format, &mut self.table.writer) {
+            _ if self.record.lacks_notes => {
+                Err("its comments and variations are larger than the limit of 64 MB".to_owned())
+            }
+            (None, _) if self.replay.has_leaps() => {
+                Err("a saved game has no null moves, and cannot set up a position in the middle".to_owned())
+            }
             (None, _) => Ok(self.replay.to_saved(game, self.record).to_ron()),
             (Some(format), Some(writer)) if writer.format() == format => {
                 Ok(clean(&writer.write(game, self.record, &self.replay)))

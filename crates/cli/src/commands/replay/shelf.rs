@@ -1,13 +1,14 @@
 //! Finds the rules that each game of a record is played by, and keeps them ready for the games that follow.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use houserules_check::{Program, built_in_names};
 use houserules_engine::Game;
 use houserules_notation::quotable;
-use houserules_records::{Alias, Format, Record, Replay, Writer, changed_options};
+use houserules_records::{Alias, Format, Record, Replay, Writer, candidates, changed_options, standard_name};
 use houserules_rules::{Rules, Source};
 
 use super::Args;
@@ -49,13 +50,22 @@ pub struct Shelf<'a> {
     tables: Vec<(Choice, Table)>,
     /// Each with the id of the built-in game that claims it.
     aliases: OnceCell<Vec<(Alias, &'static str)>>,
-    /// The rules of the games that name none.
-    guess: Option<Choice>,
+    /// The values of tags that have been looked up among those.
+    claims: RefCell<BTreeMap<(Format, String), Option<Choice>>>,
+    /// The type of draughts that an earlier game pointed to, and whether it did so beyond doubt.
+    guess: Option<(Choice, bool)>,
 }
 
 impl<'a> Shelf<'a> {
     pub fn new(args: &'a Args) -> Result<Self> {
-        let mut shelf = Self { args, given: None, tables: Vec::new(), aliases: OnceCell::new(), guess: None };
+        let mut shelf = Self {
+            args,
+            given: None,
+            tables: Vec::new(),
+            aliases: OnceCell::new(),
+            claims: RefCell::default(),
+            guess: None,
+        };
         if let Some(name) = &args.game {
             let program = load::program(name)?;
             let rules = load::rules(&program, &args.settings.set)?;
@@ -68,14 +78,26 @@ impl<'a> Shelf<'a> {
     /// Fails with [`Failure::Input`] if there are no rules for this one game.
     pub fn replay<'r>(&'r mut self, record: &'r Record) -> Result<Played<'r>> {
         let named = if self.given.is_some() { Some(self.under_given(record)) } else { self.named(record)? };
-        let guessed = named.is_none();
-        let choice = match named.or_else(|| self.guess.clone()) {
-            Some(choice) => choice,
+        let (choice, replay) = match named {
+            Some(choice) => (choice, None),
             None => self.best_fit(record)?,
         };
+        // Without a tag, PGN is standard chess by its own definition.
+        let guessed = self.given.is_none()
+            && !Self::is_named(record)
+            && Some(&choice) != self.claimed(Format::Pgn, Alias::STANDARD).as_ref();
+        let is_untagged = self.given.is_none() && !Self::is_named(record) && record.game_tags().next().is_none();
         let table = self.table(choice)?;
-        let replay = Replay::run(table.game.as_mut(), record);
-        Ok(Played { record, replay, table, guessed })
+        let replay = replay.unwrap_or_else(|| Replay::run(table.game.as_mut(), record));
+        Ok(Played { record, replay, table, guessed, is_untagged })
+    }
+
+    /// Programs tag a game of Chess960 as standard chess too, and let its FEN speak.
+    fn is_named(record: &Record) -> bool {
+        let is_vague = |(format, value)| format == Format::Pgn && standard_name(value) == Alias::STANDARD;
+        record.saved.is_some()
+            || record.rules_name().is_some()
+            || record.game_tags().next().is_some_and(|tag| !is_vague(tag))
     }
 
     /// The options that the record changes carry over to other rules, if those have them too.
@@ -109,6 +131,9 @@ impl<'a> Shelf<'a> {
                 None => unknown(format!("it is played by `{}`, which is not beside the record", quotable(name))),
             };
         }
+        if !Self::is_named(record) {
+            return Ok(None);
+        }
         if let Some(choice) = self.by_alias(record) {
             return Ok(Some(choice));
         }
@@ -122,9 +147,21 @@ impl<'a> Shelf<'a> {
     }
 
     fn by_alias(&self, record: &Record) -> Option<Choice> {
-        record.game_tags().find_map(|(format, value)| {
-            self.aliases().iter().find(|(alias, _)| alias.format == format && alias.answers_to(value)).map(choice_of)
-        })
+        // `Standard` beside an unknown `GameType` is no game of chess.
+        let mut tags = record
+            .game_tags()
+            .enumerate()
+            .filter(|&(index, (_, value))| index == 0 || standard_name(value) != Alias::STANDARD);
+        tags.find_map(|(_, (format, value))| self.claimed(format, value))
+    }
+
+    fn claimed(&self, format: Format, value: &str) -> Option<Choice> {
+        let (known, found) = (&mut *self.claims.borrow_mut(), (format, value.to_owned()));
+        if known.len() > MOST_TABLES {
+            known.clear();
+        }
+        let mut aliases = self.aliases().iter().filter(|(alias, _)| alias.format == format);
+        known.entry(found).or_insert_with(|| aliases.find(|(alias, _)| alias.answers_to(value)).map(choice_of)).clone()
     }
 
     fn aliases(&self) -> &[(Alias, &'static str)] {
@@ -132,25 +169,41 @@ impl<'a> Shelf<'a> {
             .get_or_init(|| built_in_names().filter_map(|(name, id)| Some((Alias::parse(&name)?, id))).collect())
     }
 
-    /// Many programs leave out the tag that names the game. Of standard chess and the types of draughts that PDN has
-    /// numbered, this is the one under which the record goes furthest.
-    fn best_fit(&mut self, record: &Record) -> Result<Choice> {
-        let is_pdn = self.args.file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pdn"));
-        let is_usual = |alias: &Alias| alias.format == Format::Pdn || alias.value == Alias::STANDARD;
-        let mut usual: Vec<_> = self.aliases().iter().filter(|(alias, _)| is_usual(alias)).cloned().collect();
-        usual.sort_by_key(|(alias, _)| ((alias.format == Format::Pdn) != is_pdn, alias.value.clone()));
-        let mut best = None;
-        for choice in usual.iter().map(choice_of) {
+    /// Many programs leave out the tag that names the game. This is the likeliest game under which the record is whole,
+    /// or else the one under which it goes furthest. The replay comes with it, if its game still stands there.
+    fn best_fit(&mut self, record: &Record) -> Result<(Choice, Option<Replay>)> {
+        /// The reach of a record that has a square which the board lacks, and of one whose first move is illegal.
+        const OFF_THE_BOARD: usize = 1;
+        const NO_MOVE: usize = 2;
+        let has_ending =
+            |format: &Format| self.args.file.extension().is_some_and(|it| it.eq_ignore_ascii_case(format.ending()));
+        let likely = candidates(record, Format::ALL.into_iter().find(has_ending));
+        let mut choices: Vec<_> =
+            likely.into_iter().filter_map(|(format, value)| Some((format, self.claimed(format, &value)?))).collect();
+        let earlier = self.guess.clone();
+        choices.sort_by_key(|(_, choice)| earlier.as_ref().is_none_or(|(earlier, _)| earlier != choice));
+        let mut best: Option<((usize, bool), Choice)> = None;
+        for (format, choice) in choices {
             let replay = Replay::run(self.table(choice.clone())?.game.as_mut(), record);
-            let reach = replay.reach();
-            if replay.broken.is_none() && replay.turns.len() >= CONVINCING {
-                return Ok(self.guess.insert(choice).clone());
+            let fit = (replay.reach(), !replay.has_stale_rights);
+            // An illegal move must not pass as a move of a kindred game.
+            if earlier.as_ref() == Some(&(choice.clone(), true)) && replay.reach() > NO_MOVE {
+                return Ok((choice, Some(replay)));
             }
-            if best.as_ref().is_none_or(|(furthest, _)| reach > *furthest) {
-                best = Some((reach, choice));
+            if fit == (usize::MAX, true) {
+                let is_convincing = replay.broken.is_none() && replay.turns.len() >= CONVINCING;
+                let others_are_out = best.is_some_and(|((reach, _), _)| reach <= OFF_THE_BOARD);
+                if format == Format::Pdn && (is_convincing || others_are_out && earlier.is_none()) {
+                    self.guess = Some((choice.clone(), is_convincing));
+                }
+                return Ok((choice, Some(replay)));
+            }
+            if best.as_ref().is_none_or(|(closest, _)| fit > *closest) {
+                best = Some((fit, choice));
             }
         }
-        best.map(|(_, choice)| choice).ok_or_else(|| Failure::usage("name the rules with `--game`"))
+        best.map(|(_, choice)| (choice, None))
+            .ok_or_else(|| Failure::with_help("it names no rules", "name them with `--game`"))
     }
 
     fn table(&mut self, choice: Choice) -> Result<&mut Table> {
@@ -158,7 +211,8 @@ impl<'a> Shelf<'a> {
             return Ok(&mut self.tables[index].1);
         }
         let rules = self.rules(&choice)?;
-        let table = Table { game: self.args.engine.game(&rules)?, writer: Writer::new(&rules) };
+        let mut table = Table { game: self.args.engine.game(&rules)?, writer: Writer::new(&rules) };
+        table.writer.iter_mut().for_each(|writer| writer.with_fens = self.args.fens);
         self.tables.truncate(MOST_TABLES - 1);
         self.tables.insert(0, (choice, table));
         Ok(&mut self.tables[0].1)
