@@ -87,6 +87,8 @@ pub enum Figure {
     Zone(Places),
     /// Each step of some directions.
     Links(Vec<(PlaceId, PlaceId)>),
+    /// The places that a mark holds at the time: its slot for each player.
+    Marked(Vec<Slot>),
 }
 
 impl Board {

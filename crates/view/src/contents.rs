@@ -59,6 +59,9 @@ impl Scene<'_> {
         if line.width() > width && pieces.len() > 1 {
             line = self.symbol(pieces[0]).with(&format!("+{}", pieces.len() - 1), Paint::ink(palette::LABEL));
         }
+        if pieces.is_empty() {
+            line = self.mark_on(cell.place);
+        }
         for counter in place_counters(self.rules) {
             let value = self.value(counter, cell.place.index());
             if value != 0 || self.counts_only() {

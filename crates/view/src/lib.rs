@@ -8,6 +8,7 @@ mod canvas;
 mod contents;
 mod dice;
 mod layout;
+mod marked;
 mod palette;
 mod panel;
 mod rulebook;

@@ -173,6 +173,13 @@ impl Scene<'_> {
     pub(crate) fn legend(&self, width: usize, in_full: bool) -> Vec<Line> {
         let mut flow = Flow::new(width);
         for (index, drawing) in self.rules.board.drawings.iter().enumerate() {
+            if matches!(drawing.figure, Figure::Marked(_)) {
+                for marked in self.marked.iter().filter(|marked| marked.drawing == index) {
+                    flow.start(Line::plain("  ").then(self.chip(self.mark_symbol(marked))));
+                    flow.add_words(&symbols::name_of_drawing(self.rules, drawing));
+                }
+                continue;
+            }
             let jumps: Vec<_> = self.layout.jumps.iter().filter(|jump| jump.drawing == index).collect();
             let symbol = symbols::of_drawing(drawing, self.style.unicode);
             let tinted = matches!(drawing.figure, Figure::Zone(_)) && self.style.colour;

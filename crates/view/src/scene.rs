@@ -4,6 +4,7 @@ use houserules_engine::Position;
 use houserules_engine::physics::SHIFTS_PER_SQUARE;
 use houserules_rules::{Counter, KindId, Num, PlaceId, PlayerId, Rules, Slot};
 
+use crate::marked::Marked;
 use crate::{Layout, Line, Room, Style};
 
 pub(crate) const TEXT_WIDTH: usize = 78;
@@ -24,6 +25,7 @@ pub struct Scene<'a> {
     pub(crate) position: &'a Position,
     pub(crate) style: Style,
     counters: Vec<i32>,
+    pub(crate) marked: Vec<Marked>,
     pub accents: Vec<(PlaceId, Accent)>,
     /// An index into [`Layout::cells`].
     pub cursor: Option<usize>,
@@ -49,6 +51,7 @@ impl<'a> Scene<'a> {
             position,
             style,
             counters,
+            marked: Marked::all(rules, position),
             accents: Vec::new(),
             cursor: None,
             dice,

@@ -88,6 +88,19 @@ fn each_kind_of_board_has_its_features() {
 }
 
 #[test]
+fn a_shown_mark_is_drawn_where_it_is_now() {
+    let rules = built_in("flea", "2");
+    let mut position = after(&rules, 0);
+    assert!(!draw(&rules, &position, Style::default()).contains("pawns at home"));
+    let [waiting, home] = ["waiting", "home"].map(|area| rules.board.find(area).unwrap().index());
+    let first = position.pieces[waiting].iter().position(|piece| piece.owner.index() == 0).unwrap();
+    let pawn = position.pieces[waiting].remove(first);
+    position.pieces[home].push(pawn);
+    let text = draw(&rules, &position, Style::default());
+    assert!(text.contains("1   a---") && text.contains("a pawns at home"), "{text}");
+}
+
+#[test]
 fn a_man_on_a_board_of_lines_is_drawn_whole() {
     let rules = built_in("cross", "2");
     let (layout, position) = (Layout::of(&rules), after(&rules, 0));

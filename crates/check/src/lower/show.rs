@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use houserules_rules::{Cell, Code, Drawing, Figure, PlaceId, Places, PlayerId, Span, limits};
+use houserules_rules::{Cell, Code, Drawing, Figure, PlaceId, Places, PlayerId, Set, Span, limits};
 use houserules_syntax::ast::{Expr, ExprKind, ItemKind};
 use houserules_syntax::fold_name;
 
 use super::scope::{Moment, Scope};
-use super::value::Class;
+use super::value::{Class, Value};
 use super::{Checked, Lowering, Reported};
 use crate::book::Target;
 use crate::fold;
@@ -33,10 +33,17 @@ impl Lowering<'_> {
 
     fn figure(&mut self, shown: &Expr) -> Checked<Figure> {
         let (mut zone, mut links, mut seen) = (Places::NONE, Vec::new(), HashSet::new());
+        let mut slots = Vec::new();
         for player in self.players() {
             let scope = Scope::new(player, Moment::Start);
             let value = self.value(shown, scope)?;
-            if !value.is_fixed() {
+            if let Value::Places(Set::Mark(slot)) = value
+                && slots.len() == player.index()
+            {
+                slots.push(slot);
+                continue;
+            }
+            if !value.is_fixed() || !slots.is_empty() {
                 return self.not_fixed(shown.span, "what is drawn on the board");
             }
             if value.class() != Class::Way {
@@ -49,6 +56,9 @@ impl Lowering<'_> {
                 self.spend(steps.len())?;
                 links.extend(steps.into_iter().filter(|&link| seen.insert(link)));
             }
+        }
+        if !slots.is_empty() {
+            return Ok(Figure::Marked(slots));
         }
         Ok(if links.is_empty() { Figure::Zone(zone) } else { Figure::Links(links) })
     }

@@ -26,6 +26,7 @@ impl Diagrams<'_> {
                     board += &self.rim(drawing, *places, colour).unwrap_or_else(|| self.tint(*places, colour));
                     places.iter().collect()
                 }
+                Figure::Marked(_) => Vec::new(),
                 Figure::Links(links) => {
                     let ends = links.iter().filter_map(|&(from, to)| self.spot(from).zip(self.spot(to)));
                     board.extend(ends.map(|(from, to)| self.link(from, to, &symbol, colour)));
