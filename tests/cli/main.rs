@@ -23,8 +23,10 @@ mod replay_foreign;
 mod rules;
 mod sandbox;
 mod saves;
+mod score_card;
 mod simulate;
 mod solve;
+mod star;
 #[cfg(unix)]
 mod terminal;
 mod uci;

@@ -248,6 +248,12 @@ fn each_misuse_gets_one_error_that_says_what_to_do() {
         ("move a: choose n in 1..6 then choose f in 1..6", "put a comma between the choices"),
         (r#"move a: choose x in ["take", "drop"] { if x == "tkae" { stop } }"#, "did you mean `take`?"),
         (r#"move a: choose x in ["roll", "drop"]"#, "could not type this answer"),
+        ("move a: choose x in [accept, decline] { if x == accept { stop } }", "written in quotes"),
+        ("move a: choose x in [take, drop] { if x == take { stop } }", "written in quotes"),
+        ("move pass: {}\nrule a: forbid move where pass and no empty", r#"add `as "pass"`"#),
+        ("rule a: win when me == black and draw", "after game if no winners"),
+        ("rule a: forbid move where turn < 2 and to on b2", "`turn_number`"),
+        ("turn { move or skip }", "begin it with `may`"),
         ("turn { roll 2; keep or pass; move }", "write `may keep`"),
         ("turn { may mark_square }", "`move` is missing"),
         ("turn { may move or stop }", "two ways out"),
@@ -278,4 +284,57 @@ rule count_up "It becomes nine.": after turn { restart }
 rule nine "Nine draws.": draw when turn_number == 9 and count(occupied) == 5
 example "mine" { after "a1; a2; a3; b1; b2"; draw }"#,
     );
+}
+
+#[test]
+fn a_removal_takes_along_what_only_served_it() {
+    holds(
+        r#"game "A" extends chess
+remove en_passant, quiet, fifty_moves, castling, castle_short, castle_long
+example "no en passant" { after "e4; a6; e5; d5"; forbid "e5d6" }
+example "a double step leaves no trace" { after "e4; Nf6; Nf3; Ng8; Ng1; Nf6; Nf3; Ng8; Ng1"; draw }"#,
+    );
+    holds("game \"A\" extends russian-draughts\nremove king\nrule far \"The far row wins.\": win when own on far_rank");
+    refused("game \"A\" extends chess\nremove queen", "remove or replace `officers` and `promotion` as well");
+    refused("game \"A\" extends chess\nremove quiet", "`fifty_moves`");
+    refused("game \"A\" extends backgammon\nremove enter", "`bar_first` needs it");
+}
+
+#[test]
+fn a_player_with_no_move_is_told_which_rule_forbids_them_all() {
+    let asked = "move double: choose n in [1]\nreplace turn { move double; throw_dice; play_dice }";
+    refused(&format!("game \"A\" extends backgammon\n{asked}"), "`bar_first` forbids every move there");
+}
+
+/// What a bot does first in a position.
+fn bot_plays(sandbox: &Sandbox, game: &str, start: &str, players: &str) -> String {
+    sandbox.run_line(&format!("play {game} --plain --seed 1 --players {players} {start}"), "").stdout
+}
+
+#[test]
+fn a_bot_doubles_when_well_ahead_and_drops_when_far_behind() {
+    let sandbox = Sandbox::new();
+    let race =
+        |white: &str, black: &str| format!("--position \"turn=white; white checker: {white}; black checker: {black}\"");
+    let (ahead, level) = (race("3*5 off*10", "13*10 off*5"), race("8*15", "17*15"));
+    let plays = |start: &str, players| bot_plays(&sandbox, "backgammon-match", start, players);
+    assert!(plays(&ahead, "bot:2,human").contains("double"));
+    assert!(!plays(&level, "bot:2,human").lines().any(|line| line.starts_with("white") && line.contains("double")));
+    let answer = |start: &str| plays(&format!("{start} --after double"), "human,bot:2");
+    let said =
+        |start: &str, word: &str| answer(start).lines().any(|line| line.starts_with("black") && line.contains(word));
+    assert!(said(&ahead, "drop") && said(&level, "take"), "{}\n{}", answer(&ahead), answer(&level));
+}
+
+#[test]
+fn the_swap_gives_a_small_hex_to_the_second_player() {
+    let sandbox = Sandbox::new();
+    let swap = "move swap \"Swap.\": where turn_number == 2 { change_sides; next = me }";
+    sandbox.write("mine.game", format!("game \"A\" extends hex\nreplace size: 3\n{swap}"));
+    let solved =
+        |after: &str| sandbox.run(&["solve", "mine.game", "--json", "--after", after]).json()["winner"].clone();
+    assert_eq!([solved(""), solved("b2"), solved("b2; swap")], ["black", "black", "white"]);
+    let simulated =
+        sandbox.run_line("simulate mine.game --games 10 --after b2 --players bot:3,bot:3 --json", "").json();
+    assert_eq!(simulated["wins"]["black"], 10);
 }

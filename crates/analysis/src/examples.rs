@@ -10,7 +10,7 @@ use houserules_rules::{Code, Diagnostic, Example, ExampleStep, Rules};
 use crate::start::{peek, split_line};
 use crate::turns::Turns;
 use crate::words::{counted, describe_state, listed, name, winners};
-use crate::{describe_fault, explain, load_position, new_game, play_line, set_out};
+use crate::{describe_breakdown, explain, load_position, new_game, play_line, set_out};
 
 /// One mistake for each example of the file that does not hold. `rules` has the options at their defaults.
 pub fn run_examples(program: &Program, rules: &Arc<Rules>) -> Vec<Diagnostic> {
@@ -41,7 +41,7 @@ fn run(program: &Program, rules: &Arc<Rules>, example: &Example) -> Result<(), D
             _ => follow(game.as_mut(), step, &mut rng),
         };
         if let Some(fault) = game.fault() {
-            return Err(describe_fault(&rules, fault).also(*span, "this line of an example brings it out"));
+            return Err(describe_breakdown(game.as_ref(), fault).also(*span, "this line of an example brings it out"));
         }
         result.map_err(|why| {
             let position = write_position(&rules, &game.position());

@@ -1,9 +1,14 @@
 //! A breakdown of the rules in play, as a mistake in the file.
 
-use houserules_engine::{Fault, FaultKind};
+use houserules_engine::{Fault, FaultKind, Game};
+use houserules_rules::words::listed;
 use houserules_rules::{Code, Diagnostic, FileId, Rules, Span};
 
 use crate::words::name;
+
+pub(crate) const IF_NO_MOVE: &str =
+    "add an ending such as `rule blocked: lose when stuck`, or let the turn say `move else pass`";
+const MOST_RULES_SHOWN: usize = 3;
 
 pub fn describe_fault(rules: &Rules, fault: Fault) -> Diagnostic {
     let span = fault.rule.map_or_else(|| title_line(rules), |rule| rules.entry(rule).span);
@@ -15,7 +20,7 @@ pub fn describe_fault(rules: &Rules, fault: Fault) -> Diagnostic {
         FaultKind::NoMove(player) => found(
             Code::NoMove,
             format!("{} can be left with no move, and no rule says what happens then", name(rules, player)),
-            "add an ending such as `rule blocked: lose when stuck`, or let the turn say `move else pass`",
+            IF_NO_MOVE,
         ),
         FaultKind::EndlessTurn => found(
             Code::EndlessTurn,
@@ -51,6 +56,23 @@ pub fn describe_fault(rules: &Rules, fault: Fault) -> Diagnostic {
     };
     // The author can only change their own file, so it is always shown.
     if span.file == FileId(0) { found } else { found.also(title_line(rules), "with these house rules") }
+}
+
+/// As [`describe_fault`] for the game that has the fault, which can tell what left a player with no move.
+pub fn describe_breakdown(game: &dyn Game, fault: Fault) -> Diagnostic {
+    let (rules, mut found) = (game.rules(), describe_fault(game.rules(), fault));
+    let mut forbidding = if found.code == Code::NoMove { game.inquiry().forbidding_rules() } else { Vec::new() };
+    forbidding.sort_unstable();
+    forbidding.dedup();
+    let names: Vec<_> = forbidding.iter().map(|&rule| format!("`{}`", rules.entry(rule).name)).collect();
+    if !names.is_empty() {
+        let verb = if names.len() == 1 { "forbids" } else { "forbid" };
+        found.help = format!("{} {verb} every move there; if that is meant, {}", listed(&names), found.help);
+    }
+    forbidding
+        .iter()
+        .take(MOST_RULES_SHOWN)
+        .fold(found, |found, &rule| found.also(rules.entry(rule).span, "this forbids the moves"))
 }
 
 /// The first declaration of the game's own file, which is its `game` line.

@@ -21,7 +21,7 @@ mod words;
 pub use compare::{Aspect, Change, Difference, Parting, changes, parting};
 pub use estimate::Estimate;
 pub use examples::run_examples;
-pub use faults::describe_fault;
+pub use faults::{describe_breakdown, describe_fault};
 pub use perft::Perft;
 pub use playout::Strategy;
 pub use report::{Report, Study, Usage};

@@ -84,6 +84,11 @@ impl Bot {
         (1..actions.len()).rev().for_each(|last| actions.swap(last, rng.below(last + 1)));
         let (judge, prices) = self.studied.get_or_insert_with(|| (Judge::new(game.rules()), Prices::of(game)));
         let mut mind = Mind { level: self.level, judge, prices: *prices, me, rng, is_time_up };
+        if partial.is_none()
+            && let Some(action) = mind.wager(game, &actions).or_else(|| mind.swap(game, &mut actions))
+        {
+            return Some(action);
+        }
         Some(match partial.zip(self.recall.as_mut()) {
             Some((partial, recall)) => mind.blind(game, partial, recall, &actions),
             None if mind.judge.traits.is_duel => mind.duel(game, actions),
@@ -122,6 +127,34 @@ struct Mind<'a> {
 }
 
 impl Mind<'_> {
+    /// `None` unless the decision is about what the game is worth.
+    fn wager(&mut self, game: &mut dyn Game, actions: &[Action]) -> Option<Action> {
+        let stakes = game.rules().course.is_match().then(|| search::Stakes::in_question(game, actions))??;
+        let mut budget = Budget::new(game, self.prices, self.level.work).until(self.is_time_up);
+        let chances = search::rank_by_expectation(&mut budget, self.judge, &mut actions.to_vec(), self.level.agreement);
+        Some(stakes.best(game, self.me, actions, chances.first().copied().unwrap_or(0.5)))
+    }
+
+    /// Only games played out can follow a person to another side. If they advise against it, such actions are dropped.
+    fn swap(&mut self, game: &mut dyn Game, actions: &mut Vec<Action>) -> Option<Action> {
+        game.rules().course.sides_changed?;
+        let seat = game.seat_of(self.me);
+        let mut stays = |&action: &Action| {
+            game.apply(action);
+            let stays = game.seat_of(self.me) == seat;
+            game.undo();
+            stays
+        };
+        let staying: Vec<Action> = actions.iter().copied().filter(&mut stays).collect();
+        if staying.len() == actions.len() {
+            return None;
+        }
+        let mut budget = Budget::new(game, self.prices, self.level.work).until(self.is_time_up);
+        search::rank_by_playouts(&mut budget, actions, self.judge.traits.fills_board, self.rng);
+        let best = std::mem::replace(actions, staying)[0];
+        (!actions.contains(&best)).then_some(best)
+    }
+
     fn duel(&mut self, game: &mut dyn Game, mut actions: Vec<Action>) -> Action {
         let mut budget = Budget::new(game, self.prices, self.level.work).until(self.is_time_up);
         if self.judge.traits.fills_board

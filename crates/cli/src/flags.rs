@@ -132,7 +132,8 @@ impl StartFlags {
 
 /// Fails, showing the mistake, if the rules have broken down.
 pub fn sound(game: &dyn Game) -> Result {
-    game.fault().map_or(Ok(()), |fault| Err(report::fault(game.rules(), fault)))
+    let mistake = game.fault().map(|fault| houserules_analysis::describe_breakdown(game, fault));
+    mistake.map_or(Ok(()), |mistake| Err(report::fail(&game.rules().sources, &[mistake])))
 }
 
 #[derive(Args)]

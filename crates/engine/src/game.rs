@@ -176,8 +176,8 @@ pub trait Game: Send {
     }
 }
 
-/// The last position and the result of the game of a match that this action ends, if it ends one. Its winners are sides
-/// as `before` has them.
+/// The last position and the result of the game of a match that this action ends, if it ends one. Its points are
+/// counted, and its players have not yet changed sides.
 pub fn finished_game(before: &dyn Game, action: Action) -> Option<Box<dyn Game>> {
     let mut game = before.rules().course.is_match().then(|| before.fork())?;
     game.set_single_game(true);

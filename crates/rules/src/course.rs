@@ -27,6 +27,8 @@ pub struct Closing {
     pub rule: Slot,
     /// Set to 1 by `restart`.
     pub restarts: Slot,
+    /// 1 while the rules run for a game that is looked at alone, whose players then keep their sides.
+    pub is_single: Slot,
 }
 
 impl Course {

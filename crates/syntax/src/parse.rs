@@ -60,6 +60,11 @@ fn declaration(written: &[Token], mistakes: &mut Vec<Diagnostic>, effort: &mut E
                 }
             },
         };
+        if let Some(renamed) = effort.past_known_mistake(&tokens, &stuck) {
+            salvaged.get_or_insert_with(|| salvage(&renamed));
+            tokens = Cow::Owned(renamed);
+            continue;
+        }
         let (mistake, resume) = mistakes::explain(&tokens, &stuck, effort);
         mistakes.push(mistake);
         tokens = Cow::Owned(match resume {

@@ -6,10 +6,11 @@ use houserules_engine::{Action, Fault, FaultKind, Game};
 use houserules_rules::{Code, Diagnostic};
 
 use super::{Subject, Survey};
+use crate::faults::IF_NO_MOVE;
 use crate::hunt::{Hunt, Sweep, Trail};
 use crate::start::peek;
 use crate::words::name;
-use crate::{Route, describe_fault, new_game};
+use crate::{Route, describe_breakdown, describe_fault, new_game};
 
 const EFFORT: usize = 30_000;
 /// So much is shown of a turn that never ends.
@@ -76,14 +77,14 @@ pub(super) fn find(subject: &Subject, survey: &Survey) -> Option<Diagnostic> {
     line.iter().for_each(|&action| trail.apply(action));
     trail.look(&mut Vec::new());
     let fault = trail.game.fault().unwrap_or(fault);
-    let mut finding = describe_fault(rules, fault);
+    let mut finding = describe_breakdown(trail.game.as_ref(), fault);
     if let FaultKind::NoMove(player) = fault.kind
         && trail.game.turn_begun()
     {
         finding.code = Code::EndlessTurn;
         finding.message =
             format!("a turn cannot be finished: it asks {} for a move, and there is none", name(rules, player));
-        finding.help = "say what happens then, as in `move else stop`".into();
+        finding.help = finding.help.replace(IF_NO_MOVE, "say what happens then, as in `move else stop`");
     }
     Some(subject.shown(finding, &route))
 }

@@ -6,6 +6,7 @@ mod memory;
 mod playouts;
 mod quiescence;
 mod root;
+mod stakes;
 mod traps;
 
 pub(crate) use alpha_beta::AlphaBeta;
@@ -14,6 +15,7 @@ pub(crate) use memory::Memory;
 use memory::{SIGNATURES, signature};
 pub(crate) use playouts::rank_by_playouts;
 pub use root::{Iteration, Score};
+pub(crate) use stakes::Stakes;
 pub(crate) use traps::best_trap;
 
 use houserules_engine::{Game, Outcome};

@@ -80,7 +80,8 @@ impl Tree {
         let (mut path, mut made) = (vec![0], Vec::new());
         let mut is_in_tree = true;
         while made.len() < LONGEST_PLAYOUT {
-            let chooser = if let Next::Choose(player) = budget.game.next() { Some(player) } else { None };
+            let chooser =
+                if let Next::Choose(player) = budget.game.next() { Some(budget.game.seat_of(player)) } else { None };
             let child =
                 if is_in_tree { self.descend(path[path.len() - 1], chooser.is_some(), budget, rng) } else { None };
             is_in_tree = child.is_some();
@@ -95,7 +96,8 @@ impl Tree {
             budget.apply(action);
             made.push((action, chooser));
         }
-        let outcome = if let Next::Over(outcome) = budget.game.next() { Some(outcome) } else { None };
+        let outcome =
+            if let Next::Over(outcome) = budget.game.next() { Some(outcome.by_seats(budget.game)) } else { None };
         self.games += 1;
         self.nodes[0].own.add(0.0);
         for (ply, &(action, chooser)) in made.iter().enumerate().rev() {

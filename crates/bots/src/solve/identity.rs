@@ -28,7 +28,8 @@ impl Identity {
             side.each_root_of_play(&mut |root| found |= counts_repetitions(root));
             found
         };
-        (Self::exact(rules).has_history && !rules.sides.iter().any(needs_history)).then(Self::default)
+        let is_simpler = Self::exact(rules).has_history && !rules.sides.iter().any(needs_history);
+        (is_simpler && rules.course.turn_number.is_none() && rules.course.closing.is_none()).then(Self::default)
     }
 
     /// Exact among lines in which no position comes twice.
@@ -70,7 +71,7 @@ impl Walker {
     }
 
     pub fn chooser(&self) -> Option<PlayerId> {
-        if let Next::Choose(player) = self.game.next() { Some(player) } else { None }
+        if let Next::Choose(player) = self.game.next() { Some(self.game.seat_of(player)) } else { None }
     }
 
     /// Never 0.

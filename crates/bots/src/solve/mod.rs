@@ -98,6 +98,9 @@ pub fn solve(game: &dyn Game, bytes: usize, watch: &mut dyn FnMut(Progress)) -> 
         Err(Halt::Fault(fault)) => return Err(Unsolvable::Fault(fault)),
         Err(Halt::Full | Halt::Paused) => (Value::Unknown, Vec::new()),
     };
+    // The search follows people, who may change sides. The answer names them by the sides that they have now.
+    let value = if let Value::Win(seat) = value { Value::Win(game.seat_of(seat)) } else { value };
+    solver.no_win_within.rotate_left(game.seat_of(PlayerId(0)).index());
     let mut end = game.fork();
     line.iter().for_each(|&action| end.apply(action));
     let ending = if let Next::Over(outcome) = end.next() { Some(outcome.rule) } else { None };
@@ -107,7 +110,7 @@ pub fn solve(game: &dyn Game, bytes: usize, watch: &mut dyn FnMut(Progress)) -> 
 /// The value of a game that is over.
 fn result(game: &dyn Game) -> Option<Value> {
     let Next::Over(outcome) = game.next() else { return None };
-    let winner = game.rules().player_ids().find(|&player| points(game, outcome, player) == 1.0);
+    let winner = game.rules().player_ids().find(|&player| points(game, outcome.by_seats(game), player) == 1.0);
     Some(winner.map_or(Value::Draw, Value::Win))
 }
 

@@ -18,8 +18,13 @@ pub(crate) struct Traits {
 
 impl Traits {
     pub fn of(rules: &Rules) -> Self {
-        let has_form =
-            |test: fn(&Form) -> bool| rules.sides.iter().flat_map(|side| &side.moves).any(|rule| test(&rule.form));
+        let mut changes_sides =
+            |node| matches!(node, Node::Stmt(Stmt::SetCounter(slot, _)) if Some(*slot) == rules.course.sides_changed);
+        let moves = rules.sides.iter().flat_map(|side| &side.moves);
+        let moves: Vec<_> = moves
+            .filter(|rule| !rule.effects.iter().any(|step| Node::Stmt(step).contains(&mut changes_sides)))
+            .collect();
+        let has_form = |test: fn(&Form) -> bool| moves.iter().any(|rule| test(&rule.form));
         let mut limits = rules.sides.iter().flat_map(|side| &side.limits);
         let mut removes =
             |node| matches!(node, Node::Stmt(Stmt::Remove(_) | Stmt::Flick(_) | Stmt::Become { owner: Some(_), .. }));

@@ -5,6 +5,7 @@ mod declarations;
 mod forms;
 mod merge;
 mod names;
+mod servants;
 mod unknown;
 mod usage;
 mod walk;
@@ -53,6 +54,11 @@ impl<'a> Declared<'a> {
         self.per.iter().any(|(per, _)| *per == what)
     }
 
+    /// Whether players are shown it as their points, which is a use of its own.
+    fn is_score(&self) -> bool {
+        ["score", "match_score"].contains(&self.name.text.as_str())
+    }
+
     /// Whether its name may stand in an expression or as a step.
     fn has_value(&self) -> bool {
         use ItemKind::*;
@@ -88,7 +94,7 @@ pub struct Book<'a> {
     pub mistakes: Vec<Diagnostic>,
     /// The moves that some step calls for by name.
     pub called: HashSet<usize>,
-    /// The inherited definitions that nothing uses, and that need something which has been removed.
+    /// The inherited declarations that only served something which has been removed.
     pub stranded: HashSet<usize>,
     pub has_moves: bool,
     own: HashMap<&'a str, usize>,

@@ -1,8 +1,8 @@
 //! Checks every name in every declaration, whatever the options are, and records what uses what.
 
 use houserules_rules::body::Op;
-use houserules_rules::{Code, Diagnostic, Span};
-use houserules_syntax::ast::{BodyKind, ItemKind, Name, Text};
+use houserules_rules::{Code, Diagnostic, Span, limits};
+use houserules_syntax::ast::{BodyKind, Expr, ExprKind, ItemKind, Name, Text};
 
 use super::unknown::Unknown;
 use super::walk::{Role, Walk};
@@ -19,10 +19,14 @@ pub fn check(book: &mut Book) {
     let (mut all_uses, mut all_terms) = (Vec::new(), Vec::new());
     for (user, declared) in book.declared.iter().enumerate() {
         let mut uses = Vec::new();
+        let unquoted = unquoted_answers(book, declared);
+        mistakes.extend(unquoted.first().map(|first| quotes_missing(first, &unquoted)));
         let only_words = !book.words_of(declared).is_empty();
         all_terms.push(Walk::declaration(declared, only_words, &mut |name, role, locals| {
             let Some(target) = book.find(&name.text, name.span.file, role.has_arguments()) else {
-                unknown.add(&name.text, (user, name.span), locals);
+                if !unquoted.iter().any(|answer| answer.text == name.text) {
+                    unknown.add(&name.text, (user, name.span), locals);
+                }
                 return Op::Nothing;
             };
             match target {
@@ -64,6 +68,29 @@ pub fn check(book: &mut Book) {
         mistakes.extend(unknown.report(book));
     }
     book.mistakes.extend(mistakes);
+}
+
+/// The items of a list to choose from, if they are all names that stand for nothing.
+fn unquoted_answers<'a>(book: &Book, declared: &Declared<'a>) -> Vec<&'a Name> {
+    let Some(BodyKind::Move(body)) = declared.body.map(|body| &body.kind) else { return Vec::new() };
+    let unknown = |item: &'a Expr| match &item.kind {
+        ExprKind::Name(name) if book.find(&name.text, name.span.file, false).is_none() => Some(name),
+        _ => None,
+    };
+    // A part on its own cannot know what the games that extend it declare.
+    let first = body.choices.first().filter(|_| !book.family.is_part(ROOT));
+    match first.map(|choice| &choice.among.kind) {
+        Some(ExprKind::List(items)) if (2..=limits::DIRECTIONS).contains(&items.len()) => {
+            items.iter().map(unknown).collect::<Option<_>>().unwrap_or_default()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn quotes_missing(first: &Name, answers: &[&Name]) -> Diagnostic {
+    let message = format!("there is nothing called {}", listed(answers.iter().map(|answer| &answer.text), "or"));
+    let help = format!("an answer is written in quotes wherever it stands, as `\"{}\"`", first.text);
+    Diagnostic::new(Code::UnknownName, first.span, message, help).labelled("not declared")
 }
 
 /// The `{names}` of a text, each with its own place in the file.

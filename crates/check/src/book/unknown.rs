@@ -36,20 +36,23 @@ impl<'a> Unknown<'a> {
         uses.users.push(user);
     }
 
-    /// Forgets what inherited definitions that nothing uses say of removed names, and gives those definitions.
+    /// Forgets what is said of removed names by the declarations that go with them, and gives those declarations.
     pub fn excuse_stranded(&mut self, book: &Book) -> HashSet<usize> {
         if self.names.is_empty() {
             return HashSet::new();
         }
         let removed: HashSet<&str> = book.removed.iter().map(|(declared, _)| declared.name.text.as_str()).collect();
-        let needed = book.needed(|declared| declared.kind != ItemKind::Define || declared.span.file == ROOT);
+        let of_removed = || self.names.iter().filter(|(name, _)| removed.contains(name.as_str())).map(|(_, uses)| uses);
+        let gone = of_removed().flat_map(|uses| uses.spans.iter().copied()).collect();
+        let servants = book.servants(of_removed().flat_map(|uses| uses.users.iter().copied()).collect(), &gone);
+        let needed = book.needed(&servants, |declared| declared.kind != ItemKind::Define || declared.span.file == ROOT);
         let mut stranded = Vec::new();
         for (_, uses) in self.names.iter_mut().filter(|(name, _)| removed.contains(name.as_str())) {
             stranded.extend(uses.users.iter().filter(|&&user| !needed[user]));
             (uses.users, uses.spans) = uses.users.iter().zip(&uses.spans).filter(|(user, _)| needed[**user]).unzip();
         }
         self.names.retain(|_, uses| !uses.spans.is_empty());
-        book.with_users(stranded).collect()
+        book.with_users(stranded).chain(servants).collect()
     }
 
     pub fn report(self, book: &Book) -> Vec<Diagnostic> {
@@ -84,7 +87,10 @@ fn removed(book: &Book, name: &str, uses: &Uses) -> Option<Diagnostic> {
         before.any(|word| fold_name(word) == name).then_some(players.name.span)
     };
     let at = removal.or_else(reseated)?;
-    let users = book.with_users(uses.users.clone()).map(|user| &book.declared[user]);
+    let users = book
+        .with_users(uses.users.clone())
+        .filter(|user| !book.stranded.contains(user))
+        .map(|user| &book.declared[user]);
     let users: Vec<_> = users.filter(|user| user.kind != ItemKind::Define || user.span.file == ROOT).collect();
     let names = || users.iter().map(|user| user.name.text.as_str());
     let is_inherited_rule = |user: &&Declared| user.kind == ItemKind::Rule && user.span.file != at.file;
@@ -119,6 +125,10 @@ fn misspelt(book: &Book, name: &str, uses: &Uses, look_around: bool) -> Diagnost
     let help = match near {
         _ if matches!(name, "is" | "are" | "at" | "equals") => {
             "`on` asks where a piece stands, and `==` compares two things".into()
+        }
+        _ if matches!(name, "turn" | "turns" | "moves" | "move_number") => "`turn_number` counts the turns".into(),
+        _ if matches!(name, "draw" | "drawn" | "win" | "won") => {
+            "ask about the result in a rule like `after game if no winners { winners = black }`".into()
         }
         Some(near) => format!("did you mean `{near}`?"),
         None => look_around.then(|| part_with(name)).flatten().unwrap_or_else(|| {

@@ -1,5 +1,7 @@
 //! Which declarations the game needs.
 
+use std::collections::HashSet;
+
 use houserules_rules::{Code, Diagnostic};
 use houserules_syntax::ast::ItemKind;
 
@@ -7,7 +9,7 @@ use super::{Book, Declared, describe};
 use crate::files::ROOT;
 
 /// Marks all that can be reached from the starts.
-fn reached<I: IntoIterator<Item = usize>>(
+pub(super) fn reached<I: IntoIterator<Item = usize>>(
     count: usize,
     mut waiting: Vec<usize>,
     next: impl Fn(usize) -> I,
@@ -23,9 +25,13 @@ fn reached<I: IntoIterator<Item = usize>>(
 
 impl Book<'_> {
     /// For each declaration, whether it is one of the roots or is used by one, however indirectly.
-    pub(super) fn needed(&self, is_root: impl Fn(&Declared) -> bool) -> Vec<bool> {
-        let roots = (0..self.declared.len()).filter(|&index| is_root(&self.declared[index])).collect();
-        reached(self.declared.len(), roots, |index| self.uses[index].iter().map(|&(used, _)| used))
+    pub(super) fn needed(&self, dropped: &HashSet<usize>, is_root: impl Fn(&Declared) -> bool) -> Vec<bool> {
+        let roots = (0..self.declared.len())
+            .filter(|&index| is_root(&self.declared[index]) && !dropped.contains(&index))
+            .collect();
+        reached(self.declared.len(), roots, |index| {
+            self.uses[index].iter().map(|&(used, _)| used).filter(|used| !dropped.contains(used))
+        })
     }
 
     /// These declarations, and all that use them by way of definitions.
@@ -45,9 +51,8 @@ impl Book<'_> {
         if self.family.is_part(ROOT) {
             return Vec::new();
         }
-        let needed = self.needed(|declared| {
-            !matches!(declared.kind, Option | Area | Piece | Counter | Mark | Define)
-                || ["score", "match_score"].contains(&declared.name.text.as_str())
+        let needed = self.needed(&HashSet::new(), |declared| {
+            !matches!(declared.kind, Option | Area | Piece | Counter | Mark | Define) || declared.is_score()
         });
         let warning = |declared: &Declared| {
             let message = format!("`{}` is {} that is never used", declared.name.text, describe(declared.kind));

@@ -49,6 +49,10 @@ impl Lowering<'_> {
                 self.game_number()?;
                 Ok(vec![Stmt::SetCounter(restarts, fold::ONE)])
             }
+            Later::ChangeSides if scope.moment == Moment::Closing => {
+                let goes_on = fold::equals(Num::Counter(self.closing()?.is_single), 0);
+                Ok(fold::when(goes_on, self.change_sides()?, Vec::new()))
+            }
             Later::ChangeSides => self.change_sides(),
             Later::TurnNumber | Later::GameNumber | Later::Winners => Err(Reported),
         }
@@ -75,8 +79,9 @@ impl Lowering<'_> {
             let winners = self.course_counter("won by", (0, (1 << self.rules.players.len()) - 1), false)?;
             let rule = self.course_counter("ended by", (0, self.rules.entries.len() as i32), false)?;
             let restarts = self.hidden_counter("restart", Kept::Game, true)?;
+            let is_single = self.hidden_counter("single", Kept::Game, true)?;
             self.rules.course.closing =
-                Some(Closing { steps: Vec::new(), sequel: Vec::new(), winners, rule, restarts });
+                Some(Closing { steps: Vec::new(), sequel: Vec::new(), winners, rule, restarts, is_single });
         }
         self.rules.course.closing.as_mut().ok_or(Reported)
     }

@@ -20,6 +20,9 @@ pub trait Inquiry: Send {
     /// Why the player to move may not do this, or `None` if they may.
     fn refusal(&mut self, wish: Wish) -> Option<Refusal>;
 
+    /// The rules that take any move away at the present step, each as often as it does, even if none is left.
+    fn forbidding_rules(&mut self) -> Vec<EntryId>;
+
     /// As [`Tally::count`].
     fn count(&mut self, actions: &[Action]) -> Vec<u32>;
 
@@ -59,6 +62,13 @@ impl<B: Bits> Observed<B> {
 impl<B: Bits> Inquiry for Observed<B> {
     fn refusal(&mut self, wish: Wish) -> Option<Refusal> {
         self.ask(|code, state| refuse::refuse(code, state, wish))
+    }
+
+    fn forbidding_rules(&mut self) -> Vec<EntryId> {
+        self.ask(|code, state| {
+            state.fault = None;
+            tally::forbidding_rules(code, state)
+        })
     }
 
     fn count(&mut self, actions: &[Action]) -> Vec<u32> {

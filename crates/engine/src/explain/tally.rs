@@ -109,14 +109,19 @@ fn shaping<B: Bits>(code: &Code<B>, state: &mut State<B>, action: Action) -> Vec
         fired.push(code.rules.moves[made.rule.index()].entry);
         fired.extend(promotion(code, state, code.pattern_of(player, &made).index, made).map(|rule| rule.entry));
     }
-    if !code.rules.sides[player.index()].limits.is_empty() {
-        fired.extend(refused_at(code, state, step).into_iter().filter_map(|(_, refusal)| match refusal {
-            Refusal::Forbidden { rule, .. } | Refusal::Preferred { rule, .. } | Refusal::Outdone { rule, .. } => {
-                Some(rule)
-            }
-            Refusal::DeadEnd { rule, .. } => rule,
-            _ => None,
-        }));
-    }
+    fired.extend(forbidding_rules(code, state));
     fired
+}
+
+pub(super) fn forbidding_rules<B: Bits>(code: &Code<B>, state: &mut State<B>) -> Vec<EntryId> {
+    let Op::Move(step) = &code.ops[state.head.op as usize] else { return Vec::new() };
+    if code.rules.sides[step.offer.player.index()].limits.is_empty() {
+        return Vec::new();
+    }
+    let rule = |(_, refusal)| match refusal {
+        Refusal::Forbidden { rule, .. } | Refusal::Preferred { rule, .. } | Refusal::Outdone { rule, .. } => Some(rule),
+        Refusal::DeadEnd { rule, .. } => rule,
+        _ => None,
+    };
+    refused_at(code, state, step).into_iter().filter_map(rule).collect()
 }

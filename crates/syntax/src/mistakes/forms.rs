@@ -94,6 +94,9 @@ pub(super) fn help(site: &Site) -> String {
     if let Some(words) = site.tokens.windows(3).find(|words| names_a_side(words) && words[1].kind == TokenKind::Name) {
         return format!("an ending for one side is written like this:\nwin when me == {} and …", words[1].text);
     }
+    if site.is_in_block && site.found().is_some_and(|found| found.is_any(&["skip", "decline", "continue"])) {
+        return "to let the player leave a step out, begin it with `may`:\nmay move double; may keep".into();
+    }
     let is_step = site.is_in_block && !first.is("example");
     let marked = |word: &str| FORMS.iter().find(|form| form.is_step == is_step && form.word == word);
     let clause = &site.tokens[site.clause.start..site.tokens.len().min(site.stuck.at + 1).max(site.clause.start)];

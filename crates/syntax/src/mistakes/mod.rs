@@ -21,18 +21,29 @@ use crate::token::{Token, TokenKind};
 use crate::{layout, size};
 
 /// How many more tokens may be read again in one file, which keeps a file full of mistakes quick to refuse.
-pub(crate) struct Effort(usize);
+pub(crate) struct Effort {
+    tokens_left: usize,
+    /// The reserved words that have been reported as names. Their uses are the same mistake.
+    misnamed: Vec<String>,
+}
 
 impl Default for Effort {
     fn default() -> Self {
-        Self(300_000)
+        Self { tokens_left: 300_000, misnamed: Vec::new() }
     }
 }
 
 impl Effort {
     fn spend(&mut self, tokens: &[Token]) -> bool {
-        self.0 = self.0.saturating_sub(tokens.len() + 8);
-        self.0 > 0
+        self.tokens_left = self.tokens_left.saturating_sub(tokens.len() + 8);
+        self.tokens_left > 0
+    }
+
+    /// The tokens with a name in place of the one that does not fit, if that is a mistake already reported.
+    pub fn past_known_mistake<'a>(&mut self, tokens: &[Token<'a>], stuck: &Stuck) -> Option<Vec<Token<'a>>> {
+        let word = tokens.get(stuck.at).filter(|token| token.kind == TokenKind::Reserved)?;
+        let is_known = self.misnamed.iter().any(|known| word.is(known)) && self.spend(tokens);
+        is_known.then(|| repair::Repair::Rename(stuck.at).apply(tokens))
     }
 }
 
@@ -148,6 +159,9 @@ fn account<'a>(site: &Site<'_, 'a>, effort: &mut Effort) -> (Diagnostic, Resume<
             (unmatched.describe(site), resume)
         }
         (_, Some(repair)) => {
+            if let repair::Repair::Rename(at) = repair {
+                effort.misnamed.push(site.tokens[at].text.to_string());
+            }
             let mended = Resume::Mended(repair.apply(site.tokens));
             let is_whole_step = site.is_in_block && !site.has_block() && !repair.gives_opening_bracket();
             (repair.describe(site), if is_whole_step { site.skip() } else { mended })

@@ -32,6 +32,8 @@ pub(super) enum Repair {
     Rekind(&'static str),
     /// A reserved word is used as a name.
     Rename(usize),
+    /// A reserved word is used as an answer.
+    Quote(usize),
     Insert(usize, &'static str),
     /// Changes this token with the next.
     Swap(usize),
@@ -69,6 +71,13 @@ fn candidates(site: &Site) -> Vec<Repair> {
     }
     if site.is_in_block && site.clause.start < at && tokens[site.clause.start].is("may") {
         repairs.push(Repair::Insert(site.clause.start + 1, "move"));
+    }
+    let is_in_list = site.before().is_some_and(|before| before.is_any(&["[", ","])) && !site.is_in_block;
+    if is_in_list
+        && tokens[..at].iter().any(|token| token.is("choose"))
+        && site.found().is_some_and(|token| token.kind == TokenKind::Reserved)
+    {
+        repairs.push(Repair::Quote(at));
     }
     let names_something =
         |before: &Token| at <= 2 && layout::is_declaration_word(before) || before.is_any(&["choose", "for"]);
@@ -132,6 +141,13 @@ impl Repair {
             Self::Rename(at) => {
                 tokens[at] = Token { kind: TokenKind::Name, text: format!("{}_", tokens[at].text).into(), ..tokens[at] }
             }
+            Self::Quote(at) => {
+                let word = tokens[at].text.clone();
+                let is_answer = |pair: &[Token]| pair[0].is_any(&["[", ",", "==", "!="]) && pair[1].is(&word);
+                for at in (1..tokens.len()).filter(|&at| is_answer(&tokens[at - 1..=at])).collect::<Vec<_>>() {
+                    tokens[at] = Token { kind: TokenKind::Text, text: format!("\"{word}\"").into(), ..tokens[at] };
+                }
+            }
             Self::Insert(at, word) => tokens.insert(at, tokens[at - 1].respelt(word, false)),
             Self::Swap(at) => {
                 tokens.swap(at, at + 1);
@@ -171,8 +187,18 @@ impl Repair {
             }
             Self::Rename(at) => {
                 let message = format!("{} is a word of the language, so it cannot be a name", quoted(&tokens[at]));
-                mistake(at, message, format!("choose another name, such as `my_{}`", tokens[at].text))
+                let word = &tokens[at].text;
+                let spelling = if at == 1 && tokens[0].is("move") {
+                    format!(", and add `as \"{word}\"` to have it typed so")
+                } else {
+                    String::new()
+                };
+                mistake(at, message, format!("choose another name, such as `my_{word}`{spelling}"))
                     .labelled("expected a name")
+            }
+            Self::Quote(at) => {
+                let help = format!("an answer is written in quotes wherever it stands, as `\"{}\"`", tokens[at].text);
+                mistake(at, does_not_fit(at), help).labelled("the quotes are missing")
             }
             Self::Insert(at, word) => {
                 let help = match word {

@@ -17,6 +17,7 @@ pub struct ClosingCode<B> {
     winners: Cell,
     rule: Cell,
     restarts: Cell,
+    is_single: Cell,
     /// It changes nothing but the result, so a finished game that is read back can simply run it again.
     is_repeatable: bool,
 }
@@ -36,6 +37,7 @@ impl<B: Bits> Lowering<'_, B> {
             winners,
             rule,
             restarts,
+            is_single: Layout::<B>::counter(closing.is_single),
         }
     }
 }
@@ -61,11 +63,13 @@ impl<B: Bits> Code<B> {
     pub(super) fn close(&self, state: &mut State<B>, outcome: Outcome, restarts: &mut u32) -> Option<Outcome> {
         let Some(closing) = &self.closing else { return Some(outcome) };
         closing.note(state, Some(outcome));
+        state.write(closing.is_single, state.is_single_game.into());
         closing.steps.iter().for_each(|rule| _ = rule(self, state));
         let of_game = self.settled(state);
         closing.sequel.iter().for_each(|rule| _ = rule(self, state));
         if state.is_single_game {
             state.write(closing.restarts, 0);
+            state.write(closing.is_single, 0);
             closing.note(state, of_game);
         } else if state.cell(closing.restarts) != 0 {
             *restarts += 1;
