@@ -24,25 +24,39 @@ fn read_message(output: &mut impl BufRead) -> Option<Value> {
 
 impl Editor {
     fn start() -> Self {
+        let markdown = json!(["markdown", "plaintext"]);
+        Self::launch().initialize(json!({
+            "hover": { "contentFormat": markdown },
+            "completion": { "completionItem": { "documentationFormat": markdown } },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+            "publishDiagnostics": { "relatedInformation": true },
+        }))
+    }
+
+    fn launch() -> Self {
         let sandbox = Sandbox::new();
         let mut server = sandbox.command().arg("lsp").env("XDG_CACHE_HOME", sandbox.path("cache")).spawn().unwrap();
         let (mut output, (sender, messages)) = (BufReader::new(server.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
             std::iter::from_fn(|| read_message(&mut output)).try_for_each(|one| sender.send(one))
         });
-        let mut editor = Self { sandbox, server, messages, version: 0 };
-        assert_eq!(
-            editor.request("initialize", json!({ "capabilities": {} }))["result"]["capabilities"]["hoverProvider"],
-            true
-        );
-        editor.send(json!({ "method": "initialized", "params": {} }));
-        editor
+        Self { sandbox, server, messages, version: 0 }
+    }
+
+    fn initialize(mut self, capabilities: Value) -> Self {
+        let answer = self.request("initialize", json!({ "capabilities": { "textDocument": capabilities } }));
+        assert_eq!(answer["result"]["capabilities"]["hoverProvider"], true);
+        self.send(json!({ "method": "initialized", "params": {} }));
+        self
     }
 
     fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
-        let text = message.to_string();
-        write!(self.server.stdin.as_mut().unwrap(), "Content-Length: {}\r\n\r\n{text}", text.len()).unwrap();
+        self.write(&framed(&message.to_string()));
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.server.stdin.as_mut().unwrap().write_all(bytes).unwrap();
     }
 
     fn wait_for(&self, wanted: impl Fn(&Value) -> bool) -> Value {
@@ -95,6 +109,10 @@ impl Editor {
     }
 }
 
+fn framed(body: &str) -> Vec<u8> {
+    format!("Content-Length: {}\r\n\r\n{body}", body.len()).into()
+}
+
 fn range(line: u32, start: u32, end: u32) -> Value {
     json!({ "start": { "line": line, "character": start }, "end": { "line": line, "character": end } })
 }
@@ -113,6 +131,93 @@ fn mistakes_come_and_go_as_one_types_and_columns_count_utf16() {
     assert_eq!(editor.ask("hover", "my game.game", (1, 34))["range"], range(1, 34, 38));
     editor.send(json!({ "method": "textDocument/didClose", "params": { "textDocument": { "uri": editor.uri("my game.game") } } }));
     editor.wait_for(|message| message["params"]["diagnostics"] == json!([]) && message["params"]["version"].is_null());
+    editor.leave();
+}
+
+#[test]
+fn a_bad_message_gets_an_error_and_the_next_an_answer() {
+    let mut editor = Editor::start();
+    let said_to_have = |length: &str| format!("Content-Length: {length}\r\n\r\n{{\"id\":").into_bytes();
+    let cases = [
+        (framed("{\"id\": 7,"), -32700),
+        (framed(""), -32700),
+        (framed(&"[".repeat(100_000)), -32700),
+        (b"Content-Length: 2\r\n\r\n\xff\xfe".to_vec(), -32700),
+        (said_to_have("3"), -32700),
+        (said_to_have("5000"), -32700),
+        (said_to_have("99999999999999"), -32700),
+        (said_to_have("99999999999999999999999999"), -32700),
+        (said_to_have("-1"), -32700),
+        ([b"rubbish\r\n\r\n", &framed("[1]")[..]].concat(), -32600),
+        (framed("{\"id\": [], \"method\": \"shutdown\"}"), -32600),
+    ];
+    for (bytes, code) in cases {
+        editor.write(&bytes);
+        editor.send(json!({ "id": "next", "method": "unheard" }));
+        let [first, second] = [(); 2].map(|()| editor.wait_for(|_| true));
+        assert_eq!((first.get("id"), &first["error"]["code"]), (Some(&Value::Null), &json!(code)), "{first}");
+        assert_eq!((&second["id"], &second["error"]["code"]), (&json!("next"), &json!(-32601)), "{first}");
+    }
+    editor.leave();
+}
+
+#[test]
+fn half_of_a_surrogate_pair_keeps_its_column() {
+    let mut editor = Editor::start();
+    let text = r#"game \"\ud83d \ud83d\udc51 \udc51\\ud83d\" extends chss"#;
+    let params = format!(r#"{{"textDocument": {{"uri": "untitled:1", "version": 1, "text": "{text}"}}}}"#);
+    editor.write(&framed(&format!(r#"{{"method": "textDocument/didOpen", "params": {params}}}"#)));
+    let found = editor.wait_for(|_| true);
+    assert_eq!(found["params"]["diagnostics"][0]["range"], range(0, 28, 32), "{found}");
+    editor.leave();
+}
+
+#[test]
+fn a_request_out_of_order_gets_the_protocols_error() {
+    let mut editor = Editor::launch();
+    assert_eq!(editor.request("textDocument/hover", json!({}))["error"]["code"], -32002);
+    let mut editor = editor.initialize(json!({}));
+    assert_eq!(editor.request("initialize", json!({}))["error"]["code"], -32600);
+    assert_eq!(editor.request("shutdown", Value::Null).get("result"), Some(&Value::Null));
+    assert_eq!(editor.request("textDocument/hover", json!({}))["error"]["code"], -32600);
+    editor.send(json!({ "method": "exit" }));
+    assert!(editor.server.wait().unwrap().success());
+    let mut hasty = Editor::launch();
+    hasty.send(json!({ "method": "exit" }));
+    assert_eq!(hasty.server.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn an_editor_gets_only_what_it_can_show() {
+    let mut editor = Editor::launch().initialize(json!({ "hover": { "contentFormat": ["plaintext", "markdown"] } }));
+    let found = editor
+        .open("a.game", "game \"A\" extends chess\ndefine hill \"The *top*.\": e4\ndefine hill: e5\nrule r: win when ");
+    assert!(found[0].is_object() && !found.to_string().contains("relatedInformation"), "{found}");
+    editor.change(
+        "a.game",
+        "game \"A\" extends chess\ndefine hill \"The *top*.\": e4\nrule r: win when own king on hill",
+    );
+    let hover = editor.ask("hover", "a.game", (1, 8))["contents"].take();
+    let text = hover["value"].as_str().unwrap();
+    assert!(hover["kind"] == "plaintext" && text.starts_with("The *top*.") && !text.contains(['`', '\\']), "{hover}");
+    let offers = editor.ask("completion", "a.game", (2, 31)).to_string();
+    assert!(offers.contains("plaintext") && !offers.contains("markdown"));
+    let location = json!({ "uri": editor.uri("a.game"), "range": range(1, 0, 28) });
+    assert_eq!(editor.ask("documentSymbol", "a.game", (0, 0))[0]["location"], location);
+    editor.leave();
+}
+
+#[test]
+fn a_byte_order_mark_is_the_first_column() {
+    let mut editor = Editor::start();
+    assert_eq!(editor.open("a.game", "\u{feff}game \"A\" extends chss\n")[0]["range"], range(0, 18, 22));
+    let change = json!({ "range": range(0, 20, 20), "text": "e" });
+    let params = json!({ "textDocument": { "uri": editor.uri("a.game"), "version": 2 }, "contentChanges": [change] });
+    editor.send(json!({ "method": "textDocument/didChange", "params": params }));
+    assert_eq!(editor.wait_for(|message| message["params"]["version"] == 2)["params"]["diagnostics"], json!([]));
+    assert_eq!(editor.ask("hover", "a.game", (0, 18))["range"], range(0, 18, 23));
+    assert_eq!(editor.ask("definition", "a.game", (0, 18))["range"], range(0, 0, 0));
+    assert_eq!(editor.ask("formatting", "a.game", (0, 0)), json!([]));
     editor.leave();
 }
 

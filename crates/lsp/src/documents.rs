@@ -11,12 +11,15 @@ use crate::lines::Lines;
 use crate::{Host, uri};
 
 pub const OWN: FileId = FileId(0);
+const ORDER_MARK: &str = "\u{feff}";
 
 pub struct Document {
-    /// With `\n` line ends, which leaves every line and column as it was.
+    /// With `\n` line ends, which leaves every line and column as it was, and with no byte-order mark.
     pub text: String,
     pub version: Value,
     path: Option<PathBuf>,
+    /// Whether the editor holds a byte-order mark, which it counts as the first column.
+    is_marked: bool,
 }
 
 pub struct Documents<'a> {
@@ -34,8 +37,35 @@ pub struct Loaded<'a> {
 
 impl Documents<'_> {
     pub fn set(&mut self, uri: &str, text: &str, version: Value) {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        self.open.insert(uri.to_owned(), Document { text, version, path: uri::to_path(uri) });
+        let is_marked = text.starts_with(ORDER_MARK);
+        let text = text.strip_prefix(ORDER_MARK).unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
+        self.open.insert(uri.to_owned(), Document { text, version, path: uri::to_path(uri), is_marked });
+    }
+
+    /// The server asks for whole texts, but a part must never be taken for one.
+    pub fn change(&mut self, uri: &str, change: &Value, version: Value) -> Option<()> {
+        let (range, mut text) = (&change["range"], change["text"].as_str()?.to_owned());
+        if !range.is_null() {
+            let document = self.open.get(uri)?;
+            let old = format!("{}{}", if document.is_marked { ORDER_MARK } else { "" }, document.text);
+            let lines = Lines::new(&old);
+            text = [&old[..lines.offset(&range["start"])?], &text, &old[lines.offset(&range["end"])?..]].concat();
+        }
+        self.set(uri, &text, version);
+        Some(())
+    }
+
+    /// Moves each position that lies behind a byte-order mark. They are in `uri`, unless they come with their own.
+    pub fn shift_first_lines(&self, uri: &str, value: &mut Value, columns: i64) {
+        let uri = value["uri"].as_str().unwrap_or(uri).to_owned();
+        match (value["line"].as_u64(), value["character"].as_i64(), value) {
+            (Some(0), Some(column), position) if self.open.get(&uri).is_some_and(|document| document.is_marked) => {
+                position["character"] = column.saturating_add(columns).max(0).into();
+            }
+            (.., Value::Object(fields)) => fields.values_mut().for_each(|it| self.shift_first_lines(&uri, it, columns)),
+            (.., Value::Array(items)) => items.iter_mut().for_each(|it| self.shift_first_lines(&uri, it, columns)),
+            _ => {}
+        }
     }
 
     pub fn load(&self, uri: &str) -> Option<Loaded<'_>> {

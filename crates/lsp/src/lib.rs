@@ -1,5 +1,6 @@
 //! The language server for rule files.
 
+mod client;
 mod completion;
 mod diagnostics;
 mod documents;
@@ -8,6 +9,7 @@ mod lines;
 mod names;
 mod requests;
 mod server;
+mod transport;
 mod uri;
 
 use std::path::PathBuf;
