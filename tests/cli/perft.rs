@@ -55,3 +55,21 @@ fn a_turn_with_no_end_is_refused() {
     let refusal = Sandbox::new().run(&["perft", "pig", "1", "--set", "roll_off=no"]).fails(1);
     assert!(refusal.contains("cannot be counted"), "{refusal}");
 }
+
+#[test]
+fn a_turn_of_astronomically_many_ways_is_refused() {
+    let refusal = Sandbox::new().run(&["perft", "everyone-moves", "1"]).fails(1);
+    assert!(refusal.contains("too many to count"), "{refusal}");
+}
+
+#[test]
+fn a_long_count_says_how_it_is_getting_on() {
+    use std::io::BufRead;
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.command().args(["perft", "hex", "9", "--set", "size=5", "--threads", "1"]).spawn().unwrap();
+    let news = std::io::BufReader::new(child.stderr.take().unwrap()).lines().next();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    // 25 × 24 × … × 17 is 741,354,768,000.
+    let news = news.unwrap().unwrap();
+    assert!(news.starts_with("Counting for") && news.contains("of roughly 700,000,000,000"), "{news}");
+}

@@ -159,7 +159,7 @@ fn survives_bad_input() {
         ("go perft many", "unknown command"),
         ("setoption name Colour value red", "there is no option `Colour`"),
         ("setoption name Hash value -1", "Hash is a number from 1 to 4096"),
-        ("setoption name UCI_Variant value shogi", "there is no variant `shogi`"),
+        ("setoption name UCI_Variant value hex", "there is no variant `hex`"),
         ("position fen rubbish", "cannot read the position"),
         ("position startpos moves e2e5", "e2e5"),
         ("setoption name RuleFile value backgammon", "the protocol has no dice"),
@@ -181,4 +181,81 @@ fn finishes_a_search_when_the_input_ends() {
         "{heard}"
     );
     assert!(sandbox.run(&["uci", "hex"]).fails(1).contains("no game of the chess family"));
+}
+
+#[test]
+fn is_ready_whatever_came_during_the_search() {
+    let mut engine = Engine::start();
+    engine.ask("go infinite", "info depth 1");
+    for line in
+        ["xyzzy", "debug on", "setoption name Hash value 2", "ucinewgame", "position startpos moves e2e4", "uci"]
+    {
+        assert!(!engine.ask(&format!("{line}\nisready"), "readyok").contains("bestmove"), "{line}");
+    }
+    assert!(matches!(engine.best("stop").as_bytes(), [_, b'1' | b'2', ..]));
+    assert!(matches!(engine.best("go depth 1").as_bytes(), [_, b'7' | b'8', ..]));
+    assert!(!engine.ask("position fen rubbish\ngo infinite\nisready", "readyok").contains("bestmove"));
+    assert_eq!(engine.best("stop"), "(none)");
+}
+
+#[test]
+fn passes_over_unknown_words() {
+    let mut engine = Engine::start();
+    for line in [
+        "position joho startpos moves e2e4 e7e5",
+        "position startpos joho moves e2e4 joho e7e5 joho",
+        "position joho fen rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2 joho",
+        "position fen rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - joho moves e7e5",
+    ] {
+        assert_eq!(engine.perft(&format!("ucinewgame\n{line}"), 1), 29, "{line}");
+    }
+    let heard = engine.ask("setoption joho name MultiPV value 2 joho\ngo joho depth joho 2 joho", "bestmove");
+    assert!(heard.contains("depth 2 multipv 2") && !heard.contains("depth 3"), "{heard}");
+}
+
+#[test]
+fn ranks_as_many_moves_as_are_asked_for() {
+    let mut engine = Engine::start();
+    // Either rook mates on the last rank, and nothing else does at once.
+    let position = "position fen 6k1/5ppp/8/8/8/8/8/RR4K1 w - - 0 1";
+    let heard = engine.ask(&format!("setoption name MultiPV value 3\n{position}\ngo depth 2"), "bestmove");
+    let lines: Vec<Vec<&str>> =
+        heard.lines().filter(|line| line.starts_with("info depth 2 ")).map(|line| line.split(' ').collect()).collect();
+    assert_eq!(
+        lines.iter().map(|words| words[3..7].join(" ")).collect::<Vec<_>>(),
+        ["multipv 1 score mate", "multipv 2 score mate", "multipv 3 score cp"]
+    );
+    let mut mates = [0, 1].map(|rank| *lines[rank].last().unwrap());
+    assert!(heard.ends_with(&format!("bestmove {}\n", mates[0])), "{heard}");
+    mates.sort_unstable();
+    assert_eq!(mates, ["a1a8", "b1b8"]);
+    let heard = engine.ask("setoption name MultiPV value 500\nposition startpos\ngo depth 1", "bestmove");
+    assert_eq!(heard.matches(" multipv ").count(), 20);
+}
+
+#[test]
+fn castles_onto_the_rook_in_chess960() {
+    let mut engine = Engine::start();
+    let castles = "position fen 4k3/8/8/8/8/8/8/4K2R w K - 0 1\ngo depth 1 searchmoves O-O";
+    assert_eq!(engine.best(castles), "e1g1");
+    assert_eq!(engine.best(&format!("setoption name UCI_Chess960 value true\n{castles}")), "e1h1");
+    // The first of the Chess Programming Wiki's Chess960 positions.
+    assert_eq!(
+        engine.perft("position fen bqnb1rkr/pp3ppp/3ppn2/2p5/5P2/P2P4/NPP1P1PP/BQ1BNRKR w HFhf - 2 9", 3),
+        12189
+    );
+    assert!(engine.ask("position startpos moves e2e4 e7e5 g1f3 g8f6 f1c4 f8c5 e1h1\nd", "Fen").contains("RNBQ1RK1 b"));
+    assert_eq!(engine.best(&format!("setoption name UCI_Chess960 value false\n{castles}")), "e1g1");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn takes_a_smaller_table_than_the_system_refuses() {
+    let script = "ulimit -v 400000; printf 'setoption name Hash value 4096\\ngo depth 2\\n' | \"$0\" uci";
+    let run = std::process::Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_houserules")]).output().unwrap();
+    let heard = String::from_utf8_lossy(&run.stdout);
+    assert!(
+        run.status.success() && heard.contains("no memory for a Hash of 4096") && heard.contains("info depth 2"),
+        "{run:?}"
+    );
 }

@@ -8,6 +8,9 @@ use houserules_rules::{Form, Rules};
 /// No turn that can be counted is this long, and dice that may be thrown for ever get here at once.
 const LONGEST_TURN: usize = 300;
 
+/// The positions within one turn that are remembered, which take about 200 MB.
+const MOST_POSITIONS: usize = 7_000_000;
+
 /// Why turns cannot be counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Uncountable {
@@ -17,6 +20,8 @@ pub enum Uncountable {
     Endless,
     #[error("there are too many turns to go through")]
     TooMany,
+    #[error("the ways to play one turn are too many to count: their number has about {digits} digits")]
+    Vast { digits: u32 },
 }
 
 pub(crate) type Visit<'v> = dyn FnMut(&mut Turns, &mut dyn Game) -> Result<(), Uncountable> + 'v;
@@ -29,6 +34,8 @@ pub(crate) struct Turns {
     pub path: Vec<Action>,
     /// How many more actions may be tried.
     pub budget: u64,
+    /// The turns counted that no watcher has been told of.
+    pub untold: u64,
     spare_lists: Vec<Vec<Action>>,
 }
 
@@ -44,7 +51,7 @@ impl Turns {
     /// With `distinct`, turns that reach the same position are one turn.
     pub fn new(rules: &Rules, distinct: bool) -> Self {
         let takes = rules.sides[0].moves.iter().map(|rule| matches!(rule.form, Form::Take(_))).collect();
-        Self { distinct, takes, path: Vec::new(), budget: u64::MAX, spare_lists: Vec::new() }
+        Self { distinct, takes, path: Vec::new(), budget: u64::MAX, untold: 0, spare_lists: Vec::new() }
     }
 
     /// Visits the game at the end of each turn, and leaves it as it was. A visit may begin another walk.
@@ -56,6 +63,9 @@ impl Turns {
     fn go_on(&mut self, game: &mut dyn Game, turn: &mut Turn, visit: &mut Visit) -> Result<(), Uncountable> {
         if self.path.len() - turn.first_step > LONGEST_TURN {
             return Err(Uncountable::Endless);
+        }
+        if turn.seen.len() > MOST_POSITIONS {
+            return Err(Uncountable::TooMany);
         }
         let mut actions = self.spare_lists.pop().unwrap_or_default();
         game.actions(&mut actions);

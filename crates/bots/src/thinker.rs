@@ -15,6 +15,8 @@ const AFTERTHOUGHT: u64 = 300_000;
 pub struct Thinker {
     judge: Judge,
     memory: Memory,
+    /// How many of the best first decisions are reported on, at least one.
+    pub lines: usize,
 }
 
 /// When a search ends, if it does not first find a forced win.
@@ -29,10 +31,19 @@ pub struct Limits<'a> {
 }
 
 impl Thinker {
-    /// `None` unless the game is for two, with no chance and no secrets.
+    /// `None` unless the game is for two, with no chance in play and no secrets.
     pub fn new(rules: &Rules, table_bytes: u64) -> Option<Self> {
         let judge = Judge::new(rules);
-        (judge.traits.is_duel && !rules.has_secrets()).then(|| Self { judge, memory: Memory::new(table_bytes) })
+        (judge.traits.is_duel && !rules.has_secrets()).then(|| Self {
+            judge,
+            memory: Memory::new(table_bytes),
+            lines: 1,
+        })
+    }
+
+    /// Less than was asked for, if the system has not so much to give.
+    pub fn table_bytes(&self) -> u64 {
+        self.memory.table_bytes()
     }
 
     /// The best way found to finish the turn, as far as the same player decides. It is empty only if the game is over
@@ -58,7 +69,7 @@ impl Thinker {
                 let mut budget = Budget::new(game, prices, u64::MAX);
                 let is_over = |nodes| limits.nodes.is_some_and(|most| nodes >= most) || (limits.is_over)();
                 let mut search = AlphaBeta::new(&mut budget, &mut self.judge, &mut self.memory).until(&is_over);
-                planned = search.deepen(actions, limits.depth.unwrap_or(u32::MAX), report);
+                planned = search.deepen_lines(actions, limits.depth.unwrap_or(u32::MAX), self.lines, report);
             } else if planned.len() == played.len() {
                 let mut budget = Budget::new(game, prices, AFTERTHOUGHT);
                 let mut search = AlphaBeta::new(&mut budget, &mut self.judge, &mut self.memory);

@@ -5,6 +5,9 @@ use std::time::Duration;
 use houserules_engine::{Fault, Game};
 use houserules_notation::{MoveError, PositionError, play_turn, read_position};
 
+/// What `startpos` means where chance would set up the game.
+const USUAL_START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
     Uci,
@@ -27,7 +30,7 @@ pub enum Command {
 }
 
 impl Command {
-    /// `None` if the line holds no command. As the protocol asks, unknown words before one are passed over.
+    /// `None` if the line holds no command. As the protocol asks, unknown words are passed over.
     pub fn parse(line: &str) -> Option<Self> {
         let words: Vec<&str> = line.trim_start_matches('\u{feff}').split_whitespace().collect();
         (0..words.len()).find_map(|at| Self::named(words[at], &words[at + 1..], at == 0))
@@ -44,12 +47,13 @@ impl Command {
             "d" if is_first => Self::Show,
             "debug" | "register" => Self::Idle,
             "setoption" => {
-                let (name, value) = split_at(rest.strip_prefix(&["name"])?, "value");
+                let (name, value) = split_at(after(rest, "name")?, "value");
                 Self::SetOption { name: name.join(" "), value: value.join(" ") }
             }
             "position" => {
                 let (start, moves) = split_at(rest, "moves");
-                let fen = (start != ["startpos"]).then(|| start.strip_prefix(&["fen"]).unwrap_or(start).join(" "));
+                let is_usual = start.contains(&"startpos") && !start.contains(&"fen");
+                let fen = (!is_usual).then(|| fen_among(after(start, "fen").unwrap_or(start)));
                 Self::Position(Setup { fen, moves: moves.iter().map(ToString::to_string).collect() })
             }
             "go" if rest.contains(&"perft") => Self::Perft(number(rest, "perft").filter(|&depth| depth <= 100)? as u32),
@@ -59,13 +63,29 @@ impl Command {
     }
 }
 
+fn after<'a>(words: &'a [&'a str], name: &str) -> Option<&'a [&'a str]> {
+    words.iter().position(|&word| word == name).map(|at| &words[at + 1..])
+}
+
+/// Past its fourth field a FEN has only numbers, so a word of letters there is none of it.
+fn fen_among(words: &[&str]) -> String {
+    let is_fen = words.first().is_some_and(|board| board.contains('/') && !board.contains('='));
+    let kept = words.iter().enumerate().filter(|&(at, word)| !(is_fen && at >= 4 && is_of_letters(word)));
+    kept.map(|(_, word)| *word).collect::<Vec<_>>().join(" ")
+}
+
+fn is_of_letters(word: &str) -> bool {
+    word.chars().all(|sign| sign.is_alphabetic() || sign == '_')
+}
+
 fn split_at<'a>(words: &'a [&'a str], divider: &str) -> (&'a [&'a str], &'a [&'a str]) {
     words.iter().position(|&word| word == divider).map_or((words, &[]), |at| (&words[..at], &words[at + 1..]))
 }
 
 /// The number after a word. A clock that has run out may be below zero, and counts as zero.
 fn number(words: &[&str], name: &str) -> Option<u64> {
-    let value: i64 = split_at(words, name).1.first()?.parse().ok()?;
+    let mut following = after(words, name)?.iter().take_while(|word| !Go::WORDS.contains(word));
+    let value: i64 = following.find_map(|word| word.parse().ok())?;
     Some(value.clamp(0, 1 << 48).unsigned_abs())
 }
 
@@ -87,17 +107,27 @@ pub enum SetupError {
 }
 
 impl Setup {
-    /// Leaves adjudications off, since it is for the GUI to end a game.
+    /// Leaves adjudications off, since it is for the GUI to end a game. Gives the unknown words among the moves.
     ///
     /// # Errors
     /// At a position or a move that the rules do not allow.
-    pub fn apply(&self, game: &mut dyn Game) -> Result<(), SetupError> {
+    pub fn apply(&self, game: &mut dyn Game) -> Result<Vec<&str>, SetupError> {
         game.set_adjudication(false);
         match &self.fen {
             Some(text) => game.load(&read_position(game.rules(), text)?)?,
+            None if game.rules().has_chance() => game.load(&read_position(game.rules(), USUAL_START)?)?,
             None => game.restart(),
         }
-        self.moves.iter().try_for_each(|text| Ok(play_turn(game, text).map(drop)?))
+        let mut unknown = Vec::new();
+        for text in &self.moves {
+            match play_turn(game, text) {
+                Err(MoveError::Unreadable { .. } | MoveError::GameOver { .. }) if is_of_letters(text) => {
+                    unknown.push(text.as_str());
+                }
+                played => drop(played?),
+            }
+        }
+        Ok(unknown)
     }
 }
 
@@ -119,8 +149,20 @@ pub struct Go {
 }
 
 impl Go {
-    const WORDS: [&str; 11] =
-        ["wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "infinite", "ponder"];
+    const WORDS: [&str; 12] = [
+        "searchmoves",
+        "wtime",
+        "btime",
+        "winc",
+        "binc",
+        "movestogo",
+        "depth",
+        "nodes",
+        "mate",
+        "movetime",
+        "infinite",
+        "ponder",
+    ];
 
     fn parse(words: &[&str]) -> Self {
         let time = |name| number(words, name).map(Duration::from_millis);

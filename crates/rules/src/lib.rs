@@ -105,13 +105,22 @@ impl Rules {
 
     /// Whether anything in the game is left to chance.
     pub fn has_chance(&self) -> bool {
-        self.contains(|node| {
-            matches!(node, Node::Stmt(Stmt::Roll { .. } | Stmt::Keep { .. } | Stmt::Move { random: true, .. }))
-        })
+        self.contains(is_chance)
+    }
+
+    /// Whether anything is, once the `before game` rules are done.
+    pub fn has_chance_in_play(&self) -> bool {
+        let mut found = false;
+        self.sides.iter().for_each(|side| side.each_root(&mut |root| found |= root.contains(&mut is_chance)));
+        found
     }
 
     /// Whether some player cannot see some pieces.
     pub fn has_secrets(&self) -> bool {
         self.sides.iter().any(|side| !side.hidden.is_empty())
     }
+}
+
+fn is_chance(node: Node) -> bool {
+    matches!(node, Node::Stmt(Stmt::Roll { .. } | Stmt::Keep { .. } | Stmt::Move { random: true, .. }))
 }

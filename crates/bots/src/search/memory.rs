@@ -6,6 +6,10 @@ pub(super) const SIGNATURES: usize = 1 << 14;
 /// The furthest that the record of a move is from zero.
 pub(super) const BEST_RECORD: i32 = 1 << 14;
 
+const SLOT: usize = size_of::<Option<Entry>>();
+const FEWEST_PAIRS: usize = 1 << 8;
+const HEADROOM: usize = 32 << 20;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
     Exact,
@@ -34,9 +38,21 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
+    /// The table is smaller if the system has not so much to give.
     pub fn new(table_bytes: u64) -> Self {
-        let pairs = (table_bytes as usize / (2 * size_of::<Option<Entry>>())).max(1 << 8);
-        Self { table: vec![None; 2 * pairs], searches: 0, records: vec![0; 2 * SIGNATURES] }
+        let mut pairs = (usize::try_from(table_bytes).unwrap_or(usize::MAX) / (2 * SLOT)).max(FEWEST_PAIRS);
+        let mut table = Vec::new();
+        // A large table must leave room for all else, since running out later would end the program.
+        while pairs * 2 * SLOT > HEADROOM / 2 && table.try_reserve_exact(2 * pairs + HEADROOM / SLOT).is_err() {
+            pairs /= 2;
+        }
+        table.resize(2 * pairs, None);
+        table.shrink_to_fit();
+        Self { table, searches: 0, records: vec![0; 2 * SIGNATURES] }
+    }
+
+    pub fn table_bytes(&self) -> u64 {
+        (self.table.len() * SLOT) as u64
     }
 
     fn pair(&self, hash: u64) -> usize {

@@ -21,6 +21,8 @@ pub enum Score {
 #[derive(Clone, Debug)]
 pub struct Iteration {
     pub depth: u32,
+    /// 1 for the best line, 2 for the best that begins otherwise, and so on.
+    pub rank: usize,
     pub score: Score,
     pub nodes: u64,
     /// It may end in the middle of a turn.
@@ -31,32 +33,67 @@ impl AlphaBeta<'_, '_> {
     /// The best line found, which starts with one of the actions. Of actions that seem alike, the earliest is taken.
     pub fn deepen(
         &mut self,
+        actions: Vec<Action>,
+        most_depth: u32,
+        report: &mut dyn FnMut(&mut dyn Game, &Iteration),
+    ) -> Vec<Action> {
+        self.deepen_lines(actions, most_depth, 1, report)
+    }
+
+    /// The same, reporting at each depth on so many of the best actions.
+    pub fn deepen_lines(
+        &mut self,
         mut actions: Vec<Action>,
         most_depth: u32,
+        wanted: usize,
         report: &mut dyn FnMut(&mut dyn Game, &Iteration),
     ) -> Vec<Action> {
         let Next::Choose(me) = self.budget.game.next() else { return actions };
         self.path.push(self.budget.game.hash());
         self.glance(me, &mut actions);
-        let mut line = vec![actions[0]];
+        let mut best = vec![actions[0]];
         for depth in 1..=most_depth.min(PLIES as u32 * 2 / 3) {
-            let score = self.iterate(me, &mut actions, depth as i32, &mut line);
-            if line[0] != actions[0] {
-                line = vec![actions[0]];
+            let lines = self.best_lines(me, &mut actions, depth, wanted);
+            if let Some((_, line)) = lines.first() {
+                best.clone_from(line);
+            } else if best[0] != actions[0] {
+                best = vec![actions[0]];
             }
-            let Some(score) = score else { break };
-            let to_go = (WIN - score.abs()) as u32;
-            let score = match score {
-                _ if score > FORCED => Score::Wins(to_go),
-                _ if score < -FORCED => Score::Loses(to_go),
-                _ => Score::Lead(score),
-            };
-            report(self.budget.game, &Iteration { depth, score, nodes: self.budget.nodes, line: line.clone() });
-            if self.is_stopped || to_go <= depth {
+            let to_go = |score: i32| (WIN - score.abs()) as u32;
+            let is_settled = lines.iter().all(|&(score, _)| to_go(score) <= depth);
+            for ((score, line), rank) in lines.into_iter().zip(1..) {
+                let score = match score {
+                    _ if score > FORCED => Score::Wins(to_go(score)),
+                    _ if score < -FORCED => Score::Loses(to_go(score)),
+                    _ => Score::Lead(score),
+                };
+                report(self.budget.game, &Iteration { depth, rank, score, nodes: self.budget.nodes, line });
+            }
+            if self.is_stopped || is_settled {
                 break;
             }
         }
-        line
+        best
+    }
+
+    /// Searches again and again without the actions already found, and brings those to the front, the best first.
+    fn best_lines(
+        &mut self,
+        me: PlayerId,
+        actions: &mut [Action],
+        depth: u32,
+        wanted: usize,
+    ) -> Vec<(i32, Vec<Action>)> {
+        let mut lines = Vec::new();
+        while lines.len() < wanted.min(actions.len()) && (lines.is_empty() || !self.is_stopped) {
+            let mut line = Vec::new();
+            let Some(score) = self.iterate(me, &mut actions[lines.len()..], depth as i32, &mut line) else { break };
+            lines.push((score, line));
+        }
+        // A later search may find more than an earlier one pruned.
+        lines.sort_by_key(|&(score, _)| -score);
+        actions.iter_mut().zip(&lines).for_each(|(action, (_, line))| *action = line[0]);
+        lines
     }
 
     /// Puts the actions in order by the look of the positions that they lead to. With very many, it is all that is done.

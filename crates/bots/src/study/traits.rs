@@ -4,7 +4,7 @@ use houserules_rules::{Form, LimitKind, Node, Rules, Stmt};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Traits {
-    /// Two players, and nothing left to chance.
+    /// Two players, and nothing left to chance once play has begun.
     pub is_duel: bool,
     /// Pieces are put down and never move, so the game ends soon whatever is played.
     pub fills_board: bool,
@@ -32,7 +32,7 @@ impl Traits {
             side.moves.iter().flat_map(|rule| &rule.effects).chain(&side.after_move).chain(&side.after_turn)
         });
         Self {
-            is_duel: rules.players.len() == 2 && !rules.has_chance(),
+            is_duel: rules.players.len() == 2 && !rules.has_chance_in_play(),
             fills_board: has_form(|form| matches!(form, Form::Put { .. }))
                 && !has_form(|form| !matches!(form, Form::Put { .. })),
             compels: limits.any(|limit| matches!(limit.kind, LimitKind::Prefer { .. } | LimitKind::Most { .. })),

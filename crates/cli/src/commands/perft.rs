@@ -1,11 +1,21 @@
+use std::io;
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
 use houserules_analysis::{Perft, Uncountable};
-use houserules_engine::Rng;
+use houserules_engine::{Game, Rng};
 use houserules_notation::write_actions;
+use indicatif::{HumanCount, ProgressBar};
 use serde_json::json;
 
 use crate::failure::{Failure, Result};
 use crate::flags::{self, GameFlags, StartFlags, Threads};
 use crate::{output, report};
+
+/// A count that takes longer tells how it is getting on.
+const PATIENCE: Duration = Duration::from_secs(2);
+/// As much as a main thread usually has, since the engines recurse.
+const STACK_BYTES: usize = 16 << 20;
 
 /// Count the sequences of so many whole turns
 #[derive(clap::Args)]
@@ -48,20 +58,20 @@ pub fn run(args: &Args) -> Result {
         flags::sound(game)?;
     }
 
-    let perft = Perft { distinct: args.distinct, threads: args.threads.count() };
-    let failed = |error| match error {
+    let (perft, depth, divides) = (Arc::new(Perft::new(args.distinct, args.threads.count())), args.depth, args.divide);
+    let count = move |perft: &Perft, game: &mut dyn Game| match divides && depth > 0 {
+        true => perft.divide(game, depth).map(|parts| (parts.iter().map(|(_, count)| count).sum(), parts)),
+        false => perft.count(game, depth).map(|total| (total, Vec::new())),
+    };
+    let (total, parts) = watched(perft, game, depth, count).map_err(|error| match error {
         Uncountable::Fault(fault) => report::fault(&rules, fault),
-        _ => Failure::with_help(error, "`houserules simulate` measures such a game by playing it"),
-    };
-    let mut parts = Vec::new();
-    let total = if args.divide && args.depth > 0 {
-        let counts = perft.divide(game, args.depth).map_err(failed)?;
-        parts.extend(counts.iter().map(|(actions, count)| (write_actions(game, actions), *count)));
-        parts.sort();
-        parts.iter().map(|(_, count)| count).sum()
-    } else {
-        perft.count(game, args.depth).map_err(failed)?
-    };
+        _ => Failure::with_help(
+            error,
+            "`--after` can give the start of a turn, such as its throw, and `houserules simulate` measures a game by playing it",
+        ),
+    })?;
+    let mut parts: Vec<_> = parts.iter().map(|(actions, count)| (write_actions(game, actions), *count)).collect();
+    parts.sort();
     if args.json {
         let parts: Vec<_> = parts.iter().map(|(text, count)| json!({ "move": text, "nodes": count })).collect();
         let divide = args.divide.then_some(parts);
@@ -71,4 +81,50 @@ pub fn run(args: &Args) -> Result {
     }
     parts.iter().try_for_each(|(text, count)| output::say(format!("{text}: {count}")))?;
     output::say(total)
+}
+
+/// Counts on a thread of its own, which is left behind if the count turns out to be hopeless.
+fn watched<T: Send + 'static>(
+    perft: Arc<Perft>,
+    game: &mut dyn Game,
+    depth: u32,
+    count: impl Fn(&Perft, &mut dyn Game) -> std::result::Result<T, Uncountable> + Copy + Send + 'static,
+) -> std::result::Result<T, Uncountable> {
+    let (started, (sender, answer), mut copy, counter) = (Instant::now(), mpsc::channel(), game.fork(), perft.clone());
+    let work = move || _ = sender.send(count(&counter, copy.as_mut()));
+    let Ok(thread) = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work) else {
+        return count(&perft, game);
+    };
+    if let Ok(quick) = answer.recv_timeout(PATIENCE / 4) {
+        return quick;
+    }
+    let forecast = perft.forecast(game, depth)?.map(|all| format!(" of roughly {}", rounded(all))).unwrap_or_default();
+    let spinner = output::is_colourful(&io::stderr()).then(ProgressBar::new_spinner);
+    let mut next_note = PATIENCE;
+    loop {
+        match answer.recv_timeout(Duration::from_millis(200)) {
+            Ok(counted) => {
+                spinner.inspect(ProgressBar::finish_and_clear);
+                return counted;
+            }
+            Err(mpsc::RecvTimeoutError::Disconnected) => {
+                std::panic::resume_unwind(thread.join().err().unwrap_or(Box::new(())))
+            }
+            Err(mpsc::RecvTimeoutError::Timeout) => {}
+        }
+        let (seconds, counted) = (started.elapsed().as_secs(), HumanCount(perft.counted()));
+        let news = format!("Counting for {seconds} s: {counted}{forecast} so far.");
+        if let Some(spinner) = &spinner {
+            spinner.set_message(news);
+        } else if started.elapsed() >= next_note {
+            output::note(news);
+            next_note *= 2;
+        }
+    }
+}
+
+/// To one digit, which is all that a forecast is good for.
+fn rounded(number: f64) -> String {
+    let short = format!("{number:.0e}");
+    short.parse::<f64>().ok().filter(|&it| it < 1e15).map_or(short, |it| HumanCount(it as u64).to_string())
 }

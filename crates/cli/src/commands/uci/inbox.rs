@@ -58,7 +58,7 @@ impl Inbox {
                 Err(TryRecvError::Empty) => return None,
                 Err(TryRecvError::Disconnected) => return Some(Signal::Closed),
                 // If the output is gone, the next line printed ends the session.
-                Ok(Ok(Command::IsReady)) if self.deferred.is_empty() => _ = output::say("readyok"),
+                Ok(Ok(Command::IsReady)) => _ = output::say("readyok"),
                 Ok(Ok(Command::PonderHit)) => return Some(Signal::PonderHit),
                 Ok(message) => self.deferred.push_back(message),
             }

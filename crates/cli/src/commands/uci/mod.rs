@@ -9,14 +9,14 @@ use std::fmt::Display;
 use houserules_analysis::Perft;
 use houserules_bots::Thinker;
 use houserules_engine::Game;
-use houserules_notation::{write_coordinates, write_fen, write_position};
+use houserules_notation::{quotable, write_coordinates_with, write_fen, write_position};
 use houserules_records::uci::{Command, Go, Setup};
 
 use crate::failure::{Failure, Result};
 use crate::flags::Settings;
 use crate::{load, output};
 use inbox::Inbox;
-use options::Options;
+use options::{Options, Outdated};
 
 /// Play a game of the chess family in a chess GUI, by the UCI protocol
 #[derive(clap::Args)]
@@ -60,6 +60,8 @@ struct Session {
 struct Table {
     game: Box<dyn Game>,
     thinker: Thinker,
+    /// How castling is written.
+    king_takes_rook: bool,
     /// Whether the game stands in the position last asked for.
     is_set_up: bool,
 }
@@ -74,9 +76,10 @@ impl Session {
             }
             Command::IsReady => self.table().and_then(|_| output::say("readyok")),
             Command::SetOption { name, value } => match self.options.set(&name, &value) {
-                Ok(changes_rules) => {
+                Ok(Outdated::Nothing) => Ok(()),
+                Ok(outdated) => {
                     self.table = None;
-                    if changes_rules {
+                    if outdated == Outdated::TableAndPosition {
                         self.setup = Setup::default();
                     }
                     Ok(())
@@ -94,7 +97,7 @@ impl Session {
                 self.table().map(drop)
             }
             Command::Go(go) => self.go(&go),
-            Command::Perft(depth) => self.table()?.map_or(Ok(()), |table| perft(table.game.as_mut(), depth)),
+            Command::Perft(depth) => self.table()?.map_or(Ok(()), |table| perft(table, depth)),
             Command::Show => self.table()?.map_or(Ok(()), |table| show(table.game.as_ref())),
             Command::Stop | Command::PonderHit | Command::Idle | Command::Quit => Ok(()),
         }
@@ -102,13 +105,21 @@ impl Session {
 
     /// `None`, once the GUI has been told why, if the rules or the position cannot be had.
     fn table(&mut self) -> Result<Option<&mut Table>> {
+        let is_new = self.table.is_none();
         let table = match self.table.take().map_or_else(|| self.options.open(), Ok) {
             Ok(table) => self.table.insert(table),
             Err(mistake) => return remark(format!("error: {mistake}")).map(|()| None),
         };
+        let (asked, had) = (self.options.hash, table.thinker.table_bytes().div_ceil(1 << 20));
+        if is_new && had < asked {
+            remark(format!("error: there is no memory for a Hash of {asked} megabytes, so it has {had}"))?;
+        }
         if !table.is_set_up {
-            if let Err(mistake) = self.setup.apply(table.game.as_mut()) {
-                return remark(format!("error: {mistake}")).map(|()| None);
+            match self.setup.apply(table.game.as_mut()) {
+                Ok(unknown) => {
+                    unknown.iter().try_for_each(|word| remark(format!("unknown word: {}", quotable(word))))?
+                }
+                Err(mistake) => return remark(format!("error: {mistake}")).map(|()| None),
             }
             table.is_set_up = true;
         }
@@ -119,17 +130,18 @@ impl Session {
         let clock = think::Clock::start(go);
         let is_ready = self.table()?.is_some();
         match self.table.as_mut().filter(|_| is_ready) {
-            Some(table) => think::answer(table, go, clock, self.options.overhead, &mut self.inbox),
-            None => output::say(think::NO_MOVE),
+            Some(table) => think::answer(table, go, clock, &self.options, &mut self.inbox),
+            None => think::decline(go, clock, &mut self.inbox),
         }
     }
 }
 
-fn perft(game: &mut dyn Game, depth: u32) -> Result {
-    match (Perft { distinct: false, threads: 1 }).divide(game, depth) {
+fn perft(table: &mut Table, depth: u32) -> Result {
+    let game = table.game.as_mut();
+    match Perft::new(false, 1).divide(game, depth) {
         Ok(counts) => {
             for (actions, count) in &counts {
-                output::say(format!("{}: {count}", write_coordinates(game, actions)))?;
+                output::say(format!("{}: {count}", write_coordinates_with(game, actions, table.king_takes_rook)))?;
             }
             let total = if depth == 0 { 1 } else { counts.iter().map(|(_, count)| count).sum() };
             output::say(format!("\nNodes searched: {total}\n"))

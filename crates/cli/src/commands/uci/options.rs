@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use houserules_analysis::new_game;
 use houserules_bots::Thinker;
-use houserules_notation::{Family, quotable};
+use houserules_notation::{Family, is_shuffled, quotable};
 use houserules_records::{Alias, Format, read_settings};
 use houserules_rules::{Diagnostic, Rules, Source};
 
@@ -16,8 +16,10 @@ use crate::failure::Failure;
 use crate::load;
 
 const USUAL_VARIANT: &str = "chess";
+const SHUFFLED_VARIANT: &str = "chess960";
 const EMPTY: &str = "<empty>";
 const HASH: RangeInclusive<u64> = 1..=4096;
+const LINES: RangeInclusive<u64> = 1..=500;
 const OVERHEAD: RangeInclusive<u64> = 0..=5000;
 
 type Settings = Vec<(String, String)>;
@@ -27,9 +29,20 @@ pub struct Options {
     /// While it names a game, `UCI_Variant` has no say.
     rule_file: String,
     settings: Settings,
-    hash: u64,
+    pub hash: u64,
     pub overhead: Duration,
+    pub lines: u64,
+    /// `UCI_Chess960`, under which castling is written as the king taking its rook.
+    pub is_shuffled: bool,
     variants: OnceCell<Vec<Variant>>,
+}
+
+/// What must be made afresh after an option is set.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outdated {
+    Nothing,
+    Table,
+    TableAndPosition,
 }
 
 #[derive(Clone)]
@@ -53,6 +66,8 @@ impl Options {
             settings: settings.to_vec(),
             hash: 16,
             overhead: Duration::from_millis(30),
+            lines: 1,
+            is_shuffled: false,
             variants: OnceCell::new(),
         }
     }
@@ -83,21 +98,22 @@ impl Options {
         let settings: Vec<String> = self.settings.iter().map(|(name, value)| format!("{name}={value}")).collect();
         let options = [
             ("UCI_Variant", format!("combo default {USUAL_VARIANT}{variants}")),
+            ("UCI_Chess960", "check default false".to_owned()),
             ("RuleFile", format!("string default {}", or_empty(&self.rule_file))),
             ("RuleOptions", format!("string default {}", or_empty(&settings.join(", ")))),
             ("Hash", spin(self.hash, HASH)),
+            ("MultiPV", spin(1, LINES)),
             ("Move Overhead", spin(self.overhead.as_millis() as u64, OVERHEAD)),
             ("Ponder", "check default false".to_owned()),
         ];
         options.map(|(name, kind)| format!("option name {name} type {kind}")).join("\n")
     }
 
-    /// Tells whether the option chooses the rules.
-    pub fn set(&mut self, name: &str, value: &str) -> Result<bool, String> {
+    pub fn set(&mut self, name: &str, value: &str) -> Result<Outdated, String> {
         let value = if value == EMPTY { "" } else { value };
         let number = |range: RangeInclusive<u64>| {
             let wanted = format!("{name} is a number from {} to {}", range.start(), range.end());
-            value.parse().ok().filter(|number| range.contains(number)).ok_or(wanted)
+            value.split(' ').find_map(|word| word.parse().ok()).filter(|number| range.contains(number)).ok_or(wanted)
         };
         match name.to_lowercase().as_str() {
             "uci_variant" => {
@@ -107,20 +123,28 @@ impl Options {
                 };
                 self.variant = known.ok_or_else(unknown)?.clone();
             }
+            "uci_chess960" => {
+                let switch = value.split(' ').find_map(|word| word.to_lowercase().parse().ok());
+                self.is_shuffled = switch.ok_or(format!("{name} is `true` or `false`"))?;
+                return Ok(Outdated::Table);
+            }
             "rulefile" => value.trim_matches('"').clone_into(&mut self.rule_file),
             "ruleoptions" => self.settings = read_settings(value),
-            "hash" => return number(HASH).map(|hash| self.hash = hash).map(|()| false),
+            "hash" => return number(HASH).map(|hash| self.hash = hash).map(|()| Outdated::Table),
+            "multipv" => return number(LINES).map(|lines| self.lines = lines).map(|()| Outdated::Nothing),
             "move overhead" => {
-                return number(OVERHEAD).map(|time| self.overhead = Duration::from_millis(time)).map(|()| false);
+                self.overhead = Duration::from_millis(number(OVERHEAD)?);
+                return Ok(Outdated::Nothing);
             }
-            "ponder" => return Ok(false),
+            "ponder" => return Ok(Outdated::Nothing),
             _ => return Err(format!("there is no option `{}`", quotable(name))),
         }
-        Ok(true)
+        Ok(Outdated::TableAndPosition)
     }
 
     pub fn open(&self) -> Result<Table, String> {
         let (name, mut settings) = match self.rule_file.as_str() {
+            "" if self.is_shuffled && self.variant.game == USUAL_VARIANT => (SHUFFLED_VARIANT, Vec::new()),
             "" => (self.variant.game, self.variant.settings.clone()),
             file => (file, Vec::new()),
         };
@@ -135,14 +159,15 @@ impl Options {
             lines.collect::<Vec<_>>().join("\n")
         })?;
         check_family(&rules)?;
-        let thinker = Thinker::new(&rules, self.hash << 20).ok_or("the game leaves things to chance")?;
-        Ok(Table { game: new_game(&Arc::new(rules)), thinker, is_set_up: false })
+        let thinker = Thinker::new(&rules, self.hash << 20).ok_or("the game has secrets")?;
+        let king_takes_rook = self.is_shuffled || is_shuffled(&rules);
+        Ok(Table { game: new_game(&Arc::new(rules)), thinker, king_takes_rook, is_set_up: false })
     }
 }
 
 pub fn check_family(rules: &Rules) -> Result<(), String> {
     let reason = match Family::of(rules) {
-        _ if rules.has_chance() => "the protocol has no dice",
+        _ if rules.has_chance_in_play() => "the protocol has no dice",
         Some(Family::Chess) => return Ok(()),
         _ => "it is no game of the chess family for two players",
     };
