@@ -26,6 +26,11 @@ pub(crate) trait Trail {
 
     /// Equal for positions that are the same.
     fn hash(&self) -> u64;
+
+    /// As [`Game::heavy_work`](houserules_engine::Game::heavy_work).
+    fn heavy_work(&self) -> usize {
+        0
+    }
 }
 
 pub(crate) enum Sweep<S> {
@@ -42,17 +47,21 @@ pub(crate) struct Hunt<'t, T: Trail> {
     rng: Rng,
     /// How many more positions may be looked at.
     effort: usize,
+    /// The heavy work that has been taken from the effort.
+    charged: usize,
     steps: Vec<T::Step>,
 }
 
 impl<'t, T: Trail> Hunt<'t, T> {
     pub fn new(trail: &'t mut T, seed: u64) -> Self {
-        Self { trail, rng: Rng::new(seed), effort: 0, steps: Vec::new() }
+        Self { charged: trail.heavy_work(), trail, rng: Rng::new(seed), effort: 0, steps: Vec::new() }
     }
 
     fn look(&mut self) -> bool {
         let is_here = self.trail.look(&mut self.steps);
-        self.effort = self.effort.saturating_sub(1 + self.steps.len() / 32);
+        let heavy_work = self.trail.heavy_work().saturating_sub(self.charged);
+        self.charged += heavy_work;
+        self.effort = self.effort.saturating_sub(1 + self.steps.len() / 32 + heavy_work);
         is_here
     }
 
@@ -131,7 +140,7 @@ impl<'t, T: Trail> Hunt<'t, T> {
     fn walk(&mut self, start: &[T::Step], longest: usize) -> Option<Vec<T::Step>> {
         let mut line = self.begin(start);
         while !self.look() {
-            if self.steps.is_empty() || line.len() >= longest {
+            if self.steps.is_empty() || line.len() >= longest || self.effort == 0 {
                 return None;
             }
             let step = self.steps[self.rng.below(self.steps.len())];

@@ -166,6 +166,10 @@ pub trait Game: Send {
 
     fn fault(&self) -> Option<Fault>;
 
+    /// How much longer all calls so far took than ordinary rules would, counted in ordinary actions. A search that
+    /// is limited to so many positions counts this too, or heavy rules would make it run for minutes.
+    fn heavy_work(&self) -> usize;
+
     /// A copy with the same history.
     fn fork(&self) -> Box<dyn Game>;
 

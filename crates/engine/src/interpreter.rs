@@ -10,6 +10,9 @@ use crate::machine::layout::Layout;
 use crate::machine::{Code, Op, State, weight};
 use crate::{Action, Check, Fault, Game, Inquiry, Next, Piece, Position, Rng};
 
+/// Ordinary rules take less than this to list the moves of a position, or to make one.
+const ORDINARY_WORK: usize = 512;
+
 /// Evaluates an expression with `$bits` as the narrowest [`Bits`] that holds every place of the rules.
 macro_rules! with_width {
     ($rules:expr, $bits:ident => $body:expr) => {
@@ -39,12 +42,21 @@ pub fn interpreter(rules: Arc<Rules>) -> Box<dyn Game> {
 pub fn start<B: Bits>(code: Code<B>) -> Box<dyn Game> {
     let mut state = State::new(&code.layout, code.rules.locals);
     code.restart(&mut state);
-    Box::new(Machine { code: Arc::new(code), state })
+    Box::new(Machine { code: Arc::new(code), state, heavy_work: 0 })
 }
 
 struct Machine<B> {
     code: Arc<Code<B>>,
     state: Box<State<B>>,
+    heavy_work: usize,
+}
+
+impl<B: Bits> Machine<B> {
+    /// After a call that began with no work done.
+    #[inline(always)]
+    fn note_work(&mut self) {
+        self.heavy_work += self.state.work / ORDINARY_WORK;
+    }
 }
 
 impl<B: Bits> Game for Machine<B> {
@@ -62,6 +74,7 @@ impl<B: Bits> Game for Machine<B> {
 
     fn actions(&mut self, out: &mut Vec<Action>) {
         self.code.list_actions(&mut self.state, out);
+        self.note_work();
     }
 
     fn weight(&self, action: &Action) -> u64 {
@@ -69,7 +82,9 @@ impl<B: Bits> Game for Machine<B> {
     }
 
     fn random_action(&mut self, rng: &mut Rng) -> Option<Action> {
-        self.code.random_action(&mut self.state, rng)
+        let action = self.code.random_action(&mut self.state, rng);
+        self.note_work();
+        action
     }
 
     fn apply(&mut self, action: Action) {
@@ -77,6 +92,7 @@ impl<B: Bits> Game for Machine<B> {
         self.state.save();
         self.code.apply(&mut self.state, action);
         self.state.shorten_changes(changes);
+        self.note_work();
     }
 
     fn undo(&mut self) -> bool {
@@ -89,10 +105,13 @@ impl<B: Bits> Game for Machine<B> {
 
     fn restart(&mut self) {
         self.code.restart(&mut self.state);
+        self.note_work();
     }
 
     fn load(&mut self, position: &Position) -> Result<(), Fault> {
-        self.code.load(&mut self.state, position).inspect_err(|_| self.restart())
+        let loaded = self.code.load(&mut self.state, position);
+        self.note_work();
+        loaded.inspect_err(|_| self.restart())
     }
 
     fn position(&self) -> Position {
@@ -170,8 +189,12 @@ impl<B: Bits> Game for Machine<B> {
         self.state.fault
     }
 
+    fn heavy_work(&self) -> usize {
+        self.heavy_work
+    }
+
     fn fork(&self) -> Box<dyn Game> {
-        Box::new(Self { code: self.code.clone(), state: self.state.clone() })
+        Box::new(Self { code: self.code.clone(), state: self.state.clone(), heavy_work: self.heavy_work })
     }
 
     fn count_turns(&mut self, depth: u32) -> Option<u64> {

@@ -119,6 +119,10 @@ impl Trail for Pair {
         self.games.iter_mut().for_each(|game| _ = game.undo());
     }
 
+    fn heavy_work(&self) -> usize {
+        self.games.iter().map(|game| game.heavy_work()).sum()
+    }
+
     fn hash(&self) -> u64 {
         self.games[0].hash() ^ self.games[1].hash().rotate_left(17)
     }

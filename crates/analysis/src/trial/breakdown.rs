@@ -49,6 +49,10 @@ impl Trail for Breaking {
         self.game.undo();
     }
 
+    fn heavy_work(&self) -> usize {
+        self.game.heavy_work()
+    }
+
     fn hash(&self) -> u64 {
         self.game.hash()
     }

@@ -31,12 +31,13 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    /// Plays whole games until about `effort` actions are spent.
+    /// Plays whole games until about `effort` actions are spent, or as much again in heavy work.
     pub fn take(game: &mut dyn Game, effort: usize) -> Self {
         let effort = if game.rules().board.disc_shift.is_some() { effort / COST_OF_PHYSICS } else { effort };
         let (mut survey, mut spent) = (Self::default(), 0);
-        while spent < effort && survey.games < MOST_GAMES {
-            let line = survey.play(game, effort);
+        let most_work = game.heavy_work() + effort;
+        while spent < effort && game.heavy_work() < most_work && survey.games < MOST_GAMES {
+            let line = survey.play(game, effort, most_work);
             spent += line.len();
             match (game.fault(), game.next()) {
                 (Some(fault), _) => {
@@ -51,17 +52,18 @@ impl Survey {
                     }
                 }
                 (None, Next::Over(outcome)) => _ = survey.first_ended.get_or_insert((line, outcome)),
+                (None, _) if game.heavy_work() >= most_work => {}
                 (None, _) => survey.unfinished.push(line),
             }
         }
         survey
     }
 
-    fn play(&mut self, game: &mut dyn Game, effort: usize) -> Vec<Action> {
+    fn play(&mut self, game: &mut dyn Game, effort: usize, most_work: usize) -> Vec<Action> {
         game.restart();
         let (mut rng, mut line, mut players) = (Rng::for_game(0, self.games), Vec::new(), 0_u8);
         let most_actions = effort.max(2 * houserules_rules::limits::TURN_STEPS);
-        while game.turns() < MOST_TURNS && line.len() < most_actions {
+        while game.turns() < MOST_TURNS && line.len() < most_actions && game.heavy_work() < most_work {
             let is_between_turns = !game.turn_begun() && !game.in_opening();
             let is_sampled = line.is_empty() && self.games == 0 || rng.below(effort) < MOST_POSITIONS;
             if is_between_turns && (is_sampled || self.games < 2 && line.len() < 30) && game.fault().is_none() {
