@@ -281,5 +281,5 @@ fn players_are_shown_labels_and_no_bookkeeping() {
 #[test]
 fn a_throw_that_moves_points_says_whose_they_are() {
     let output = play(&["count-and-take", "--real-dice"], "1 2|6 6");
-    assert!(output.contains("p2 throws 6 6: scores 1, now 6; p1 loses 1, now 4."), "{output}");
+    assert!(output.contains("scores 1, now 6; p1 loses 1, now 4 (higher sum)."), "{output}");
 }

@@ -164,7 +164,15 @@ fn a_signal_gives_the_terminal_back_and_loses_nothing() {
 fn with_no_game_the_list_is_searched() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::start(&sandbox, &[], &[]);
-    terminal.see("89 games").press("уголки").see("1 game ").press("\r").see("white to move").see(" Corners ");
+    terminal
+        .see("89 games")
+        .press("уголки")
+        .see("1 game ")
+        .press("\r")
+        .see(" start ")
+        .press("\r")
+        .see("white to move")
+        .see(" Corners ");
 }
 
 #[test]
@@ -206,7 +214,13 @@ fn under_touch_move_the_example_is_a_move_of_the_touched_piece() {
 fn a_move_after_the_end_is_answered_in_one_sentence() {
     let sandbox = Sandbox::new();
     let mut terminal = start(&sandbox, &["chess"]);
-    terminal.press("resign\r").see("resignation").press("udno\r").see("The game is over. Did you mean `undo`?");
+    terminal
+        .press("resign\r")
+        .see("do you resign?")
+        .press("yes\r")
+        .see("resignation")
+        .press("udno\r")
+        .see("The game is over. Did you mean `undo`?");
     terminal.press("zzz\r").until("the answer", |terminal| !terminal.text().contains("Did you mean"));
     assert!(!terminal.see("The game is over.").text().contains("over.."));
 }

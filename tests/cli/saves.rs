@@ -179,7 +179,7 @@ fn a_damaged_or_newer_file_gets_a_clear_error_and_is_left_alone() {
         (String::new(), "it is empty"),
         ("1. e4 e5 *".into(), "not a saved game"),
         (good[..good.floor_char_boundary(good.len() / 2)].into(), "it is damaged: line"),
-        (good.replace("format: 1,", "format: 2, cube: Some((value: 2)),"), "format 2 by a newer houserules"),
+        (good.replace("format: 1,", "format: 3, cube: Some((value: 2)),"), "format 3 by a newer houserules"),
         (good.replace("\"e7-e5\",", "\"e7-e4\","), "move 2: `e7-e4` is not a legal move"),
         (good.replace("\"human\",", "\"ghost\","), "a player is `human`"),
         (good.replace("piece rook", "piece rock"), "the rules in it have mistakes"),
@@ -200,7 +200,7 @@ fn a_save_of_the_first_format_still_opens() {
             sandbox.write("old.ron", text).run_with_input(&["play", "--resume", "old.ron"], "position\n6/1\n").ok();
         assert!(output.contains("Quick backgammon: white is human, black is human."), "{output}");
         assert!(
-            output.contains("white plays 6/4 6/1*: takes checker on 1.") && output.contains("type what came up"),
+            output.contains("white plays 6/4 6/1*: takes checker on 1 (hit).") && output.contains("type what came up"),
             "{output}"
         );
     }

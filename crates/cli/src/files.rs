@@ -161,3 +161,10 @@ impl Files for Disk {
         Ok(Some((name, decode_text(&read_rule_bytes(&path)?))))
     }
 }
+
+/// Where houserules keeps what the user has not named. It may not exist yet.
+pub fn state_folder() -> Option<PathBuf> {
+    let set = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let state = set("XDG_STATE_HOME").or_else(|| set("LOCALAPPDATA"));
+    Some(state.or_else(|| Some(std::env::home_dir()?.join(".local/state")))?.join("houserules"))
+}

@@ -1,13 +1,13 @@
 //! The flags that several commands share, and what they lead to.
 
 use std::num::NonZeroUsize;
-use std::str::FromStr;
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
-use houserules_analysis::{Start, Strategy};
+use houserules_analysis::Start;
 use houserules_engine::{Game, Rng};
 use houserules_rules::Rules;
+pub use houserules_table::Seat;
 
 use crate::failure::{Failure, Result};
 use crate::output::counted;
@@ -146,28 +146,6 @@ pub struct Threads {
 impl Threads {
     pub fn count(&self) -> usize {
         self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
-    }
-}
-
-/// One word of `--players`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Seat {
-    Human,
-    Computer(Strategy),
-}
-
-impl FromStr for Seat {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
-        let text = text.trim().to_lowercase();
-        match (text.as_str(), text.strip_prefix("bot:").map(str::parse)) {
-            ("human", _) => Ok(Self::Human),
-            ("random", _) => Ok(Self::Computer(Strategy::Random)),
-            ("bot", _) => Ok(Self::Computer(Strategy::Bot(houserules_bots::DEFAULT_LEVEL))),
-            (_, Some(Ok(level @ 1..=5))) => Ok(Self::Computer(Strategy::Bot(level))),
-            _ => Err("a player is `human`, `random`, `bot`, or `bot:1` to `bot:5`"),
-        }
     }
 }
 

@@ -14,6 +14,8 @@ pub fn program(name: &str) -> Result<Program> {
     let path = Path::new(name);
     let is_path = name.contains(['/', std::path::MAIN_SEPARATOR]) || files::game_stem(path).is_some();
     if !is_path && let Some(program) = Program::built_in(name) {
+        static TOLD: std::sync::Once = std::sync::Once::new();
+        namesake(name).into_iter().for_each(|remark| TOLD.call_once(|| crate::output::note(remark)));
         return Ok(program);
     }
     let file = if path.is_file() { None } else { files::find_game_file(path) };
@@ -76,4 +78,30 @@ fn nearest<'a>(typed: &str, known: &'a [(String, String)]) -> Option<&'a str> {
     };
     let near = known.iter().filter_map(|(name, meaning)| Some((distance(&name.to_lowercase())?, meaning.as_str())));
     near.min_by_key(|&(slips, _)| slips).map(|(_, meaning)| meaning)
+}
+
+/// The names that a built-in file answers to.
+pub fn other_names(source: &houserules_rules::Source) -> Vec<String> {
+    static NAMES: std::sync::LazyLock<Vec<(String, &str)>> = std::sync::LazyLock::new(|| built_in_names().collect());
+    let id = files::game_stem(Path::new(&source.name));
+    NAMES.iter().filter(|(_, other)| Some(*other) == id).map(|(name, _)| name.clone()).collect()
+}
+
+/// Where a name opens one built-in game, and is also part of the name of the game that this one is a variant of, says so.
+pub fn namesake(name: &str) -> Option<String> {
+    let word = name.trim().to_lowercase();
+    // An id is what the user has read in the list.
+    let program = Some(name).filter(|_| houserules_games::find(&word).is_none()).and_then(Program::built_in)?;
+    let (opened, parents) = program.sources().split_first()?;
+    let holds_it = |other: &String| other.to_lowercase().split(' ').any(|part| part == word);
+    let (parent, longer) =
+        parents.iter().find_map(|parent| Some((parent, other_names(parent).into_iter().find(holds_it)?)))?;
+    let [opened, parent] = [opened, parent].map(other_names);
+    Some(format!(
+        "`{name}` is {} (`{}`). For {}, or {longer}, say `{}`.",
+        opened.get(1)?,
+        opened[0],
+        parent.get(1)?,
+        parent[0]
+    ))
 }

@@ -1,5 +1,6 @@
 //! The `houserules` command. It alone touches files, terminals and clocks.
 
+mod arguments;
 mod commands;
 mod draft;
 mod encoding;
@@ -14,10 +15,8 @@ mod runs;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 fn main() -> ExitCode {
-    match commands::Cli::parse().run() {
+    match arguments::parse().run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
     }

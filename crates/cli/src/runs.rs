@@ -32,12 +32,13 @@ impl RunFlags {
     /// A run from the setup, in which no game is studied.
     pub fn simulation(&self, rules: &Rules, seed: u64) -> Result<Simulation> {
         let strategy = |seat| match seat {
-            Seat::Computer(strategy) => Ok(strategy),
+            Seat::Random => Ok(Strategy::Random),
+            Seat::Bot(level) => Ok(Strategy::Bot(level)),
             Seat::Human => {
                 Err(Failure::usage("only `random` and `bot` can play here; `houserules play` seats a human"))
             }
         };
-        let seats = if self.players.is_empty() { &[Seat::Computer(Strategy::Random)] } else { &self.players[..] };
+        let seats = if self.players.is_empty() { &[Seat::Random] } else { &self.players[..] };
         Ok(Simulation {
             start: Start::default(),
             strategies: flags::fill_seats(rules, seats)?.into_iter().map(strategy).collect::<Result<_>>()?,

@@ -18,5 +18,5 @@ pub use portable::{Format, Writer, wrap};
 pub use reader::Records;
 pub use record::{Closing, Flaw, Note, Party, Record, Score, WrittenMove};
 pub use replay::{Break, Replay};
-pub use saved::{Concession, SavedGame, SavedGameError};
+pub use saved::{Concession, SavedClock, SavedGame, SavedGameError};
 pub use standards::{candidates, standard_name, usual_start};

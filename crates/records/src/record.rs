@@ -173,7 +173,7 @@ impl Record {
     /// The winners that it names, or none for a draw. `order` is the two players as a score lists them.
     pub(crate) fn winners(&self, rules: &Rules, order: [PlayerId; 2]) -> Option<Vec<PlayerId>> {
         match (self.saved.as_ref().and_then(|saved| saved.concession.as_ref()), self.score) {
-            (Some(Concession::Resigned(name)), _) => {
+            (Some(Concession::Resigned(name) | Concession::OutOfTime(name)), _) => {
                 Some(rules.player_ids().filter(|player| rules.players[player.index()].name != *name).collect())
             }
             (Some(Concession::AgreedDraw), _) | (None, Some(Score::Draw)) => Some(Vec::new()),

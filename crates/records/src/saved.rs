@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use houserules_rules::{FileId, Rules, Source, limits};
 use serde::{Deserialize, Serialize};
 
-/// The newest format, which is the one written.
-const FORMAT: u32 = 1;
+/// The newest format. A game is written in the oldest that can hold it, so that older releases can open it too.
+const FORMAT: u32 = 2;
 
 /// A game that can be opened again with nothing but this. `docs/playing.md` describes the fields.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +28,9 @@ pub struct SavedGame {
     pub real_dice: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub touch_move: bool,
+    /// From format 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<SavedClock>,
     /// The position that play began from, unless that was the setup.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start: Option<String>,
@@ -47,6 +50,17 @@ pub enum Concession {
     /// By the player of this name.
     Resigned(String),
     AgreedDraw,
+    /// By the player of this name. From format 2.
+    OutOfTime(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedClock {
+    /// As `--clock` takes it.
+    pub control: String,
+    /// For each player.
+    pub milliseconds_left: Vec<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,7 +81,7 @@ pub enum SavedGameError {
     Foreign,
     #[error("it is damaged: line {line}, column {column}: {cause}")]
     Unreadable { line: usize, column: usize, cause: String },
-    #[error("it was saved in format {0} by a newer houserules, and this one reads format {FORMAT}")]
+    #[error("it was saved in format {0} by a newer houserules, and this one reads up to format {FORMAT}")]
     Newer(u32),
     #[error("it is damaged: {0}")]
     Unsound(&'static str),
@@ -94,6 +108,7 @@ impl SavedGame {
             seed: None,
             real_dice: false,
             touch_move: false,
+            clock: None,
             start: None,
             moves: Vec::new(),
             notes: Vec::new(),
@@ -131,7 +146,7 @@ impl SavedGame {
             _ if !Self::is_one(text) => SavedGameError::Foreign,
             at => SavedGameError::Unreadable { line: at.line, column: at.col, cause: error.code.to_string() },
         })?;
-        saved.flaw().map_or(Ok(saved), |flaw| Err(SavedGameError::Unsound(flaw)))
+        saved.flaw().map_or(Ok(Self { format: FORMAT, ..saved }), |flaw| Err(SavedGameError::Unsound(flaw)))
     }
 
     fn flaw(&self) -> Option<&'static str> {
@@ -150,12 +165,17 @@ impl SavedGame {
         }
     }
 
+    fn oldest_format(&self) -> u32 {
+        if self.clock.is_some() || matches!(self.concession, Some(Concession::OutOfTime(_))) { 2 } else { 1 }
+    }
+
     pub fn to_ron(&self) -> String {
+        let saved = Self { format: self.oldest_format(), ..self.clone() };
         // Rule files read best as they were typed, but a control character must not reach a terminal that shows them.
         let plain = |text: &String| text.chars().all(|c| !c.is_control() || matches!(c, '\n' | '\t'));
         let written = |escaped| {
             let pretty = ron::ser::PrettyConfig::new().struct_names(true).new_line("\n").escape_strings(escaped);
-            ron::ser::to_string_pretty(self, pretty).expect("plain data always has a RON form") + "\n"
+            ron::ser::to_string_pretty(&saved, pretty).expect("plain data always has a RON form") + "\n"
         };
         Some(written(false)).filter(plain).unwrap_or_else(|| written(true))
     }

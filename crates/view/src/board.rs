@@ -196,9 +196,10 @@ impl Scene<'_> {
             }
             Look::Squares if painted => {
                 let at_least = |width: usize, height| (width.max(inner + 2), height);
-                (vec![at_least(7, 3), at_least(4 + inner % 2, 2), at_least(3, 1), (inner + 1, 1)], 2)
+                let large = [at_least(11, 5), at_least(9, 4), at_least(7, 3)];
+                ([&large[..], &[at_least(4 + inner % 2, 2), at_least(3, 1), (inner + 1, 1)]].concat(), 4)
             }
-            Look::Squares => (vec![(inner + 3, 2), (inner + 1, 1)], 1),
+            Look::Squares => (vec![(inner + 7, 4), (inner + 5, 3), (inner + 3, 2), (inner + 1, 1)], 3),
             Look::Hexagons => {
                 let least = (inner + 1).next_multiple_of(2);
                 (vec![(least + 2, 2), (least + 2, 1), (least, 1)], 2)
@@ -208,13 +209,16 @@ impl Scene<'_> {
                 (vec![(least + 4, 4), (least + 3, 3), (least, 2), (inner + 2, 2), (least, 1), (inner + 1, 1)], 2)
             }
             Look::Discs => (vec![(7, 3), (5, 2), (4, 2), (3, 1)], 2),
-            Look::Piles => (vec![(7, 13), (5, 11), (5, 9), (4, 9), (4, 7), (3, 7)], 4),
-            Look::Track if self.counts_only() => (vec![(9, 3), (7, 3), (inner + 4, 2), (inner + 3, 2)], 2),
+            Look::Piles => (vec![(9, 18), (7, 13), (5, 11), (5, 9), (4, 9), (4, 7), (3, 7)], 5),
+            Look::Track if self.counts_only() => (vec![(13, 5), (9, 3), (7, 3), (inner + 4, 2), (inner + 3, 2)], 3),
             Look::Track => {
                 let label = self.label_width();
                 let (flat, tall) = ((label + inner.min(2) + 1).max(5), label.max(inner).max(CROWD) + 1);
                 let snug = if painted { tall - 1 } else { tall };
-                (vec![(tall + 2, 3), (tall, 2), (snug, 2), (flat, 1), (tall, 1), (tall - 1, 1)], 3)
+                // A long name is cut short before a cell gives up its second line.
+                let least = inner.max(CROWD) + usize::from(!painted);
+                let large = [(tall + 6, 5), (tall + 4, 4), (tall + 2, 3), (tall, 2), (snug, 2), (least, 2)];
+                ([&large[..], &[(flat, 1), (tall, 1), (tall - 1, 1)]].concat(), large.len())
             }
         }
     }

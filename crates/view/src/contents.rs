@@ -105,7 +105,14 @@ impl Scene<'_> {
     }
 
     pub(crate) fn zone_symbol(&self, place: PlaceId) -> Option<String> {
+        if self.finish.contains(place) {
+            return Some(self.finish_symbol().into());
+        }
         symbols::of_drawing(&self.rules.board.drawings[self.zone(place)?], self.style.unicode)
+    }
+
+    pub(crate) fn finish_symbol(&self) -> &'static str {
+        self.pick("#", "⚑")
     }
 
     /// A place's name, cut short in a way that keeps its number: `home2` becomes `h2`.

@@ -20,7 +20,7 @@ mod text;
 pub use board::{Patch, Picture, Room};
 pub use layout::Layout;
 pub use rulebook::Rulebook;
-pub use scene::{Accent, Scene};
+pub use scene::{Accent, Remarks, Scene};
 pub use sheet::{Scored, Sheet};
 pub use text::{Line, Paint, Span, printable, wrap};
 

@@ -64,7 +64,18 @@ impl Scene<'_> {
             if let Some(piece) = self.typical_piece(player).filter(|_| with_signs) {
                 flow.add(" ", self.chip(self.symbol(piece)));
             }
+            let remarks = self.remarks.get(player.index()).cloned().unwrap_or_default();
+            if with_signs && !remarks.who.is_empty() {
+                flow.add(" ", Line::new(&remarks.who, Paint::ink(palette::MARGIN)));
+            }
+            if let Some((face, is_short)) = &remarks.clock {
+                flow.add("  ", Line::new(face, Paint { ink: is_short.then_some(palette::CHECK), ..Paint::BOLD }));
+            }
             self.describe_player(&mut flow, player);
+            if let Some(pips) = remarks.pips {
+                flow.add("  ", Line::plain("pips ").with(&pips.to_string(), Paint::BOLD));
+            }
+            self.list_captured(&mut flow, remarks.captured, with_signs);
             flow.lines.pop_if(|line| !with_signs && *line == heading);
         }
         let mut counters = self.counters_shown(Scope::Game, 0).into_iter();
@@ -111,6 +122,20 @@ impl Scene<'_> {
         }
         if self.position.lost.contains(&player) {
             flow.add("  ", Line::plain("out"));
+        }
+    }
+
+    fn list_captured(&self, flow: &mut Flow, mut captured: Vec<Piece>, with_signs: bool) {
+        captured.sort_unstable();
+        for (index, alike) in captured.chunk_by(Piece::eq).enumerate() {
+            let name = || Line::plain(&spoken(&self.rules.kinds[alike[0].kind.index()].name));
+            let times =
+                if alike.len() > 1 { format!("{}{}", self.pick("*", "×"), alike.len()) } else { String::new() };
+            let item = if with_signs { self.chip(self.symbol(alike[0])) } else { name() }.with(&times, Paint::PLAIN);
+            match index {
+                0 => flow.add("  ", Line::new("took ", Paint::ink(palette::MARGIN)).then(item)),
+                _ => flow.add(" ", item),
+            };
         }
     }
 
@@ -197,6 +222,11 @@ impl Scene<'_> {
                 let [from, to] = [jump.from, jump.to].map(|place| self.rules.board.name(place));
                 flow.add_words(&[from, self.pick(">", "→"), to].concat());
             }
+        }
+        if !self.finish.is_empty() {
+            let key = Line::new(self.finish_symbol(), Paint::ink(palette::LABEL));
+            flow.start(Line::plain("  ").then(if self.style.colour { key.on(palette::FINISH) } else { key }));
+            flow.add_words("finish");
         }
         flow.lines
     }

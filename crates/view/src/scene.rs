@@ -1,8 +1,9 @@
 //! A position on its layout, with what a player's attention should go to.
 
-use houserules_engine::Position;
 use houserules_engine::physics::SHIFTS_PER_SQUARE;
-use houserules_rules::{Counter, KindId, Num, PlaceId, PlayerId, Rules, Slot};
+use houserules_engine::{Piece, Position};
+use houserules_rules::{Counter, KindId, Num, PlaceId, Places, PlayerId, Rules, Slot};
+use serde::{Deserialize, Serialize};
 
 use crate::marked::Marked;
 use crate::{Layout, Line, Room, Style};
@@ -10,13 +11,27 @@ use crate::{Layout, Line, Room, Style};
 pub(crate) const TEXT_WIDTH: usize = 78;
 
 /// Why a place stands out. Of several, the last in this order shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Accent {
     LastMove,
+    /// The piece here has been captured, and stays until the turn ends.
+    Jumped,
+    Check,
     /// The piece here has a capture that must be made.
     Compulsory,
     Target,
     Chosen,
+}
+
+/// What is said beside a player's name that no position holds.
+#[derive(Clone, Debug, Default)]
+pub struct Remarks {
+    /// Like `you`. It may be empty.
+    pub who: String,
+    /// With whether time is short.
+    pub clock: Option<(String, bool)>,
+    pub pips: Option<i32>,
+    pub captured: Vec<Piece>,
 }
 
 pub struct Scene<'a> {
@@ -39,6 +54,10 @@ pub struct Scene<'a> {
     pub held: Option<(PlaceId, KindId)>,
     /// If there are any, a track shows these in place of its own names.
     pub labels: Vec<(PlaceId, String)>,
+    /// The places that end a race.
+    pub finish: Places,
+    /// For each player, or for none.
+    pub remarks: Vec<Remarks>,
 }
 
 impl<'a> Scene<'a> {
@@ -59,6 +78,8 @@ impl<'a> Scene<'a> {
             decider: position.mover,
             held: None,
             labels: Vec::new(),
+            finish: Places::NONE,
+            remarks: Vec::new(),
         }
     }
 

@@ -1,7 +1,10 @@
 //! The score sheet.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Line, Paint, Style, palette, printable};
 
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sheet {
     pub names: Vec<String>,
     /// For each round, what each player scored in it. `None` until they have had their turn.
@@ -9,7 +12,7 @@ pub struct Sheet {
     pub totals: Vec<i32>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scored {
     pub points: i32,
     /// What they were scored for. It may be empty.
@@ -29,7 +32,7 @@ impl Sheet {
 
     fn table(&self, rounds: usize, style: Style, with_reasons: bool) -> Vec<Line> {
         let cell = |scored: &Option<Scored>| match scored {
-            Some(Scored { points: 0, .. }) => ("-".to_owned(), String::new()),
+            Some(Scored { points: 0, reason }) if reason.is_empty() => ("-".to_owned(), String::new()),
             Some(Scored { points, reason }) => {
                 (points.to_string(), if with_reasons { reason.clone() } else { String::new() })
             }

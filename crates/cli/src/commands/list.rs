@@ -1,3 +1,4 @@
+use houserules_records::Format;
 use houserules_rules::{OptionRange, OptionValue, Rules};
 use serde_json::json;
 
@@ -8,6 +9,9 @@ use crate::{load, output};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  houserules list")]
 pub struct Args {
+    /// Show the other names that each game answers to, in place of what it is about
+    #[arg(long, conflicts_with = "json")]
+    names: bool,
     /// Print JSON, with other names and options
     #[arg(long)]
     json: bool,
@@ -41,9 +45,16 @@ pub fn run(args: &Args) -> Result {
     let row = |(file, rules): (&houserules_games::File, Rules)| {
         let (fewest, most) = player_range(&rules);
         let players = if fewest == most { most.to_string() } else { format!("{fewest}-{most}") };
-        vec![file.id.to_owned(), rules.title, players, rules.about]
+        let about = if args.names { spoken_names(&rules).join("; ") } else { rules.about };
+        vec![file.id.to_owned(), rules.title, players, about]
     };
     output::say(output::table(&games.map(row).collect::<Vec<_>>(), &[]))
+}
+
+/// The other names, but for those by which a record's tags know the game.
+fn spoken_names(rules: &Rules) -> Vec<String> {
+    let is_tag = |name: &&String| Format::ALL.iter().any(|format| name.starts_with(&format!("{} ", format.game_tag())));
+    rules.other_names.iter().filter(|name| !is_tag(name)).cloned().collect()
 }
 
 fn player_range(rules: &Rules) -> (i32, i32) {

@@ -1,24 +1,24 @@
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Parser;
-use houserules_analysis::Strategy;
 use houserules_check::Program;
 use houserules_engine::Rng;
-use houserules_records::SavedGame;
+use houserules_records::{SavedGame, changed_options};
 use houserules_rules::Rules;
+use houserules_table::{Seat, Setup, Table, Terms, TimeControl};
 use houserules_view::Style;
 
 use crate::failure::{Failure, Result};
-use crate::flags::{self, Seat, Settings, StartFlags};
+use crate::flags::{self, Settings, StartFlags};
 use crate::play::catalogue::{self, Pick};
-use crate::play::plain::{self, Voice};
+use crate::play::memory::Memory;
 use crate::play::saves::{Keeper, SaveFile, unfinished};
-use crate::play::session::Session;
-use crate::play::table::{Table, Terms};
-use crate::play::{screen, signals};
-use crate::{files, load, output};
+use crate::play::session::{Leaving, Session};
+use crate::play::{json, plain, screen, signals};
+use crate::{files, load, output, report};
 
 /// Play a game, against people or the computer
 #[derive(Parser)]
@@ -33,12 +33,18 @@ pub struct Args {
     players: Vec<Seat>,
     #[command(flatten)]
     start: StartFlags,
-    /// Write the game to this file after every move
+    /// Write the game to this file after every move; a name in .pgn or .pdn gets that format
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Go on with a saved game; with no file, with the latest that was left unfinished
     #[arg(long, value_name = "FILE", conflicts_with_all = ["set", "position", "after"])]
     resume: Option<Option<PathBuf>>,
+    /// Go on under the rule file as it is now, if that has been edited since the game was saved
+    #[arg(long)]
+    new_rules: bool,
+    /// Give each player so many minutes, and so many more seconds for each turn
+    #[arg(long, value_name = "5+3")]
+    clock: Option<TimeControl>,
     /// Ask what real dice show, for every player
     #[arg(long)]
     real_dice: bool,
@@ -65,23 +71,28 @@ impl Default for Args {
     }
 }
 
+/// A table that is ready, with the file that it came from and anything that the players should know first.
+struct Opened {
+    table: Table,
+    file: Option<SaveFile>,
+    remark: Option<String>,
+}
+
 pub fn run(args: &Args) -> Result {
     signals::survive_size_limit();
-    let style = args.full_screen();
-    let (table, resumed) = match args.pick(style)? {
-        Some(Pick::New(name)) => (args.begin(&name)?, None),
-        Some(Pick::Unfinished(path)) => args.resume(&path).map(|(table, file)| (table, Some(file)))?,
-        None => return Ok(()),
-    };
-    let mut session = Session::new(table, Keeper::new(resumed, args.save.as_deref())?);
-    let played = match style {
-        Some(style) => screen::run(&mut session, style),
-        None if args.json => plain::run(&mut session, Voice::Json),
-        None => plain::run(&mut session, if args.no_board { Voice::Spoken } else { Voice::Drawn }),
-    };
-    let sound = flags::sound(session.table.game());
-    session.close().into_iter().for_each(output::note);
-    played.and(sound)
+    let (mut opened, mut save) = (args.open_named()?, args.save.as_deref());
+    // What the command line says of the start and of the file is meant for the first game.
+    let later = Args { plain: args.plain, no_board: args.no_board, ascii: args.ascii, ..Args::default() };
+    let mut flags = args;
+    loop {
+        let Some(ready) = opened.take().map_or_else(|| flags.open_from_list(), |it| Ok(Some(it)))? else {
+            return Ok(());
+        };
+        if flags.sit(ready, save.take())? == Leaving::Quit {
+            return Ok(());
+        }
+        flags = &later;
+    }
 }
 
 impl Args {
@@ -92,76 +103,177 @@ impl Args {
         (is_able && !self.plain && !self.no_board && !self.json).then_some(style)
     }
 
-    fn pick(&self, style: Option<Style>) -> Result<Option<Pick>> {
-        let latest = match (&self.resume, &self.game, style) {
-            (Some(Some(path)), ..) => Some(path.clone()),
-            (Some(None), Some(name), _) => unfinished::latest_of(&*load::rules(&load::program(name)?, &[])?),
-            (Some(None), None, _) => unfinished::all().into_iter().next(),
-            (None, Some(name), _) if name.to_lowercase().ends_with(".ron") && self.is_plain_start() => {
-                Some(name.into())
+    fn sit(&self, Opened { table, file, mut remark }: Opened, save: Option<&Path>) -> Result<Leaving> {
+        let keeper = Keeper::new(file, save, &table)?;
+        let (mut session, style) = (Session::new(table, keeper), self.full_screen());
+        remark.take_if(|_| style.is_none()).into_iter().for_each(output::note);
+        let played = match style {
+            Some(style) => screen::run(&mut session, style, remark),
+            None if self.json => json::run(&mut session).map(|()| Leaving::Quit),
+            None => plain::run(&mut session, !self.no_board),
+        };
+        let sound = session.table.fault().map_or(Ok(()), |fault| Err(report::fault(session.table.rules(), fault)));
+        session.close().into_iter().for_each(output::note);
+        played.and_then(|leaving| sound.map(|()| leaving))
+    }
+
+    /// `None` if the command line names no game.
+    fn open_named(&self) -> Result<Option<Opened>> {
+        let latest = match (&self.resume, &self.game) {
+            (Some(Some(path)), _) => Some(path.clone()),
+            (Some(None), Some(name)) => unfinished::latest_of(&*load::rules(&load::program(name)?, &[])?),
+            (Some(None), None) => unfinished::all().into_iter().next(),
+            (None, Some(name)) if name.to_lowercase().ends_with(".ron") && self.is_plain_start() => Some(name.into()),
+            (None, Some(name)) => {
+                let rules = load::rules_for_seats(name, &self.settings.set, self.players.len())?;
+                let seats = (0..rules.players.len()).map(Seat::usual).collect();
+                let terms = self.terms(&rules, Terms { seats, seed: fresh_seed(), ..Terms::default() })?;
+                let remark = self.full_screen().and_then(|_| load::namesake(name));
+                return Ok(Some(Opened { remark, ..self.begin(&rules, terms)? }));
             }
-            (None, Some(name), _) => return Ok(Some(Pick::New(name.clone()))),
-            (None, None, _) if self.json => return Err(Failure::usage("`--json` needs a game, or `--resume`")),
-            (None, None, Some(style)) => return screen::choose(&catalogue::offers(), style),
-            (None, None, None) => return catalogue::ask(&catalogue::offers()),
+            (None, None) if self.json => return Err(Failure::usage("`--json` needs a game, or `--resume`")),
+            (None, None) => return Ok(None),
         };
         let none =
             || Failure::with_help("there is no unfinished game to go on with", "`--resume FILE` opens a saved one");
-        latest.map(|path| Some(Pick::Unfinished(path))).ok_or_else(none)
+        self.resume(&latest.ok_or_else(none)?).map(Some)
+    }
+
+    /// `None` if the players leave.
+    fn open_from_list(&self) -> Result<Option<Opened>> {
+        let (offers, style) = (catalogue::offers(), self.full_screen());
+        loop {
+            let pick = style.map_or_else(|| catalogue::ask(&offers), |style| screen::choose(&offers, style))?;
+            let name = match pick {
+                Some(Pick::New(name)) => name,
+                Some(Pick::Unfinished(path)) => return self.resume(&path).map(Some),
+                None => return Ok(None),
+            };
+            let is_asked = io::stdin().is_terminal();
+            let mut setup = self.setup(&name, is_asked)?;
+            let leaving = match style {
+                Some(style) => screen::set_up(&mut setup, style)?,
+                None => (is_asked && !plain::set_up(&mut setup)?).then_some(Leaving::Quit),
+            };
+            match leaving {
+                Some(Leaving::Quit) => return Ok(None),
+                Some(Leaving::ToList) => continue,
+                None if is_asked => Memory::note_choices(&name, setup.choices()),
+                None => {}
+            }
+            let terms = self.with_manners(setup.terms(self.start.seed.unwrap_or_else(fresh_seed)));
+            return self.begin(setup.rules(), terms).map(Some);
+        }
+    }
+
+    /// The flags come first, and then what was chosen the last time.
+    fn setup(&self, name: &str, recalls: bool) -> Result<Setup> {
+        let rules = load::rules_for_seats(name, &self.settings.set, self.players.len())?;
+        let mut choices = recalls.then(|| Memory::read().choices.remove(name)).flatten().unwrap_or_default();
+        choices.options.extend(changed_options(&rules));
+        if !self.players.is_empty() {
+            choices.seats = flags::fill_seats(&rules, &self.players)?;
+        }
+        choices.clock = self.clock.or(choices.clock);
+        choices.real_dice |= self.real_dice;
+        choices.touch_move |= self.touch_move;
+        Setup::new(load::program(name)?, choices).ok_or_else(|| Failure::input(format!("`{name}` cannot be played")))
     }
 
     fn is_plain_start(&self) -> bool {
         self.settings.set.is_empty() && self.start.position.is_none() && self.start.after.is_none()
     }
 
-    fn begin(&self, name: &str) -> Result<Table> {
-        let rules = load::rules_for_seats(name, &self.settings.set, self.players.len())?;
-        let terms = self.terms(&rules, &[], None)?;
-        let start = self.start.apply(self.start.engine.game(&rules)?.as_mut(), &mut Rng::new(terms.seed))?;
-        let mut game = self.start.engine.game(&rules)?;
+    fn begin(&self, rules: &Arc<Rules>, terms: Terms) -> Result<Opened> {
+        let start = self.start.apply(self.start.engine.game(rules)?.as_mut(), &mut Rng::new(terms.seed))?;
+        let mut game = self.start.engine.game(rules)?;
         if let Some(position) = &start.position {
             game.load(position).map_err(Failure::input)?;
         }
-        let mut table = Table::new(game, start.position, terms);
-        table.catch_up(&start.actions);
-        Ok(table)
+        Ok(Opened { table: Table::new(game, start.position, &start.actions, terms), file: None, remark: None })
     }
 
-    fn resume(&self, path: &Path) -> Result<(Table, SaveFile)> {
+    fn resume(&self, path: &Path) -> Result<Opened> {
         let (file, saved) = SaveFile::open(path)?;
-        if let (Some(name), Some(Some(_))) = (&self.game, &self.resume) {
+        let named = self.game.as_deref().filter(|_| self.resume.is_some());
+        if let (Some(name), Some(Some(_))) = (named, &self.resume) {
             same_game(name, &saved, path)?;
         }
         let damaged =
             |cause: &str| Failure::input(format!("cannot resume `{}`: it is damaged: {cause}", path.display()));
         let rules = load::rules(&Program::from_sources(saved.sources()), &saved.settings())
             .map_err(|_| damaged("the rules in it have mistakes"))?;
-        let seats = saved.players.iter().map(|word| word.parse()).collect::<std::result::Result<Vec<Seat>, _>>();
-        let seats = seats.map_err(damaged)?;
-        if !seats.is_empty() && seats.len() != rules.players.len() {
-            return Err(damaged("it does not seat as many players as the game has"));
+        let terms = self.terms(&rules, Terms::of_saved(&saved, &rules, fresh_seed()).map_err(|it| damaged(&it))?)?;
+        let table = Table::from_saved(self.start.engine.game(&rules)?, &saved, terms).map_err(|it| damaged(&it))?;
+        let mut opened = Opened { table, file: Some(file), remark: None };
+        if let Some(program) = edited(named, &saved).filter(|_| opened.table.ending().is_none()) {
+            self.weigh_edit(&mut opened, &program, &saved);
         }
-        let mut terms = self.terms(&rules, &seats, saved.seed)?;
-        terms.real_dice |= saved.real_dice;
-        terms.touch_move |= saved.touch_move;
-        let table =
-            Table::from_saved(self.start.engine.game(&rules)?, &saved, terms).map_err(|cause| damaged(&cause))?;
-        file.sweep();
-        Ok((table, file))
+        Ok(opened)
     }
 
-    /// The flags come first, and then what was saved.
-    fn terms(&self, rules: &Rules, saved_seats: &[Seat], saved_seed: Option<u64>) -> Result<Terms> {
-        let mut usual = vec![Seat::Computer(Strategy::Bot(houserules_bots::DEFAULT_LEVEL)); rules.players.len()];
-        usual[0] = Seat::Human;
-        let seats = [&self.players, saved_seats].into_iter().find(|seats| !seats.is_empty()).unwrap_or(&usual);
-        Ok(Terms {
-            seats: flags::fill_seats(rules, seats)?,
-            seed: self.start.seed.or(saved_seed).unwrap_or_else(|| RandomState::new().hash_one(())),
-            real_dice: self.real_dice,
-            touch_move: self.touch_move,
-        })
+    /// Says that the rule file has changed since the game was saved, and offers the new rules if they fit.
+    fn weigh_edit(&self, opened: &mut Opened, program: &Program, saved: &SavedGame) {
+        let under_new_rules = || {
+            let has_mistakes = |_| "it has mistakes".to_owned();
+            // An option that was left alone takes its new default.
+            let (known, mut chosen) =
+                (program.resolve(&[]).map_err(has_mistakes)?, changed_options(opened.table.rules()));
+            chosen.retain(|(name, _)| known.options.iter().any(|option| option.name == *name));
+            let rules = Arc::new(program.resolve(&chosen).map_err(has_mistakes)?);
+            let game = self.start.engine.game(&rules).map_err(|_| "this engine cannot run it")?;
+            Table::from_saved(game, saved, opened.table.terms().clone())
+        };
+        let name = &program.sources()[0].name;
+        let stays = format!("`{name}` has been edited since this game was saved, and the game keeps its old rules");
+        match under_new_rules() {
+            Ok(table) if self.new_rules => {
+                (opened.table, opened.remark) = (table, Some(format!("The game goes on under `{name}` as it is now.")));
+            }
+            Ok(_) if self.json || !opened.table.terms().seats.contains(&Seat::Human) => {
+                opened.remark = Some(format!("{stays}. `--new-rules` takes the new ones."));
+            }
+            Ok(table) => opened.table.offer_rules(table),
+            Err(cause) => {
+                let cause = cause.lines().next().unwrap_or_default();
+                opened.remark = Some(format!("{stays}. The new ones do not fit: {cause}."));
+            }
+        }
     }
+
+    /// The flags come first, and then what was saved or is usual.
+    fn terms(&self, rules: &Rules, usual: Terms) -> Result<Terms> {
+        Ok(self.with_manners(Terms {
+            seats: if self.players.is_empty() { usual.seats } else { flags::fill_seats(rules, &self.players)? },
+            seed: self.start.seed.unwrap_or(usual.seed),
+            real_dice: self.real_dice || usual.real_dice,
+            touch_move: self.touch_move || usual.touch_move,
+            clock: self.clock.or(usual.clock),
+            ..usual
+        }))
+    }
+
+    fn with_manners(&self, terms: Terms) -> Terms {
+        Terms { plays_forced: self.full_screen().is_some(), for_program: self.json, ..terms }
+    }
+}
+
+fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(())
+}
+
+/// The user's rule file as it is now, if it or another of theirs differs from what a game was saved with.
+fn edited(named: Option<&str>, saved: &SavedGame) -> Option<Program> {
+    let kept = saved.sources();
+    let own = kept.first().filter(|source| !source.built_in)?;
+    let program = match named {
+        Some(name) => load::program(name).ok()?,
+        None => files::read_program(Path::new(&own.name)).ok()?,
+    };
+    let texts = |sources: &[houserules_rules::Source]| -> Vec<String> {
+        sources.iter().filter(|source| !source.built_in).map(|source| source.text.replace("\r\n", "\n")).collect()
+    };
+    (texts(program.sources()) != texts(&kept)).then_some(program)
 }
 
 /// Refuses a save of another game than the one named. A rule file may have been edited or moved since.

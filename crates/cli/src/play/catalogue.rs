@@ -4,13 +4,16 @@ use std::path::{Path, PathBuf};
 
 use houserules_analysis::counted;
 
+use super::memory::Memory;
 use super::prompt::Prompt;
 use super::saves::{SaveFile, unfinished};
 use crate::failure::Result;
-use crate::{files, load, output};
+use crate::{draft, files, load, output};
 
-/// So many unfinished games are offered.
+/// So many unfinished games, and so many saved ones, are offered unasked. A search finds the rest.
 const RECENT: usize = 3;
+/// No more files of the working folder are looked into.
+const MOST_SAVES: usize = 200;
 
 #[derive(Clone)]
 pub enum Pick {
@@ -26,16 +29,44 @@ pub struct Offer {
     pub title: String,
     pub about: String,
     pub other_names: Vec<String>,
+    is_offered_unasked: bool,
 }
 
-/// The latest unfinished games, the rule files of the working folder, and the built-in games.
+/// The saved games of the working folder and those saved elsewhere, the latest first.
+fn saved_games() -> Vec<PathBuf> {
+    let mut paths = files::beside(Path::new("any"));
+    paths.retain(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron")));
+    paths.truncate(MOST_SAVES);
+    let here: Vec<PathBuf> = paths.iter().map(|path| draft::real(path)).collect();
+    paths.extend(Memory::read().saves.into_iter().filter(|path| !here.contains(path)));
+    paths.sort_by_cached_key(|path| std::cmp::Reverse(path.metadata().and_then(|file| file.modified()).ok()));
+    paths
+}
+
+fn resumable(paths: Vec<PathBuf>, group: &str, id: impl Fn(&Path) -> Option<String>) -> Vec<Offer> {
+    let opened = paths.into_iter().filter_map(|path| Some((id(&path)?, SaveFile::open(&path).ok()?.1, path)));
+    let offer = |(index, (id, saved, path)): (usize, (String, houserules_records::SavedGame, PathBuf))| Offer {
+        about: format!("Open the game of {} after {}.", saved.players.join(", "), counted(saved.moves.len(), "move")),
+        pick: Pick::Unfinished(path),
+        id,
+        group: group.to_owned(),
+        other_names: saved
+            .sources()
+            .first()
+            .filter(|source| source.built_in)
+            .map(load::other_names)
+            .unwrap_or_default(),
+        title: saved.title,
+        is_offered_unasked: index < RECENT,
+    };
+    opened.enumerate().map(offer).collect()
+}
+
+/// The unfinished and the saved games, the rule files of the working folder, and the built-in games.
 pub fn offers() -> Vec<Offer> {
-    let resumable = unfinished::all().into_iter().filter_map(|path| {
-        let (_, saved) = SaveFile::open(&path).ok()?;
-        let (id, group) = (format!("resume {}", unfinished::stem_of(&path)?), "unfinished".to_owned());
-        let about = format!("Go on with the game that was left after {}.", counted(saved.moves.len(), "move"));
-        Some(Offer { pick: Pick::Unfinished(path), id, group, title: saved.title, about, other_names: Vec::new() })
-    });
+    let left =
+        resumable(unfinished::all(), "unfinished", |path| Some(format!("resume {}", unfinished::stem_of(path)?)));
+    let saved = resumable(saved_games(), "saved", |path| Some(path.file_name()?.to_string_lossy().into_owned()));
     let new = |id: String, group: &str, rules: houserules_rules::Rules| Offer {
         pick: Pick::New(id.clone()),
         id,
@@ -43,6 +74,7 @@ pub fn offers() -> Vec<Offer> {
         title: rules.title,
         about: rules.about,
         other_names: rules.other_names,
+        is_offered_unasked: true,
     };
     let own = files::beside(Path::new("any")).into_iter().filter(|path| files::game_stem(path).is_some());
     let own = own.filter_map(|path| {
@@ -50,7 +82,7 @@ pub fn offers() -> Vec<Offer> {
         Some(new(path.display().to_string(), "this folder", program.resolve(&[]).ok()?))
     });
     let built_in = load::built_in_games().map(|(file, rules)| new(file.id.to_owned(), file.folder, rules));
-    resumable.take(RECENT).chain(own).chain(built_in).collect()
+    left.into_iter().chain(saved).chain(own).chain(built_in).collect()
 }
 
 /// The offers that hold every word of a query: first one of that very name, then those with the words in a name.
@@ -60,7 +92,11 @@ pub fn search<'a>(offers: &'a [Offer], query: &str) -> Vec<&'a Offer> {
         let names: Vec<String> = offer.names().map(|name| name.to_lowercase()).collect();
         let holds = |text: &str| query.split_whitespace().all(|word| text.contains(word));
         let all = format!("{} {} {}", names.join(" "), offer.group, offer.about.to_lowercase());
-        [names.contains(&query), holds(&names.join(" ")), holds(&all)].iter().position(|&fits| fits)
+        // A game's own name starts a new game, however many of it are saved.
+        let is_exact = names.contains(&query) && (matches!(offer.pick, Pick::New(_)) || names[0] == query);
+        let rank = [is_exact, holds(&names.join(" ")), holds(&all)].iter().position(|&fits| fits)?;
+        let is_saved = !query.is_empty() && matches!(offer.pick, Pick::Unfinished(_));
+        (offer.is_offered_unasked || !query.is_empty()).then_some((rank, is_saved))
     };
     let mut found: Vec<_> = offers.iter().filter_map(|offer| Some((rank(offer)?, offer))).collect();
     found.sort_by_key(|&(rank, _)| rank);

@@ -1,12 +1,12 @@
-//! Playing at a terminal. A [`table::Table`] is the game and a [`session::Session`] adds its files, its clock and the
-//! commands. [`plain`] and [`screen`] are its two faces.
+//! Playing at a terminal. The sitting itself is a [`houserules_table::Table`], to which a [`session::Session`] adds files
+//! and the time. [`plain`], [`json`] and [`screen`] are its three clients.
 
 pub mod catalogue;
-mod command;
+pub mod json;
+pub mod memory;
 pub mod plain;
 mod prompt;
 pub mod saves;
 pub mod screen;
 pub mod session;
 pub mod signals;
-pub mod table;

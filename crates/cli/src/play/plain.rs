@@ -3,252 +3,223 @@
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 
-use houserules_analysis::scores;
-use houserules_engine::{Action, Next};
-use houserules_view::{Scene, Style};
-use serde_json::{Map, json};
+use houserules_table::{Event, Proposal, Reply, Request, Service, Setup, View, Wait, wording};
+use houserules_view::Style;
 
-use super::command;
-use super::prompt::Prompt;
-use super::session::{Reply, Session};
-use super::table::Wait;
+use super::prompt::{Line, Prompt};
+use super::session::{Heard, Leaving, Session};
 use crate::failure::Result;
 use crate::output;
 
 /// The rounds of the score sheet that are shown unasked during play.
 const RECENT_ROUNDS: usize = 12;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Voice {
-    /// Words and drawings.
-    Drawn,
-    /// Words only, for a screen reader.
-    Spoken,
-    /// One object a line, for a program.
-    Json,
-}
-
 struct Plain<'a> {
     session: &'a mut Session,
-    voice: Voice,
+    /// False for a screen reader.
+    draws: bool,
     prompt: Prompt,
     /// The rest of a line with several moves.
     pending: VecDeque<String>,
-    /// How many entries of the log have been told.
-    told: usize,
     /// The revision of the table that was last shown.
     shown: Option<u64>,
+    leaving: Option<Leaving>,
 }
 
-/// Plays until the game or the input ends.
-pub fn run(session: &mut Session, voice: Voice) -> Result {
-    let told = session.table.log().iter().filter(|entry| entry.closed).count();
-    let prompt = Prompt::new(voice != Voice::Json);
-    let mut plain = Plain { session, voice, prompt, pending: VecDeque::new(), told, shown: None };
+/// Plays until the input ends or the players leave. A pipe leaves when the game is over.
+pub fn run(session: &mut Session, draws: bool) -> Result<Leaving> {
+    let prompt = Prompt::new(true);
+    let mut plain = Plain { session, draws, prompt, pending: VecDeque::new(), shown: None, leaving: None };
     plain.greet()?;
-    while plain.step()? {}
-    Ok(())
+    loop {
+        if let Some(leaving) = plain.leaving {
+            return Ok(leaving);
+        }
+        plain.step()?;
+    }
+}
+
+/// Lets the players change how a game is set up. False if they leave.
+pub fn set_up(setup: &mut Setup) -> Result<bool> {
+    let mut prompt = Prompt::new(true);
+    loop {
+        let rows = setup.rows().into_iter().zip(1..);
+        let rows: Vec<_> =
+            rows.map(|(row, number)| vec![format!("{number}"), row.label, row.value, row.about]).collect();
+        output::say(output::table(&rows, &[0]))?;
+        output::say("Enter starts the game. To change something, type its number and the new value.")?;
+        let Some(line) = prompt.read("setup> ", Vec::new)?.filter(|line| line.trim() != "quit") else {
+            return Ok(false);
+        };
+        let (number, value) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+        match number.parse::<usize>().ok().and_then(|number| number.checked_sub(1)) {
+            None if number.is_empty() => return Ok(true),
+            Some(row) if value.is_empty() => setup.turn(row, true),
+            Some(row) => setup.set(row, value).or_else(|cause| output::say(format!("That cannot be: {cause}.")))?,
+            None => {}
+        }
+    }
 }
 
 impl Plain<'_> {
     fn greet(&mut self) -> Result {
-        let (table, seats) = (&self.session.table, self.session.table.terms().seat_words());
-        let seats = table.rules().players.iter().map(|player| player.name.clone()).zip(seats);
-        if self.voice == Voice::Json {
-            let players: Map<_, _> = seats.map(|(name, seat)| (name, seat.into())).collect();
-            return output::json(&json!({ "event": "start", "title": table.rules().title, "players": players }));
+        let (view, table) = (self.session.view(), &self.session.table);
+        let seats = wording::seating(view.sitters.iter().map(|sitter| (&sitter.name, sitter.seat)));
+        output::say(format!("{}: {seats}.", table.rules().title))?;
+        if let Some((latest, false)) = &view.latest {
+            output::say(format!("The latest move: {}", latest.sentence()))?;
         }
-        let seats: Vec<String> = seats.map(|(name, seat)| format!("{name} is {seat}")).collect();
-        output::say(format!("{}: {}.", table.rules().title, seats.join(", ")))?;
-        if let Some(latest) = table.log().last().filter(|entry| entry.closed && !entry.unseen) {
-            output::say(format!("The latest move: {}", latest.story(table.rules())))?;
-        }
-        if table.people().next().is_some() && table.wait() != Wait::Nobody {
+        if view.controls.iter().any(|control| control == "resign") {
             output::say("Type a move, or `help`.")?;
         }
         Ok(())
     }
 
-    /// False once there is nothing more to do.
-    fn step(&mut self) -> Result<bool> {
-        self.catch_up()?;
-        match self.session.table.wait() {
-            Wait::Computer(_) => {
-                let found = self.session.table.errand()();
-                self.session.table.play_found(&found);
-                Ok(true)
+    fn step(&mut self) -> Result {
+        let heard = self.session.tick();
+        self.tell(heard)?;
+        if let Some(heard) = self.session.run_errand() {
+            return self.tell(heard);
+        }
+        let view = self.session.view();
+        if view.wait == Wait::Look && view.question.is_none() {
+            return self.look(&view);
+        }
+        let is_new = self.shown != Some(view.revision) && view.question.is_none();
+        if is_new && (self.pending.is_empty() || view.wait == Wait::Nobody) {
+            self.shown = Some(view.revision);
+            self.show(&view)?;
+        }
+        match self.pending.pop_front() {
+            Some(line) if view.question.as_ref().is_some_and(|it| it.proposal.answered_by(&line).is_none()) => {
+                self.pending.push_front(line);
+                self.leave_unanswered(&view)
             }
-            Wait::Look => self.look(),
-            Wait::Person(player) => self.ask(self.session.table.name(player).to_owned()),
-            Wait::Nobody => self.finish().map(|()| false),
+            Some(line) => self.ask(&Request::Typed(line)),
+            None => self.read(&view),
         }
     }
 
-    /// Saves, and only then tells the new moves: what has been told is never lost.
-    fn catch_up(&mut self) -> Result {
-        self.session.upkeep().into_iter().for_each(output::note);
-        let table = &self.session.table;
-        let closed = table.log().len() - usize::from(table.log().last().is_some_and(|entry| !entry.closed));
-        for entry in table.log()[self.told.min(closed)..closed].iter().filter(|entry| !entry.unseen) {
-            let story = entry.story(table.rules());
-            if self.voice == Voice::Json {
-                let player = table.name(entry.player);
-                output::json(&json!({ "event": "move", "player": player, "move": entry.text, "text": story }))?;
-            } else {
-                output::say(story)?;
+    fn read(&mut self, view: &View) -> Result {
+        let name = match view.wait {
+            _ if view.question.is_some() || self.session.asks_to_overwrite() => "answer",
+            Wait::Person(player) | Wait::Computer(player) => &view.sitters[player.index()].name,
+            _ if self.stays(view) => "rematch, review, back, games or quit",
+            _ => {
+                self.leaving = Some(Leaving::Quit);
+                return Ok(());
             }
+        };
+        let (question, table) = (output::clean(&format!("{name}> ")), &self.session.table);
+        match self.prompt.read_within(&question, table.completions(self.session.party), table.time_to_flag())? {
+            Line::Typed(line) => self.pending.extend(Request::split(&line)),
+            Line::TimeUp => {}
+            Line::End if view.question.is_some() && !io::stdin().is_terminal() => return self.leave_unanswered(view),
+            Line::End => self.leaving = Some(Leaving::Quit),
         }
-        self.told = closed;
         Ok(())
     }
 
-    fn ask(&mut self, name: String) -> Result<bool> {
-        if self.pending.is_empty() {
-            if self.shown.replace(self.session.table.revision()) != Some(self.session.table.revision()) {
-                self.show()?;
-                if self.voice != Voice::Json {
-                    output::say(self.question())?;
-                }
-            }
-            let question = output::clean(&format!("{}> ", if self.session.is_asking() { "answer" } else { &name }));
-            let Some(line) = self.prompt.read(&question, self.session.completions())? else { return Ok(false) };
-            self.pending.extend(Session::split(&line));
-            // Time may have been called while the player was thinking.
-            return Ok(true);
+    /// People at a terminal stay at the table when the game is over.
+    fn stays(&self, view: &View) -> bool {
+        let has_people = view.sitters.iter().any(|sitter| sitter.seat == houserules_table::Seat::Human);
+        has_people && view.ending.is_some() && io::stdin().is_terminal() && io::stdout().is_terminal()
+    }
+
+    /// A script that resigns means it, unless it goes on to say no.
+    fn leave_unanswered(&mut self, view: &View) -> Result {
+        let is_resigning = view.question.as_ref().is_some_and(|question| question.proposal == Proposal::Resign);
+        if is_resigning && !io::stdin().is_terminal() {
+            self.pending.clear();
+            return self.ask(&Request::Answer(true));
         }
-        let reply = self.session.answer(&self.pending.pop_front().unwrap_or_default());
-        self.catch_up()?;
-        match reply {
-            Reply::Done => {}
-            Reply::Quit => return Ok(false),
-            Reply::Board => self.shown = None,
-            Reply::Sheet => self.tell("reply", &self.session.sheet(usize::MAX))?,
-            Reply::Said(text) | Reply::Page(text) | Reply::Piece(_, text) => self.tell("reply", &text)?,
-            Reply::Refused(text) => {
+        self.ask(&Request::Cancel)
+    }
+
+    fn ask(&mut self, request: &Request) -> Result {
+        let heard = self.session.ask(request);
+        self.tell(heard)
+    }
+
+    fn tell(&mut self, heard: Vec<Heard>) -> Result {
+        for heard in heard {
+            if matches!(&heard, Heard::Refused(_))
+                || matches!(&heard, Heard::Table(it) if matches!(it.event, Event::Refused(_)))
+            {
                 self.pending.clear();
-                self.tell("refused", &text)?;
             }
-            Reply::Hint(errand) => {
-                let hint = self.session.table.word_hint(&errand());
-                self.tell("reply", &hint)?;
-            }
-            Reply::Help => {
-                let example = self.session.example().map(|text| format!(" such as `{text}`")).unwrap_or_default();
-                self.tell("reply", &format!("Type a move{example}, or one of these:\n{}", command::help()))?;
+            match heard {
+                Heard::Trouble(text) => output::note(text),
+                Heard::Said(text) | Heard::Refused(text) => output::say(text)?,
+                Heard::Table(notice) => match notice.event {
+                    Event::Wanted(Service::Quit) => self.leaving = Some(Leaving::Quit),
+                    Event::Wanted(Service::Games) => self.leaving = Some(Leaving::ToList),
+                    Event::Wanted(_) | Event::Ended(_) | Event::Reply(Reply::Browsed(_)) => self.shown = None,
+                    _ => output::say(notice.text)?,
+                },
             }
         }
-        Ok(true)
+        Ok(())
     }
 
-    fn tell(&self, event: &str, text: &str) -> Result {
-        if self.voice == Voice::Json {
-            output::json(&json!({ "event": event, "text": text }))
-        } else {
-            output::say(text)
+    /// The board, and what is to be done or how the game has ended.
+    fn show(&mut self, view: &View) -> Result {
+        let throws_off = view.turns.iter().all(|turn| turn.number.is_none())
+            && view.prompt.as_ref().is_some_and(|prompt| prompt.wants_dice)
+            && self.session.table.is_in_opening();
+        if !throws_off {
+            self.draw(view)?;
+        }
+        view.match_line().map_or(Ok(()), output::say)?;
+        match (&view.browsing, &view.ending, view.wait) {
+            (Some(browsing), ..) => output::say(browsing),
+            (None, Some(ending), _) => {
+                if let Some(sheet) = view.sheet.as_ref().filter(|_| self.session.layout.cells().is_empty()) {
+                    output::say(wording::sheet(sheet, usize::MAX) + "\n")?;
+                }
+                output::say(ending)?;
+                let is_evening = view.tally.as_ref().is_some_and(|tally| tally.games > 1);
+                view.tally_line().filter(|_| is_evening).map_or(Ok(()), output::say)
+            }
+            (None, None, Wait::Person(_)) => output::say(view.question_line()),
+            _ => Ok(()),
         }
     }
 
-    fn question(&mut self) -> String {
-        let choices = self.session.table.choices_to_name();
-        let choices =
-            choices.and_then(|choices| Some(format!(" (type {choices}, as in `{}`)", self.session.example()?)));
-        let table = &mut self.session.table;
-        let decisions = table.decisions();
-        let words = [(Action::Roll, "roll"), (Action::Stop, "stop"), (Action::Pass, "pass")];
-        let mut offers: Vec<&str> =
-            words.iter().filter(|(action, _)| decisions.contains(action)).map(|word| word.1).collect();
-        if decisions.iter().any(|action| matches!(action, Action::Keep(_))) {
-            offers.insert(0, "keep FACES");
-        }
-        if !offers.is_empty() && decisions.iter().any(|action| matches!(action, Action::Move(_))) {
-            offers.insert(0, "a move");
-        }
-        let aid = match (table.formality(), table.game().next()) {
-            (Some(word), _) => format!(" (Enter to {word})"),
-            (None, Next::Throw(..)) => " (type what came up)".to_owned(),
-            _ if offers.is_empty() => choices.unwrap_or_default(),
-            _ => format!(" ({})", offers.join(", ")),
-        };
-        let so_far = table.log().last().filter(|entry| !entry.closed).map(|entry| {
-            let news = entry.news.iter().map(|phrase| format!("; {phrase}")).collect::<String>();
-            format!(" after {}{news}", entry.text)
-        });
-        format!("{}{}{aid}.", table.status(), so_far.unwrap_or_default())
-    }
-
-    fn show(&mut self) -> Result {
-        if self.voice == Voice::Json {
-            return self.state();
-        }
-        let table = &mut self.session.table;
-        if table.game().in_opening() && matches!(table.game().next(), Next::Throw(..)) {
-            return Ok(());
-        }
-        let (position, labels) = (table.visible_in_full(), table.labels());
-        let is_choosing = matches!(table.game().next(), Next::Choose(_));
-        let rules = table.rules();
-        let mut scene = Scene::new(rules, &self.session.layout, &position, Style::default());
-        scene.labels = labels;
-        scene.dice.retain(|_| is_choosing);
-        let by_rounds = self.session.layout.cells().is_empty() && !rules.sides[0].after_round.is_empty();
-        let opens_turn = !table.game().turn_begun() && table.game().turns() > 0 && table.wait() != Wait::Nobody;
-        if self.voice == Voice::Spoken {
+    fn draw(&self, view: &View) -> Result {
+        let rules = self.session.table.rules();
+        let position = view.board.to_position(rules);
+        let mut scene = self.session.scene(view, &position, Style::default());
+        scene.dice = view.dice.clone().filter(|dice| dice.thrown_by.is_none()).map(|it| it.faces).unwrap_or_default();
+        if !self.draws {
             return output::say_styled(&scene.to_words());
         }
-        let drawing = scene.to_text();
-        if by_rounds && opens_turn && table.sheet().is_some() {
-            output::say(format!("\n{}", self.session.sheet(RECENT_ROUNDS)))?;
+        let by_rounds = self.session.layout.cells().is_empty() && !rules.sides[0].after_round.is_empty();
+        let opens_turn = view.prompt.as_ref().is_some_and(|prompt| prompt.opens_turn);
+        if let Some(sheet) = view.sheet.as_ref().filter(|sheet| by_rounds && opens_turn && !sheet.rounds.is_empty()) {
+            output::say(format!("\n{}", wording::sheet(sheet, RECENT_ROUNDS)))?;
         }
-        output::say_styled(&format!("\n{drawing}\n"))
-    }
-
-    /// The fields of `moves --json`.
-    fn state(&mut self) -> Result {
-        let position = self.session.position();
-        let table = &mut self.session.table;
-        let moves: Vec<String> = table.moves().into_iter().map(|(text, _)| text).collect();
-        let names = table.rules().players.iter().map(|player| player.name.clone());
-        let scores = names.zip(scores(table.game()).unwrap_or_default()).map(|(name, score)| (name, score.into()));
-        output::json(&json!({
-            "event": if table.wait() == Wait::Look { "look" } else { "state" },
-            "to_move": if let Wait::Person(player) = table.wait() { Some(table.name(player)) } else { None },
-            "moves": moves,
-            "position": position,
-            "scores": scores.collect::<Map<_, _>>(),
-            "result": table.ending().map(|ending| json!({ "winners": ending.winners, "rule": ending.rule })),
-        }))
+        output::say_styled(&format!("\n{}\n", scene.to_text()))
     }
 
     /// Shows the pieces that are about to be hidden, and wipes them from a terminal.
-    fn look(&mut self) -> Result<bool> {
-        self.show()?;
-        if self.voice == Voice::Spoken {
-            output::say(self.session.position())?;
+    fn look(&mut self, view: &View) -> Result {
+        self.draw(view)?;
+        if !self.draws {
+            output::say(self.session.table.state(self.session.party).position)?;
         }
-        if self.voice != Voice::Json {
-            output::say("Remember the board: it is shown only once.")?;
-            let stays = !io::stdin().is_terminal() || self.prompt.read("Press Enter to hide it> ", Vec::new)?.is_some();
-            if io::stdout().is_terminal() {
-                let is_dumb = output::is_dumb_terminal();
-                // The last of these empties the scrollback.
-                output::say_styled(&if is_dumb { "\n".repeat(200) } else { "\x1b[H\x1b[2J\x1b[3J".into() })?;
-            }
-            if !stays {
-                return Ok(false);
-            }
-            output::say("The pieces are now hidden.")?;
+        output::say("Remember the board: it is shown only once.")?;
+        let stays = !io::stdin().is_terminal() || self.prompt.read("Press Enter to hide it> ", Vec::new)?.is_some();
+        if io::stdout().is_terminal() {
+            // The last of these empties the scrollback.
+            let wipe = if output::is_dumb_terminal() { "\n".repeat(200) } else { "\x1b[H\x1b[2J\x1b[3J".into() };
+            output::say_styled(&wipe)?;
         }
-        self.session.table.end_look();
-        Ok(true)
-    }
-
-    fn finish(&mut self) -> Result {
-        self.show()?;
-        let table = &self.session.table;
-        let Some(ending) = table.ending().filter(|_| self.voice != Voice::Json) else { return Ok(()) };
-        if self.session.layout.cells().is_empty() && table.sheet().is_some() {
-            output::say(self.session.sheet(usize::MAX) + "\n")?;
+        if !stays {
+            self.leaving = Some(Leaving::Quit);
+            return Ok(());
         }
-        output::say(ending)
+        output::say("The pieces are now hidden.")?;
+        self.ask(&Request::EndLook)
     }
 }

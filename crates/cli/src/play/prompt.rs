@@ -2,13 +2,15 @@
 
 use std::cell::LazyCell;
 use std::io::{self, BufRead, IsTerminal, Read};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
 
+use houserules_table::completing;
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
 
-use super::session::completing;
 use crate::failure::{Failure, Result};
 use crate::output;
 
@@ -19,6 +21,14 @@ pub struct Prompt {
     editor: Option<Editor<Completions, MemHistory>>,
     /// Whether questions are printed.
     asks: bool,
+    /// A line that was not typed in time, and is still being read.
+    awaited: Option<Receiver<io::Result<Option<String>>>>,
+}
+
+pub enum Line {
+    Typed(String),
+    TimeUp,
+    End,
 }
 
 impl Prompt {
@@ -28,7 +38,37 @@ impl Prompt {
         if edits {
             super::signals::guard_terminal();
         }
-        Self { editor: edits.then(|| Editor::with_history(config, MemHistory::new()).ok()).flatten(), asks }
+        Self {
+            editor: edits.then(|| Editor::with_history(config, MemHistory::new()).ok()).flatten(),
+            asks,
+            awaited: None,
+        }
+    }
+
+    /// With a limit the line cannot be edited, as the editor cannot be interrupted.
+    pub fn read_within(
+        &mut self,
+        question: &str,
+        completions: impl FnOnce() -> Vec<String> + 'static,
+        limit: Option<Duration>,
+    ) -> Result<Line> {
+        if limit.is_none() && self.awaited.is_none() {
+            return Ok(self.read(question, completions)?.map_or(Line::End, Line::Typed));
+        }
+        self.ask(question)?;
+        let awaited = self.awaited.take().unwrap_or_else(|| {
+            let (sender, receiver) = mpsc::channel();
+            std::thread::spawn(move || _ = sender.send(read_line()));
+            receiver
+        });
+        match awaited.recv_timeout(limit.unwrap_or(Duration::MAX)) {
+            Ok(line) => Ok(self.echo(line)?.map_or(Line::End, Line::Typed)),
+            Err(RecvTimeoutError::Disconnected) => Ok(Line::End),
+            Err(RecvTimeoutError::Timeout) => {
+                self.awaited = Some(awaited);
+                self.ask("\n").map(|()| Line::TimeUp)
+            }
+        }
     }
 
     /// `None` at the end of the input, and after Ctrl-C.
@@ -37,7 +77,7 @@ impl Prompt {
         question: &str,
         completions: impl FnOnce() -> Vec<String> + 'static,
     ) -> Result<Option<String>> {
-        let Some(editor) = &mut self.editor else { return self.read_unedited(question) };
+        let Some(editor) = &mut self.editor else { return self.ask(question).and_then(|()| self.echo(read_line())) };
         editor.set_helper(Some(Completions(LazyCell::new(Box::new(completions)))));
         match editor.readline(question) {
             Ok(line) => Ok(Some(line)),
@@ -47,22 +87,27 @@ impl Prompt {
         }
     }
 
-    fn read_unedited(&self, question: &str) -> Result<Option<String>> {
-        if self.asks {
-            output::say_styled(question)?;
-        }
-        let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
-        let length = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(unreadable)?;
-        if length as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
-            input.skip_until(b'\n').map_err(unreadable)?;
-        }
-        let line = houserules_records::decode_text(&bytes).trim().to_owned();
-        if self.asks {
-            // Repeating the line makes the output read as the dialogue that it was.
-            output::say(houserules_notation::quotable(&line))?;
-        }
-        Ok((length > 0).then_some(line))
+    fn ask(&self, question: &str) -> Result {
+        if self.asks { output::say_styled(question) } else { Ok(()) }
     }
+
+    /// Repeating the line makes the output read as the dialogue that it was.
+    fn echo(&self, line: io::Result<Option<String>>) -> Result<Option<String>> {
+        let line = line.map_err(unreadable)?;
+        if self.asks && self.editor.is_none() {
+            output::say(houserules_notation::quotable(line.as_deref().unwrap_or_default()))?;
+        }
+        Ok(line)
+    }
+}
+
+fn read_line() -> io::Result<Option<String>> {
+    let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
+    let length = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes)?;
+    if length as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+    }
+    Ok((length > 0).then(|| houserules_records::decode_text(&bytes).trim().to_owned()))
 }
 
 fn unreadable(error: impl std::fmt::Display) -> Failure {

@@ -6,12 +6,13 @@ pub mod unfinished;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use houserules_records::SavedGame;
+use houserules_records::Format;
 use houserules_rules::Rules;
+use houserules_table::{Party, Table};
 
 pub use file::{SaveError, SaveFile};
 
-use super::table::Table;
+use super::memory::Memory;
 use crate::failure::{Failure, Result};
 
 /// Computers among themselves move too fast for the spare copy to follow each move.
@@ -21,10 +22,10 @@ const SPARE_INTERVAL: Duration = Duration::from_millis(500);
 pub struct Keeper {
     /// The file that the players named.
     named: Option<SaveFile>,
-    /// Holds an unfinished game for as long as no named file does.
+    /// Holds an unfinished game for as long as no named saved game does.
     spare: Option<SaveFile>,
     spare_written: Option<Instant>,
-    /// The length of the log when the players sat down. A game that they only looked at needs no spare copy.
+    /// How far the game had got when the players sat down. A game that they only looked at needs no spare copy.
     inherited: Option<usize>,
     /// What went wrong the last time, so that it is told only once.
     trouble: Option<String>,
@@ -32,7 +33,7 @@ pub struct Keeper {
 
 impl Keeper {
     /// Goes on writing to the file that a game was read from, unless `save` names another.
-    pub fn new(resumed: Option<SaveFile>, save: Option<&Path>) -> Result<Self> {
+    pub fn new(resumed: Option<SaveFile>, save: Option<&Path>, table: &Table) -> Result<Self> {
         let mut keeper = Self::default();
         match resumed {
             Some(file) if unfinished::holds(file.path()) && !save.is_some_and(|path| file.is_at(path)) => {
@@ -47,8 +48,11 @@ impl Keeper {
                 let help = format!("go on with a saved game by `--resume {name}`, or save under another name");
                 return Err(Failure::with_help(format!("`{name}` already exists, and is not overwritten"), help));
             }
+            file.text_of(table)
+                .map_err(|error| Failure::input(format!("cannot save to `{}`: {error}", path.display())))?;
             keeper.named = Some(file);
         }
+        keeper.named.iter().for_each(SaveFile::sweep);
         Ok(keeper)
     }
 
@@ -61,36 +65,42 @@ impl Keeper {
         self.named.as_ref().map(|file| file.path().to_owned()).or(free).unwrap_or_else(|| stem.into())
     }
 
-    /// Saves now, and makes this the named file.
-    pub fn save_as(&mut self, path: &Path, table: &Table, overwrite: bool) -> std::result::Result<(), SaveError> {
+    /// Saves now, and makes this the named file. The result is its format, unless it is a saved game.
+    pub fn save_as(
+        &mut self,
+        path: &Path,
+        table: &Table,
+        overwrite: bool,
+    ) -> std::result::Result<Option<Format>, SaveError> {
         let mut file = self.named.clone().filter(|file| file.is_at(path)).unwrap_or_else(|| SaveFile::new(path));
-        file.write(&table.to_saved(), overwrite)?;
+        file.write(table, overwrite)?;
+        let format = file.format;
         (self.named, self.trouble) = (Some(file), None);
-        self.drop_spare();
-        Ok(())
+        self.write(table);
+        Ok(format)
     }
 
     /// Brings the files up to date. The result says when saving has begun to fail, or works again.
     pub fn keep(&mut self, table: &Table) -> Option<String> {
         let is_recent = self.spare_written.is_some_and(|when| when.elapsed() < SPARE_INTERVAL);
-        if self.named.is_none() && is_recent && table.people().next().is_none() {
+        if self.named.is_none() && is_recent && table.everybody() == Party::default() {
             return None;
         }
         self.write(table)
     }
 
     fn write(&mut self, table: &Table) -> Option<String> {
-        let saved = table.to_saved();
-        self.inherited.get_or_insert(table.log().iter().filter(|entry| entry.closed).count());
+        self.inherited.get_or_insert(table.progress());
         let named = self.named.as_mut().map(|file| {
-            file.write(&saved, false)
+            file.write(table, false)
                 .map_err(|error| format!("The game cannot be saved to `{}`: {error}.", file.path().display()))
         });
-        let spare = if named == Some(Ok(())) || table.ending().is_some() {
+        let is_resumable = self.named.as_ref().is_some_and(|file| file.format.is_none()) && named == Some(Ok(()));
+        let spare = if is_resumable || table.ending().is_some() {
             self.drop_spare();
             Ok(())
         } else {
-            self.write_spare(table, &saved)
+            self.write_spare(table)
         };
         let trouble = match (named, spare) {
             (Some(Err(trouble)), _) => Some(trouble + " Play goes on, and `save FILE` tries another file."),
@@ -104,16 +114,15 @@ impl Keeper {
         }
     }
 
-    fn write_spare(&mut self, table: &Table, saved: &SavedGame) -> std::result::Result<(), SaveError> {
-        let own = table.log().get(self.inherited.unwrap_or(0)..);
-        if self.spare.is_none() && own.is_some_and(|own| own.iter().all(|entry| entry.turn.is_none())) {
+    fn write_spare(&mut self, table: &Table) -> std::result::Result<(), SaveError> {
+        if self.spare.is_none() && self.inherited == Some(table.progress()) {
             return Ok(());
         }
         self.spare_written = Some(Instant::now());
-        match self.spare.as_mut().map(|file| file.write(saved, false)) {
+        match self.spare.as_mut().map(|file| file.write(table, false)) {
             // If the same game has been picked up twice, each sitting keeps a copy of its own.
             None | Some(Err(SaveError::Taken)) => {
-                self.spare.insert(unfinished::create(table.rules())?).write(saved, false)
+                self.spare.insert(unfinished::create(table.rules())?).write(table, false)
             }
             Some(written) => written,
         }
@@ -126,8 +135,10 @@ impl Keeper {
     /// Saves for the last time. The result says where an unfinished game is, or that it is lost.
     pub fn close(&mut self, table: &Table) -> Vec<String> {
         let mut news: Vec<String> = self.write(table).into_iter().collect();
-        let is_current = |file: &&SaveFile| file.holds(&table.to_saved());
-        let words = match (self.named.as_ref().filter(is_current), self.spare.as_ref().filter(is_current)) {
+        let is_current = |file: &&SaveFile| file.format.is_none() && file.holds(table);
+        let named = self.named.as_ref().filter(is_current);
+        named.into_iter().for_each(|file| Memory::note_save(file.path()));
+        let words = match (named, self.spare.as_ref().filter(is_current)) {
             _ if table.ending().is_some() => return news,
             (Some(file), _) => {
                 format!("The game is saved. Go on with: houserules play --resume {}", quoted(file.path()))

@@ -1,38 +1,36 @@
 //! The full-screen game.
 
-mod aim;
 mod draw;
 mod input;
 mod move_list;
+mod news;
 mod paint;
 mod picker;
-mod pointing;
+mod setup;
 
 use std::collections::VecDeque;
 use std::io::{self, Stdout};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
-use houserules_engine::{Action, Next, Position};
+use houserules_rules::{KindId, PlaceId};
+use houserules_table::{Board, Errand, Event, Finding, Purpose, Reply, Request, Service, Told, View, Wait};
 use houserules_view::Style;
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event;
 
 pub use picker::choose;
+pub use setup::set_up;
 
-use super::session::{Reply, Session};
-use super::table::{Errand, Flicks, Wait};
-use super::{command, signals};
+use super::session::{Heard, Leaving, Session};
+use super::signals;
 use crate::failure::{Failure, Result};
 use crate::output;
 use draw::Drawn;
-use pointing::{Pointing, Spot};
 
-/// A computer leaves each position on the screen for at least this long.
-const PACE: Duration = Duration::from_millis(400);
 const FRAME: Duration = Duration::from_millis(30);
-const IDLE: Duration = Duration::from_millis(250);
+const IDLE: Duration = Duration::from_millis(100);
 
 const KEYS: &str = "\
 Type a move or a command and press Enter. Tab completes it. Or point:
@@ -40,36 +38,54 @@ Type a move or a command and press Enter. Tab completes it. Or point:
   arrows, Tab    move the cursor; Tab visits only what can be played
   Enter, Space   pick what the cursor is on
   Esc            put the piece back, or close this page (Ctrl-C quits)
+  Backspace      take back a step of the turn that is under way
+  <  >           step back and forward through the game; Home and End go all the way
 ";
+
+/// Something on the screen that can be pointed at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Spot {
+    /// By its index in the layout.
+    Cell(usize),
+    /// Pieces of one kind in an area beside the board.
+    Held(PlaceId, KindId),
+    Die(usize),
+    /// By its index in the view.
+    Button(usize),
+    Control(usize),
+}
 
 struct Screen<'a> {
     session: &'a mut Session,
+    view: View,
     style: Style,
     /// The line being typed.
     typed: String,
-    /// A legal move, to show how they are typed.
-    example: Option<String>,
     /// Moves that were typed before their turn.
     pending: VecDeque<String>,
+    /// What has been played since the latest input.
+    news: Vec<Told>,
     notice: Option<Notice>,
     page: Option<Page>,
-    pointing: Pointing,
-    thinking: Option<Thinking>,
+    /// Where the cursor is.
+    focus: Option<Spot>,
+    jobs: Vec<Job>,
     /// The frames of a flick that are still to be shown.
-    slide: VecDeque<Position>,
-    /// The revision of the table that all this is about, and when it arose.
-    seen: (u64, Instant),
-    /// The first entry of the log that came after the latest input.
-    fresh: usize,
+    slide: VecDeque<Board>,
+    /// When the game last changed, or Enter was last pressed in vain.
+    stirred: Instant,
     drawn: Drawn,
     /// Where the button of the mouse went down, until it comes up.
     pressed: Option<Spot>,
-    quit: bool,
+    is_stale: bool,
+    leaving: Option<Leaving>,
 }
 
 struct Notice {
     text: String,
     is_warning: bool,
+    /// The sentence of the rule behind it, for when there is room.
+    rule: Option<String>,
 }
 
 /// Text that covers the board until it is closed.
@@ -79,9 +95,11 @@ struct Page {
     top: usize,
 }
 
-struct Thinking {
-    found: Receiver<Vec<Action>>,
-    is_hint: bool,
+/// An errand that is under way.
+struct Job {
+    purpose: Purpose,
+    found: Receiver<Finding>,
+    due: Instant,
 }
 
 /// Holds the terminal, and gives it back when dropped.
@@ -110,203 +128,184 @@ fn lost_terminal(error: io::Error) -> Failure {
     Failure::input(format!("the full screen has failed: {error}"))
 }
 
-/// Plays until the players leave, and then prints the result.
-pub fn run(session: &mut Session, style: Style) -> Result {
+/// Plays until the players leave, and then prints the result. The remark is shown at first.
+pub fn run(session: &mut Session, style: Style, remark: Option<String>) -> Result<Leaving> {
+    let view = session.view();
     let mut screen = Screen {
+        news: view.latest.iter().filter(|(_, is_open)| !is_open).map(|(told, _)| told.clone()).collect(),
+        view,
         style,
         typed: String::new(),
-        example: None,
         pending: VecDeque::new(),
-        notice: None,
+        notice: remark.map(|text| Notice { text, is_warning: false, rule: None }),
         page: None,
-        pointing: Pointing::default(),
-        thinking: None,
+        focus: None,
+        jobs: Vec::new(),
         slide: VecDeque::new(),
-        seen: (u64::MAX, Instant::now()),
-        fresh: session.table.log().len().saturating_sub(1),
+        stirred: Instant::now(),
         drawn: Drawn::default(),
         pressed: None,
-        quit: false,
+        is_stale: true,
+        leaving: None,
         session,
     };
     FullScreen::enter().and_then(|mut terminal| screen.play(&mut terminal)).map_err(lost_terminal)?;
-    session.table.ending().map_or(Ok(()), output::say)
+    let view = screen.session.view();
+    view.ending.iter().try_for_each(output::say)?;
+    view.tally_line().filter(|_| view.tally.is_some_and(|tally| tally.games > 1)).map_or(Ok(()), output::say)?;
+    Ok(screen.leaving.unwrap_or(Leaving::Quit))
 }
 
 impl Screen<'_> {
     fn play(&mut self, terminal: &mut FullScreen) -> io::Result<()> {
-        let mut is_stale = true;
-        while !self.quit && self.session.table.game().fault().is_none() {
-            is_stale |= self.advance()?;
-            if self.sets_out() {
-                continue;
-            }
-            if is_stale {
+        while self.leaving.is_none() && self.session.table.fault().is_none() {
+            self.advance()?;
+            if std::mem::take(&mut self.is_stale) {
                 terminal.0.draw(|frame| self.draw(frame))?;
             }
-            is_stale = self.slide.pop_front().is_some() || self.session.elapsed().is_some();
-            let is_busy = self.thinking.is_some() || !self.slide.is_empty() || !self.pending.is_empty();
-            let patience = if is_busy || is_stale && self.session.elapsed().is_none() { FRAME } else { IDLE };
-            if event::poll(patience)? {
-                is_stale |= self.take(event::read()?, terminal)?;
+            self.is_stale = self.slide.pop_front().is_some();
+            let is_busy = self.is_stale || !self.jobs.is_empty() || !self.pending.is_empty();
+            if self.leaving.is_none() && event::poll(if is_busy { FRAME } else { IDLE })? {
+                self.is_stale |= self.take(event::read()?, terminal)?;
             }
         }
         Ok(())
     }
 
-    /// Whether chance is still setting out the pieces, which is not worth watching.
-    fn sets_out(&self) -> bool {
-        let game = self.session.table.game();
-        game.in_opening() && matches!((self.session.table.wait(), game.next()), (Wait::Computer(_), Next::Draw(_)))
-    }
-
-    /// Does what needs no input. True if the screen is out of date.
-    fn advance(&mut self) -> io::Result<bool> {
-        let mut changed = self.catch_up();
+    /// Does what needs no input.
+    fn advance(&mut self) -> io::Result<()> {
+        let heard = self.session.tick();
+        let is_timed = self.session.table.time_to_flag().is_some() || self.view.elapsed.is_some();
+        if is_timed || !heard.is_empty() {
+            self.hear(heard);
+        }
         if !self.slide.is_empty() {
-            return Ok(true);
+            return Ok(());
         }
-        match (self.session.table.wait(), &self.thinking) {
-            (Wait::Computer(_), None) if self.is_instant() => {
-                let found = self.session.table.errand()();
-                self.session.table.play_found(&found);
-            }
-            (Wait::Computer(_), None) => self.think(self.session.table.errand(), false),
-            (Wait::Computer(_), Some(_)) if self.seen.1.elapsed() < PACE || self.page.is_some() => {}
-            (_, Some(thinking)) => match (thinking.found.try_recv(), thinking.is_hint) {
-                (Ok(found), is_hint) => {
-                    self.conclude(&found, is_hint);
-                    changed = true;
+        // A computer does not move behind a page, or while the players look back, unless it is on the clock.
+        let is_held = (self.page.is_some() || self.view.browsing.is_some()) && !is_timed;
+        for job in std::mem::take(&mut self.jobs) {
+            let waits =
+                Instant::now() < job.due || is_held && matches!(job.purpose, Purpose::Move | Purpose::Formality);
+            match if waits { Err(TryRecvError::Empty) } else { job.found.try_recv() } {
+                Ok(finding) => {
+                    self.notice.take_if(|_| matches!(job.purpose, Purpose::Hint | Purpose::Review));
+                    let heard = self.session.deliver(finding);
+                    self.hear(heard);
                 }
-                (Err(TryRecvError::Empty), _) => {}
-                (Err(TryRecvError::Disconnected), _) => {
-                    return Err(io::Error::other("the computer has stopped thinking"));
-                }
-            },
-            (_, None) => {
-                if let Some(line) = self.pending.pop_front() {
-                    self.obey(&line);
-                    changed = true;
-                }
+                Err(TryRecvError::Empty) => self.jobs.push(job),
+                Err(TryRecvError::Disconnected) => return Err(io::Error::other("the computer has stopped thinking")),
             }
         }
-        Ok(self.catch_up() || changed)
-    }
-
-    /// Whether the next action belongs with the one before, so that there is no pause between them.
-    fn is_instant(&self) -> bool {
-        let table = &self.session.table;
-        let follows_choice = table.log().last().is_some_and(|entry| !entry.closed);
-        self.sets_out() || follows_choice && matches!(table.game().next(), Next::Throw(..))
-    }
-
-    /// Saves the game and forgets what was about an earlier position. True if there was anything to do.
-    fn catch_up(&mut self) -> bool {
-        if let Some(text) = self.session.upkeep() {
-            self.warn(text);
-        }
-        let table = &mut self.session.table;
-        if self.seen.0 == table.revision() {
-            return false;
-        }
-        (self.seen, self.thinking) = ((table.revision(), Instant::now()), None);
-        self.pointing.reset(table);
-        self.example = self.session.example();
-        true
-    }
-
-    fn think(&mut self, errand: Errand, is_hint: bool) {
-        let (sender, found) = mpsc::channel();
-        // Nobody listens any more if the position has changed meanwhile.
-        let thread = std::thread::Builder::new().stack_size(16 << 20).spawn(move || _ = sender.send(errand()));
-        match thread {
-            Ok(_) => self.thinking = Some(Thinking { found, is_hint }),
-            Err(error) => self.warn(format!("The computer cannot think: {error}.")),
-        }
-    }
-
-    fn conclude(&mut self, found: &[Action], is_hint: bool) {
-        self.thinking = None;
-        if is_hint {
-            let text = self.session.table.word_hint(found);
-            self.say(text);
-            self.pointing.suggest(found);
-        } else {
-            self.animated(|session| session.table.play_found(found));
-        }
-    }
-
-    /// Changes the game, and lines up the frames of the flick that this made, if any.
-    fn animated<T>(&mut self, change: impl FnOnce(&mut Session) -> T) -> T {
-        let table = &mut self.session.table;
-        let before = table.rules().board.disc_shift.map(|_| (table.visible_in_full(), table.log().len()));
-        let result = change(self.session);
-        let (rules, log) = (self.session.table.rules(), self.session.table.log());
-        if let Some((before, entries)) = before
-            && let Some([entry]) = log.get(entries..)
-            && let [Action::Move(made)] = entry.actions[..]
+        if self.jobs.is_empty()
+            && !matches!(self.view.wait, Wait::Computer(_))
+            && let Some(line) = self.pending.pop_front()
         {
-            let frames = Flicks::of(rules, entry.player, &made).and_then(|flicks| flicks.frames(rules, &made, &before));
-            self.slide = frames.unwrap_or_default().into();
-            self.seen.1 = Instant::now();
+            self.ask(&Request::Typed(line));
         }
-        result
+        while let Some(errand) = self.session.table.errand() {
+            self.start(errand)?;
+        }
+        Ok(())
     }
 
-    /// Takes a line that was typed or clicked. Moves wait for their turn; commands do not.
+    fn start(&mut self, errand: Errand) -> io::Result<()> {
+        let (purpose, pause, began) = (errand.purpose, errand.pause, self.session.began);
+        match purpose {
+            Purpose::Formality if pause.is_zero() => {
+                let heard = self.session.deliver(errand.run(&|| began.elapsed()));
+                self.hear(heard);
+                return Ok(());
+            }
+            Purpose::Hint => self.say("Thinking of a hint.".into()),
+            Purpose::Review => self.say("Reviewing the moves.".into()),
+            Purpose::Move | Purpose::Formality => {}
+        }
+        let (sender, found) = mpsc::channel();
+        // Nobody listens any more if the players have left meanwhile.
+        std::thread::Builder::new()
+            .stack_size(16 << 20)
+            .spawn(move || _ = sender.send(errand.run(&|| began.elapsed())))?;
+        self.jobs.push(Job { purpose, found, due: Instant::now() + pause + FRAME * self.slide.len() as u32 });
+        Ok(())
+    }
+
+    /// Takes a line that was typed. Moves wait for their turn; commands do not.
     fn submit(&mut self, line: &str) {
-        self.notice = None;
-        let is_early = matches!(self.session.table.wait(), Wait::Computer(_)) && !self.session.is_asking();
-        let mut parts = VecDeque::from(Session::split(line));
-        let is_command = command::parse(self.session.table.rules(), &parts[0]).is_some();
-        if is_command || !is_early && self.pending.is_empty() {
+        let mut parts = VecDeque::from(Request::split(line));
+        let is_early = matches!(self.view.wait, Wait::Computer(_)) || !self.pending.is_empty();
+        let is_timeless = self.session.table.takes_at_any_time(self.session.party, &parts[0]);
+        if is_timeless || self.session.asks_to_overwrite() || !is_early {
             let first = parts.pop_front().unwrap_or_default();
             self.pending = parts;
-            self.obey(&first);
-        } else if self.session.table.people().next().is_some() {
+            self.ask(&Request::Typed(first));
+        } else if self.view.controls.iter().any(|control| control == "resign") {
             self.pending.extend(parts.into_iter().filter(|part| !part.is_empty()));
         }
     }
 
-    fn obey(&mut self, line: &str) {
-        self.start_news();
-        match self.animated(|session| session.answer(line)) {
-            Reply::Done | Reply::Board => {}
-            Reply::Said(text) => self.say(text),
-            Reply::Page(text) => self.page = Some(Page { text, top: 0 }),
-            Reply::Refused(text) => {
+    fn ask(&mut self, request: &Request) {
+        self.notice = None;
+        let (revision, heard) = (self.view.revision, self.session.ask(request));
+        if self.session.table.revision() != revision {
+            self.news.clear();
+        }
+        self.hear(heard);
+    }
+
+    /// Takes in what has happened, and looks at the table afresh.
+    fn hear(&mut self, heard: Vec<Heard>) {
+        for heard in heard {
+            match heard {
+                Heard::Said(text) => self.say(text),
+                Heard::Refused(text) | Heard::Trouble(text) => self.warn(text),
+                Heard::Table(notice) => self.heed(notice.event, notice.text),
+            }
+        }
+        let view = self.session.view();
+        if view.revision != self.view.revision {
+            self.stirred = Instant::now();
+            self.focus.take_if(|spot| !matches!(spot, Spot::Cell(_)));
+        }
+        self.focus.take_if(|spot| matches!(spot, Spot::Button(_)) && view.buttons != self.view.buttons);
+        (self.view, self.is_stale) = (view, true);
+    }
+
+    fn heed(&mut self, event: Event, text: String) {
+        match event {
+            Event::Played(told) => {
+                self.news.push(told);
+                self.slide = self.session.table.slide().into();
+            }
+            Event::Refused(refusal) => {
                 self.pending.clear();
-                self.pointing.hold(&mut self.session.table);
-                self.warn(text);
+                let (text, rule) = refusal.in_brief();
+                self.notice = Some(Notice { text, is_warning: true, rule: rule.map(Into::into) });
             }
-            Reply::Piece(place, text) => {
-                self.pointing.choose(&mut self.session.table, place, None);
-                self.say(text);
-            }
-            Reply::Hint(errand) => {
-                self.say("Thinking of a hint.".into());
-                self.think(errand, true);
-            }
-            Reply::Help => self.page = Some(Page { text: format!("{KEYS}\n{}", command::help()), top: 0 }),
-            Reply::Sheet => self.page = Some(Page { text: self.session.sheet(usize::MAX), top: 0 }),
-            Reply::Quit => self.quit = true,
+            Event::Reply(Reply::Help(_)) => self.page = Some(Page { text: format!("{KEYS}\n{text}"), top: 0 }),
+            Event::Reply(reply) if reply.is_page() => self.page = Some(Page { text, top: 0 }),
+            // The view shows these.
+            Event::Reply(Reply::Browsed(_)) | Event::Asked(_) | Event::Ended(_) => self.notice = None,
+            Event::Reply(_) | Event::Began(_) => self.say(text),
+            Event::Wanted(Service::Quit) => self.leaving = Some(Leaving::Quit),
+            Event::Wanted(Service::Games) => self.leaving = Some(Leaving::ToList),
+            Event::Wanted(_) => {}
         }
     }
 
-    fn play_action(&mut self, action: Action) {
-        self.start_news();
-        self.animated(|session| session.table.play(&[action]));
-    }
-
-    fn start_news(&mut self) {
-        self.fresh = self.session.table.log().iter().filter(|entry| entry.closed).count();
-    }
-
     fn say(&mut self, text: String) {
-        self.notice = Some(Notice { text, is_warning: false });
+        (self.notice, self.is_stale) = (Some(Notice { text, is_warning: false, rule: None }), true);
     }
 
     fn warn(&mut self, text: String) {
-        self.notice = Some(Notice { text, is_warning: true });
+        (self.notice, self.is_stale) = (Some(Notice { text, is_warning: true, rule: None }), true);
+    }
+
+    /// The labels of the buttons that show.
+    fn buttons(&self) -> Vec<&str> {
+        if self.session.asks_to_overwrite() {
+            return vec!["no", "yes"];
+        }
+        self.view.buttons.iter().map(|button| button.label.as_str()).collect()
     }
 }

@@ -15,7 +15,7 @@ impl Replay {
         if let Some(before) = &record.saved {
             (saved.players, saved.seed) = (before.players.clone(), before.seed);
             (saved.real_dice, saved.touch_move) = (before.real_dice, before.touch_move);
-            saved.concession = before.concession.clone();
+            (saved.concession, saved.clock) = (before.concession.clone(), before.clock.clone());
         } else if !matches!(game.next(), Next::Over(_)) {
             let rules = game.rules();
             saved.concession = self.recorded.as_ref().map(|winners| match winners[..] {

@@ -72,7 +72,8 @@ impl Scene<'_> {
         }
         canvas.fill(geometry.left + geometry.inner().0, inset, 0..2 * geometry.inner().1, palette::WALNUT[0]);
         for (index, cell) in layout.cells.iter().enumerate() {
-            let zone = self.zone(cell.place).map(palette::of_drawing);
+            let finish = self.finish.contains(cell.place).then_some(palette::FINISH);
+            let zone = finish.or(self.zone(cell.place).map(palette::of_drawing));
             let area = self.rules.board.areas.contains(cell.place).then_some(palette::AREA);
             let share = cell.share.map(|player| palette::of_share(self.rules, player));
             let accent = self.accent_ground(index).filter(|_| layout.look != Look::Discs);
@@ -98,6 +99,8 @@ impl Scene<'_> {
     pub(super) fn accent_ground(&self, index: usize) -> Option<u8> {
         let ground = |accent| match accent {
             Accent::LastMove => palette::LAST,
+            Accent::Jumped => palette::JUMPED,
+            Accent::Check => palette::CHECK,
             Accent::Compulsory => palette::URGENT,
             Accent::Target => palette::TARGET,
             Accent::Chosen => palette::CHOSEN,
@@ -109,7 +112,9 @@ impl Scene<'_> {
     pub(super) fn brackets(&self, index: usize) -> Option<[&'static str; 2]> {
         match self.cell_accent(index) {
             _ if self.cursor == Some(index) => Some(["[", "]"]),
+            Some(Accent::Jumped) => Some(["x", "x"]),
             _ if self.painted() => None,
+            Some(Accent::Check) => Some(["+", "+"]),
             Some(Accent::Chosen) => Some(["<", ">"]),
             Some(Accent::Target) => Some(["(", ")"]),
             Some(Accent::Compulsory) => Some(["!", "!"]),

@@ -50,7 +50,7 @@ impl Scene<'_> {
     /// In a large cell, a game's round men are drawn as discs, and its other pieces as discs with their symbol on them.
     pub(super) fn draw_as_disc(&self, canvas: &mut Canvas, geometry: &Geometry, index: usize) -> bool {
         let cell = &self.layout.cells[index];
-        let is_large = self.painted() && self.style.unicode && geometry.height == 3 && geometry.width >= 7;
+        let is_large = self.painted() && self.style.unicode && geometry.height >= 3 && geometry.width >= 7;
         // Cropping would slice the discs of the first and the last row.
         let is_large = is_large && !geometry.cropped;
         let is_round = |piece| self.symbol(piece).spans().iter().all(|span| span.text == "●");

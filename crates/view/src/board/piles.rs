@@ -56,7 +56,7 @@ impl Scene<'_> {
     pub(super) fn draw_pile(&self, canvas: &mut Canvas, geometry: &Geometry, index: usize) {
         let cell = &self.layout.cells[index];
         let at = |level| (geometry.middle(cell).0, self.level_line(geometry, cell, level));
-        centre(canvas, at(0), &faint(&self.label(cell.place, geometry.width.min(4))));
+        centre(canvas, at(0), &faint(&self.track_label(cell.place, geometry.width.min(4))));
         let (pieces, levels) = (self.pieces(cell), geometry.height - 2);
         for level in 1..=levels {
             let line = match pieces.get(level - 1) {

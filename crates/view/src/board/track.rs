@@ -9,7 +9,7 @@ use crate::contents::CROWD;
 use crate::{Scene, palette};
 
 impl Scene<'_> {
-    fn track_label(&self, place: PlaceId, width: usize) -> String {
+    pub(super) fn track_label(&self, place: PlaceId, width: usize) -> String {
         match self.labels.iter().find(|(labelled, _)| *labelled == place) {
             Some((_, label)) => crate::text::clip(label, width),
             None if self.labels.is_empty() => self.label(place, width),
@@ -29,8 +29,11 @@ impl Scene<'_> {
             1 => inner.saturating_sub(contents.width()),
             _ => inner,
         };
-        let label =
-            faint(&self.track_label(cell.place, spare.clamp(3, self.label_width().max(CROWD)))).then(faint(&symbol));
+        let label = faint(&self.track_label(
+            cell.place,
+            spare.saturating_sub(faint(&symbol).width()).clamp(3, self.label_width().max(CROWD)),
+        ))
+        .then(faint(&symbol));
         if label.width() <= spare {
             canvas.write(x + wall, y, &label);
         }
@@ -44,7 +47,7 @@ impl Scene<'_> {
         match geometry.height {
             1 if self.painted() => _ = centre(canvas, (x + wall + inner / 2, y), &lower),
             1 => canvas.write((x + geometry.width).saturating_sub(lower.width()).max(x + wall), y, &lower),
-            _ => _ = centre(canvas, (x + wall + inner / 2, y + 1), &lower),
+            _ => _ = centre(canvas, (x + wall + inner / 2, y + geometry.height / 2), &lower),
         }
         if self.painted() {
             return;

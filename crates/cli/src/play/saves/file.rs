@@ -4,9 +4,10 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use houserules_records::{SavedGame, SavedGameError};
+use houserules_records::{Format, SavedGame, SavedGameError};
+use houserules_table::Table;
 
-use crate::draft::{is_draft_of, real, replace};
+use crate::draft::{real, replace, sweep};
 use crate::failure::{Failure, Result};
 use crate::files;
 
@@ -14,7 +15,9 @@ use crate::files;
 pub struct SaveFile {
     path: PathBuf,
     /// What was last read from it or written to it.
-    known: Option<SavedGame>,
+    known: Option<String>,
+    /// `None` for a saved game, which alone can be resumed.
+    pub format: Option<Format>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -27,13 +30,17 @@ pub enum SaveError {
     ReadOnly,
     #[error("there is no home folder")]
     NoHome,
+    #[error("{} cannot hold this game, and a name that ends in `.ron` can", .0.ending().to_uppercase())]
+    Unfit(Format),
     #[error("{}", files::cause(.0))]
     Disk(#[from] io::Error),
 }
 
 impl SaveFile {
+    /// The ending of its name says what it holds.
     pub fn new(path: &Path) -> Self {
-        Self { path: path.to_owned(), known: None }
+        let is_named = |format: &Format| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(format.ending()));
+        Self { path: path.to_owned(), known: None, format: Format::ALL.into_iter().find(is_named) }
     }
 
     pub fn open(path: &Path) -> Result<(Self, SavedGame)> {
@@ -46,7 +53,7 @@ impl SaveFile {
             };
             Failure::with_help(format!("cannot resume `{}`: {error}", path.display()), help)
         })?;
-        Ok((Self { path: path.to_owned(), known: Some(saved.clone()) }, saved))
+        Ok((Self { path: path.to_owned(), known: Some(text), format: None }, saved))
     }
 
     pub fn path(&self) -> &Path {
@@ -57,28 +64,39 @@ impl SaveFile {
         real(&self.path) == real(path)
     }
 
-    pub fn holds(&self, saved: &SavedGame) -> bool {
-        self.known.as_ref() == Some(saved)
+    pub fn text_of(&self, table: &Table) -> std::result::Result<String, SaveError> {
+        self.format.map_or_else(|| Ok(table.to_saved().to_ron()), |it| table.export(it).ok_or(SaveError::Unfit(it)))
+    }
+
+    pub fn holds(&self, table: &Table) -> bool {
+        self.text_of(table).is_ok_and(|text| self.is_known(&text))
+    }
+
+    /// A saved game may have been spelt otherwise by whoever wrote it.
+    fn is_known(&self, text: &str) -> bool {
+        let is_same_game =
+            |known: &str| self.format.is_none() && SavedGame::from_ron(known) == SavedGame::from_ron(text);
+        self.known.as_deref().is_some_and(|known| known == text || is_same_game(known))
     }
 
     /// Whether writing would destroy anything but the game that is known to be there.
     pub fn is_taken(&self) -> bool {
-        let found = || SavedGame::from_ron(&files::read_text(&self.path, SavedGame::MOST_BYTES).ok()?).ok();
         let has_contents = fs::metadata(&self.path).is_ok_and(|file| file.is_file() && file.len() > 0);
-        has_contents && (self.known.is_none() || found() != self.known)
+        has_contents && (self.known.is_none() || files::read_text(&self.path, SavedGame::MOST_BYTES).ok() != self.known)
     }
 
-    pub fn write(&mut self, saved: &SavedGame, overwrite: bool) -> std::result::Result<(), SaveError> {
+    pub fn write(&mut self, table: &Table, overwrite: bool) -> std::result::Result<(), SaveError> {
+        let text = self.text_of(table)?;
         let old = fs::metadata(&self.path).ok();
         match &old {
             Some(old) if !old.is_file() => return Err(SaveError::NotAFile),
             _ if self.is_taken() && !overwrite => return Err(SaveError::Taken),
-            Some(old) if self.holds(saved) && old.len() > 0 && !overwrite => return Ok(()),
+            Some(old) if self.is_known(&text) && old.len() > 0 && !overwrite => return Ok(()),
             Some(old) if old.permissions().readonly() => return Err(SaveError::ReadOnly),
             _ => {}
         }
-        replace(&real(&self.path), saved.to_ron().as_bytes(), old)?;
-        self.known = Some(saved.clone());
+        replace(&real(&self.path), text.as_bytes(), old)?;
+        self.known = Some(text);
         Ok(())
     }
 
@@ -91,8 +109,6 @@ impl SaveFile {
 
     /// Removes the half-written copies that a crash has left beside the file.
     pub fn sweep(&self) {
-        let path = real(&self.path);
-        let is_draft = |other: &PathBuf| is_draft_of(&path, other);
-        files::beside(&path).into_iter().filter(is_draft).for_each(|draft| _ = fs::remove_file(draft));
+        sweep(&real(&self.path));
     }
 }

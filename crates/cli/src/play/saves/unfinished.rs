@@ -14,9 +14,7 @@ use crate::files;
 const MOST_KEPT: usize = 100;
 
 fn folder() -> Option<PathBuf> {
-    let set = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    let state = set("XDG_STATE_HOME").or_else(|| set("LOCALAPPDATA"));
-    Some(state.or_else(|| Some(std::env::home_dir()?.join(".local/state")))?.join("houserules").join("unfinished"))
+    Some(files::state_folder()?.join("unfinished"))
 }
 
 pub fn holds(path: &Path) -> bool {

@@ -1,23 +1,25 @@
 //! Laying out the screen: a title bar, the board with a column beside it, a few lines of news, and the line being typed.
 
-use houserules_engine::{Action, Next};
-use houserules_view::{Accent, Line, Paint, Picture, Room, Scene};
+use houserules_table::{Aimed, Wait, wording};
+use houserules_view::{Line, Paint, Picture, Room, Scene};
 use ratatui::Frame;
 use ratatui::layout::{Position, Rect};
 
-use super::paint::{self, BAR, Column, FAINT, HIGHLIGHT, RESULT, WARNING, paragraphs, rect};
-use super::pointing::{Button, Spot};
-use super::{Page, Screen, move_list};
-use crate::play::table::Wait;
+use super::paint::{self, BAR, Column, FAINT, HIGHLIGHT, RESULT, paragraphs, rect};
+use super::{Page, Screen, Spot, move_list};
 
 /// The least and the most columns beside the board.
 const SIDE: (usize, usize) = (20, 44);
 const NEWS_LINES: usize = 2;
+/// With so many columns beside the board, the news can go there.
+const ROOMY_SIDE: usize = 28;
+/// Between the dots that show the aim of a flick, in squares.
+const DOT_SPACING: f64 = 0.5;
 
 /// Where things were drawn, for the mouse and the cursor keys.
 #[derive(Default)]
 pub struct Drawn {
-    pub spots: Vec<(Rect, Spot)>,
+    pub(super) spots: Vec<(Rect, Spot)>,
     board: Picture,
     /// The part of the screen that shows the board, and the column and line of the picture at its corner.
     window: Rect,
@@ -32,7 +34,7 @@ impl Drawn {
             .then(|| (within(at.x, self.window.x, self.scroll.0), within(at.y, self.window.y, self.scroll.1)))
     }
 
-    pub fn spot_at(&self, at: Position) -> Option<Spot> {
+    pub(super) fn spot_at(&self, at: Position) -> Option<Spot> {
         match self.on_board(at) {
             Some((x, y)) => self.board.cell_at(x, y).map(Spot::Cell),
             None => self
@@ -95,72 +97,86 @@ impl Screen<'_> {
             paint::show(frame.buffer_mut(), foot, &[line], self.style);
             frame.set_cursor_position(rect(cursor, foot.y.into(), 0, 0));
         }
-        let clock = self.session.elapsed().map(|time| format!("{}:{:02}   ", time.as_secs() / 60, time.as_secs() % 60));
-        let title = paint::bar(
-            &self.session.table.rules().title,
-            &format!("{}{}? help", self.opponents(width), clock.unwrap_or_default()),
-            width,
-        );
-        paint::show(frame.buffer_mut(), rect(0, 0, width, 1), &[title], self.style);
+        self.draw_title(frame, width);
     }
 
-    /// Who the computers are, if the title bar has room for it.
-    fn opponents(&self, width: usize) -> String {
-        let table = &self.session.table;
-        let seats =
-            table.rules().player_ids().zip(table.terms().seat_words()).filter(|&(player, _)| !table.is_person(player));
-        let text: String = seats.map(|(player, seat)| format!("{} is {seat}   ", table.name(player))).collect();
-        if Line::plain(&text).width() + Line::plain(&table.rules().title).width() + 20 <= width {
-            text
-        } else {
-            String::new()
+    /// The title bar, with the buttons of the sitting.
+    fn draw_title(&mut self, frame: &mut Frame, width: usize) {
+        let elapsed = self.view.elapsed.map(|time| format!("{}   ", wording::clock_face(time))).unwrap_or_default();
+        let labels: Vec<String> = self.view.controls.iter().map(|label| format!(" {label} ")).collect();
+        let right = format!("{elapsed}{}  ? help", labels.concat());
+        let mut title = self.session.table.rules().title.clone();
+        while Line::plain(&title).width() + right.len() + 3 > width && title.pop().is_some() {}
+        paint::show(frame.buffer_mut(), rect(0, 0, width, 1), &[paint::bar(&title, &right, width)], self.style);
+        let mut x = width.saturating_sub(right.len() + 1) + elapsed.len();
+        for (index, label) in labels.iter().map(String::as_str).chain(["  ? help"]).enumerate() {
+            self.drawn.spots.push((rect(x, 0, label.len(), 1), Spot::Control(index)));
+            x += label.len();
         }
     }
 
     /// What to do now, for the empty line.
-    fn aid(&mut self) -> String {
-        // Touching a piece narrows the moves, though the position stays the same.
-        if self.session.table.touched().is_some() {
-            self.example = self.session.example();
-        }
-        let table = &mut self.session.table;
-        match (table.wait(), table.game().next()) {
-            _ if self.session.is_asking() => "yes or no".into(),
-            _ if !self.pending.is_empty() => format!("next: {}", Vec::from(self.pending.clone()).join("; ")),
-            (Wait::Look, _) => "the board is shown only once: press Enter when you have seen enough".into(),
-            (Wait::Nobody, _) => "Enter leaves; `undo`, `history` and `save` still work".into(),
-            (Wait::Computer(_), _) => String::new(),
-            _ if self.pointing.aim.is_some() => {
+    fn aid(&self) -> String {
+        let view = &self.view;
+        let Some(prompt) =
+            view.prompt.as_ref().filter(|_| view.question.is_none() && !self.session.asks_to_overwrite())
+        else {
+            return match view.wait {
+                _ if view.question.is_some() || self.session.asks_to_overwrite() => "yes or no".into(),
+                _ if view.browsing.is_some() => "Left and Right step through the game; Esc comes back".into(),
+                _ if !self.pending.is_empty() => format!("next: {}", Vec::from(self.pending.clone()).join("; ")),
+                Wait::Look => "the board is shown only once: press Enter when you have seen enough".into(),
+                Wait::Nobody => "Tab chooses a button; Left steps back through the game; `save` keeps it".into(),
+                Wait::Computer(_) | Wait::Person(_) => String::new(),
+            };
+        };
+        match (&prompt.formality, &prompt.example) {
+            _ if prompt.aimed.is_some() => {
                 "Left, Right or the mouse aim (finely: , and .); Up, Down set the power".into()
             }
-            _ if self.pointing.may_keep() => "pick the dice to keep, or type `keep` and their faces".into(),
-            (_, Next::Throw(..)) if self.session.table.terms().real_dice => "type what came up".into(),
-            _ => match (self.session.table.formality(), &self.example) {
-                (Some(word), _) => format!("press Enter to {word}"),
-                (None, Some(_)) if self.pointing.prefers_buttons() => {
-                    "click, use the arrows and Enter, or type it".into()
-                }
-                (None, Some(example)) => format!("click, use the arrows and Enter, or type a move such as {example}"),
-                (None, None) => String::new(),
-            },
+            _ if prompt.kept.is_some() => "pick the dice to keep, or type `keep` and their faces; or stop".into(),
+            _ if self.notice.as_ref().is_some_and(|notice| notice.rule.is_some()) => "`why` quotes the rules".into(),
+            _ if prompt.wants_dice => "type what came up".into(),
+            (Some(word), _) if word == "roll" || word == "pass" => format!("press Enter to {word}"),
+            (Some(only), _) => format!("press Enter to play {only}"),
+            (None, Some(example)) if prompt.points_at_board => {
+                format!("click, use the arrows and Enter, or type a move such as {example}")
+            }
+            (None, _) => "click, choose with Tab and Enter, or type it".into(),
         }
     }
 
+    /// The largest board that leaves room for the news, under it or else beside it.
+    fn board(scene: &Scene, width: usize, height: usize) -> Picture {
+        let within = |side: usize, news: usize| {
+            scene.board(Room::Within(width.saturating_sub(side + 3), height.saturating_sub(2 + news)))
+        };
+        let (usual, tall) = (within(SIDE.0, NEWS_LINES), within(ROOMY_SIDE, 0));
+        let fits = tall.lines.len() + 2 <= height && tall.width() + ROOMY_SIDE + 3 <= width;
+        if fits && 2 * tall.lines.len() >= 3 * usual.lines.len() { tall } else { usual }
+    }
+
     fn draw_table(&mut self, frame: &mut Frame, width: usize, height: usize) {
-        let buttons = self.pointing.buttons(self.session);
-        let aimed = self.pointing.aim.as_ref().map(|aim| self.session.table.spell(&[Action::Move(aim.made())]));
-        let labels = self.session.table.labels();
-        let position = self.slide.front().cloned().unwrap_or_else(|| self.session.table.visible_in_full());
-        let mut scene = Scene::new(self.session.table.rules(), &self.session.layout, &position, self.style);
-        scene.labels = labels;
+        let rules = self.session.table.rules();
+        let position = self.slide.front().unwrap_or(&self.view.board).to_position(rules);
+        let mut scene = self.session.scene(&self.view, &position, self.style);
         self.mark(&mut scene);
 
-        let room = height.saturating_sub(2 + NEWS_LINES);
-        let board = scene.board(Room::Within(width.saturating_sub(SIDE.0 + 3), room));
+        let board = Self::board(&scene, width, height);
         let has_board = !board.lines.is_empty();
         let main_width = if has_board { board.width() } else { (width * 3 / 5).min(64) };
         let beside = width.saturating_sub(main_width + 3).min(SIDE.1);
         let is_narrow = beside < SIDE.0 - 4;
+        let is_tall =
+            beside >= ROOMY_SIDE && (height.saturating_sub(3)..=height.saturating_sub(2)).contains(&board.lines.len());
+        let news_lines = if is_tall {
+            0
+        } else if has_board {
+            NEWS_LINES
+        } else {
+            (height / 5).max(NEWS_LINES)
+        };
+        let room = height.saturating_sub(2 + news_lines);
         let side_width = if is_narrow { width.saturating_sub(1) } else { beside };
         let board_height = board.lines.len().min(room);
         let side_area = if is_narrow {
@@ -169,56 +185,40 @@ impl Screen<'_> {
             rect(main_width + 3, 1, side_width, room)
         };
 
-        let mut side = Column::from(self.status(side_width, aimed));
+        let mut side = Column::from(self.status(side_width));
         side.append(self.panel(&scene, side_width), true);
         let mut main = Column::default();
         if has_board || is_narrow {
-            let is_roomy = usize::from(side_area.height) >= side.lines.len() + 12;
+            let is_roomy = usize::from(side_area.height) >= side.lines.len() + if is_tall { 20 } else { 12 };
             side.append(self.dice(&mut scene, side_width, is_roomy), true);
-            side.append(self.buttons(&buttons, side_width), true);
+            side.append(self.button_rows(side_width), true);
             side.append(scene.keys(side_width).into(), true);
         } else {
-            main = self.dice(&mut scene, main_width, true);
-            // The buttons stay where they are, whether or not dice show.
-            let dice_lines = if self.session.table.rules().has_chance() { 7 } else { 1 };
-            main.lines.resize(main.lines.len().max(dice_lines), Line::default());
-            main.append(self.buttons(&buttons, main_width), false);
-            main.lines.resize(main.lines.len().max(dice_lines + 1), Line::default());
-            let rounds = room.saturating_sub(main.lines.len() + 5).max(1);
-            main.append(
-                self.session
-                    .table
-                    .sheet()
-                    .map(|sheet| sheet.lines(main_width, rounds, self.style))
-                    .unwrap_or_default()
-                    .into(),
-                true,
-            );
+            main = self.dice_table(&mut scene, main_width, room);
         }
 
-        // The news goes under the board if it fits there, else in place of the list of moves, else on a page.
+        // The news goes under the board, or where there is more room for it, in place of some of the list of moves.
         let news_top =
             1 + if has_board && !is_narrow { (board_height + 1).max(side.lines.len() + 6).min(room) } else { room };
         let (news_room, side_area) =
             (height.saturating_sub(news_top + 1), side_area.intersection(rect(0, 0, width, news_top)));
         let list_room = usize::from(side_area.height).saturating_sub(side.lines.len() + 1);
-        let mut news = self.news(width.saturating_sub(2), news_room);
-        let mut list = move_list::lines(&self.session.table, side_width, list_room);
-        if news.len() > news_room {
-            let narrow = self.news(side_width, news_room);
-            let spare = usize::from(side_area.height).saturating_sub(2);
-            if narrow.len() <= list_room {
-                (news, list) = (Vec::new(), narrow);
-            } else if narrow.len() <= spare && !self.session.is_asking() && self.notice.is_some() {
-                side = Column::from(self.status(side_width, None));
-                (news, list) = (Vec::new(), narrow);
-            } else if let Some(notice) = self.notice.take() {
-                self.page = Some(Page { text: notice.text, top: 0 });
-            }
+        let (mut under, mut aside) = (self.news(width.saturating_sub(2), news_room), self.news(side_width, list_room));
+        let is_urgent = self.notice.is_some() || self.view.question.is_some();
+        let goes_aside =
+            !under.is_whole && (news_room == 0 || aside.is_whole && (is_urgent || aside.lines.len() + 4 < list_room));
+        if !under.is_whole
+            && !aside.is_whole
+            && let Some(notice) = self.notice.take_if(|notice| !notice.is_warning)
+        {
+            self.page = Some(Page { text: notice.text, top: 0 });
         }
-        side.append(list.into(), true);
+        if goes_aside { &mut under } else { &mut aside }.lines.clear();
+        let list_room = list_room.saturating_sub(aside.lines.len() + usize::from(goes_aside));
+        side.append(move_list::lines(rules, &self.view, side_width, list_room).into(), true);
+        side.append(aside.lines.into(), true);
 
-        let last_cell = self.session.table.last_move().first().and_then(|place| self.session.layout.cell_of(place));
+        let last_cell = self.view.accents.first().and_then(|&(place, _)| self.session.layout.cell_of(place));
         let (follow, window) =
             (scene.cursor.or(last_cell), rect(1, 1, board.width().min(width.saturating_sub(1)), board_height));
         self.drawn.place_board(board, window, follow);
@@ -228,41 +228,63 @@ impl Screen<'_> {
         paint::show(buffer, window, &visible, self.style);
         self.drawn.spots.extend(main.show(buffer, rect(1, 1, main_width, room), self.style));
         self.drawn.spots.extend(side.show(buffer, side_area, self.style));
-        paint::show(buffer, rect(1, news_top, width, news_room), &news, self.style);
+        paint::show(buffer, rect(1, news_top, width, news_room), &under.lines, self.style);
+    }
+
+    /// What stands in place of a board: the dice, the buttons and the score sheet.
+    fn dice_table(&self, scene: &mut Scene, width: usize, room: usize) -> Column {
+        let mut main = self.dice(scene, width, true);
+        // The buttons stay where they are, whether or not dice show.
+        let dice_lines = if self.session.table.rules().has_chance() { 7 } else { 1 };
+        main.lines.resize(main.lines.len().max(dice_lines), Line::default());
+        main.append(self.button_rows(width), false);
+        main.lines.resize(main.lines.len().max(dice_lines + 1), Line::default());
+        let rounds = room.saturating_sub(main.lines.len() + 5).max(1);
+        let sheet = self.view.sheet.as_ref().map(|sheet| sheet.lines(width, rounds, self.style));
+        main.append(sheet.unwrap_or_default().into(), true);
+        main
     }
 
     fn mark(&self, scene: &mut Scene) {
         if !self.slide.is_empty() {
             return;
         }
-        let table = &self.session.table;
-        scene.accents = table.last_move().iter().map(|place| (place, Accent::LastMove)).collect();
-        scene.accents.extend(self.pointing.accents(self.session));
-        if let Wait::Person(player) | Wait::Computer(player) = table.wait() {
+        scene.accents.clone_from(&self.view.accents);
+        if let (Wait::Person(player) | Wait::Computer(player), None) = (self.view.wait, &self.view.browsing) {
             scene.decider = player;
         }
+        let Some(prompt) = &self.view.prompt else { return };
         if let Some(Spot::Cell(index)) = self.default_spot() {
             scene.cursor = Some(index);
         }
-        if let Some(Spot::Held(place, kind)) = self.pointing.focus.or(self.pointing.held()) {
-            scene.held = Some((place, kind));
-        }
-        if let Some(aim) = &self.pointing.aim {
-            scene.aim = scene.disc_centre(aim.disc()).map(|centre| aim.dots(centre)).unwrap_or_default();
+        scene.held = match (self.focus, prompt.chosen) {
+            (Some(Spot::Held(place, kind)), _) | (None, Some(houserules_table::Spot::Held(place, kind))) => {
+                Some((place, kind))
+            }
+            _ => None,
+        };
+        if let Some((aimed, centre)) = prompt.aimed.as_ref().and_then(|it| Some((it, scene.disc_centre(it.disc)?))) {
+            scene.aim = dots(aimed, centre);
         }
     }
 
-    fn status(&self, width: usize, aimed: Option<String>) -> Vec<Line> {
-        let table = &self.session.table;
-        match (table.wait(), table.game().next(), aimed) {
+    fn status(&self, width: usize) -> Vec<Line> {
+        let view = &self.view;
+        let is_thinking = self.jobs.iter().any(|job| job.purpose == houserules_table::Purpose::Move);
+        let mut lines = match (view.wait, view.prompt.as_ref().and_then(|prompt| prompt.aimed.as_ref())) {
             _ if !self.slide.is_empty() => vec![Line::default()],
-            (Wait::Nobody, ..) => paragraphs(&format!(" {} ", table.status()), width, RESULT),
-            (Wait::Computer(player), Next::Choose(_), _) => {
-                paragraphs(&format!("{} is thinking", table.name(player)), width, FAINT)
+            _ if view.browsing.is_some() => paragraphs(&format!(" {} ", view.status), width, HIGHLIGHT),
+            (Wait::Nobody, _) => paragraphs(&format!(" {} ", view.status), width, RESULT),
+            (Wait::Computer(player), _) if is_thinking => {
+                paragraphs(&format!("{} is thinking", view.sitters[player.index()].name), width, FAINT)
             }
-            (.., Some(aimed)) => paragraphs(&format!("aiming {aimed}"), width, Paint::BOLD),
-            _ => paragraphs(&table.status(), width, Paint::BOLD),
-        }
+            (_, Some(aimed)) => paragraphs(&format!("aiming {}", aimed.text), width, Paint::BOLD),
+            _ => paragraphs(&view.status, width, Paint::BOLD),
+        };
+        lines.extend(
+            view.match_line().iter().chain(&view.tally_line()).flat_map(|tally| paragraphs(tally, width, FAINT)),
+        );
+        lines
     }
 
     fn panel(&self, scene: &Scene, width: usize) -> Column {
@@ -277,7 +299,12 @@ impl Screen<'_> {
     }
 
     fn dice(&self, scene: &mut Scene, width: usize, is_roomy: bool) -> Column {
-        let Some((caption, faces)) = self.session.table.dice() else { return Column::default() };
+        let Some(houserules_table::Dice { faces, thrown_by }) = self.view.dice.clone() else {
+            return Column::default();
+        };
+        let in_play = if faces.len() == 1 { "die in play" } else { "dice in play" };
+        let caption = thrown_by.map_or(in_play.into(), |name| format!("{name} threw"));
+        let kept = self.view.prompt.as_ref().and_then(|prompt| prompt.kept.as_ref());
         let mut column = Column::from(vec![Line::new(&caption, FAINT)]);
         scene.dice = faces;
         let picture = scene.dice(width, is_roomy);
@@ -285,7 +312,7 @@ impl Screen<'_> {
         for (index, patch) in picture.patches.iter().enumerate() {
             column.spot(Spot::Die(index), patch.x, patch.y, patch.width, patch.height);
             let (is_kept, has_focus) =
-                (self.pointing.kept.contains(&index), self.pointing.focus == Some(Spot::Die(index)));
+                (kept.is_some_and(|kept| kept.contains(&index)), self.focus == Some(Spot::Die(index)));
             let mark = match (is_kept, has_focus, patch.width >= 6) {
                 (true, true, true) => "[keep]",
                 (true, false, true) => "keep",
@@ -297,13 +324,13 @@ impl Screen<'_> {
             marks = marks.padded(patch.x + (patch.width - mark.len()).div_ceil(2)).with(mark, Paint::BOLD);
         }
         column.lines.extend(picture.lines);
-        column.lines.extend(self.pointing.may_keep().then_some(marks));
+        column.lines.extend(kept.map(|_| marks));
         column
     }
 
-    fn buttons(&self, buttons: &[Button], width: usize) -> Column {
+    fn button_rows(&self, width: usize) -> Column {
         let (mut column, mut line) = (Column::default(), Line::default());
-        for (index, Button { label, .. }) in buttons.iter().enumerate().filter(|_| self.slide.is_empty()) {
+        for (index, label) in self.buttons().into_iter().enumerate().filter(|_| self.slide.is_empty()) {
             let face = match (self.default_spot() == Some(Spot::Button(index)), self.style.colour) {
                 (true, true) => Line::new(&format!(" {label} "), HIGHLIGHT),
                 (false, true) => Line::new(&format!(" {label} "), BAR),
@@ -319,21 +346,12 @@ impl Screen<'_> {
         column.lines.extend((line.width() > 0).then_some(line));
         column
     }
+}
 
-    /// The notice, or the rule that ended the game, or else as many of the latest moves as there is room for.
-    fn news(&self, width: usize, room: usize) -> Vec<Line> {
-        let table = &self.session.table;
-        if let Some(notice) = &self.notice {
-            return paragraphs(&notice.text, width, if notice.is_warning { WARNING } else { Paint::PLAIN });
-        }
-        if !self.slide.is_empty() {
-            return Vec::new();
-        }
-        let ending = table.ending().map(|ending| paragraphs(&ending.cause, width, Paint::BOLD)).unwrap_or_default();
-        let first = self.fresh.max(table.log().len().saturating_sub(room));
-        let latest = table.log().iter().skip(first).filter(|entry| !entry.unseen);
-        let mut lines: Vec<Line> =
-            latest.flat_map(|entry| paragraphs(&entry.story(table.rules()), width, Paint::PLAIN)).collect();
-        [lines.split_off(lines.len().saturating_sub(room.saturating_sub(ending.len()))), ending].concat()
-    }
+/// Points along the way that a disc would slide alone.
+fn dots(aimed: &Aimed, (x, y): (f64, f64)) -> Vec<(f64, f64)> {
+    let (sine, cosine) = f64::from(aimed.angle).to_radians().sin_cos();
+    let lengths = (1..200).map(|dot| f64::from(dot) * DOT_SPACING);
+    let lengths = lengths.take_while(|&length| length <= f64::from(aimed.distance) / 100.0);
+    lengths.map(|length| (x + length * cosine, y + length * sine)).collect()
 }

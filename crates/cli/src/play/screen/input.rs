@@ -1,22 +1,24 @@
 //! What each key and each movement of the mouse does.
 
 use std::io;
+use std::time::{Duration, Instant};
 
-use houserules_view::{Scene, printable};
+use houserules_table::{self as table, Aimed, Request, Steer, Step, Wait, completing};
+use houserules_view::printable;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use ratatui::layout::{Position, Rect};
 
-use super::pointing::{Deed, Spot};
-use super::{FullScreen, Screen};
-use crate::play::session::completing;
+use super::{FullScreen, Screen, Spot};
+use crate::play::session::Leaving;
 use crate::play::signals;
-use crate::play::table::Wait;
 
 /// In characters.
 const LONGEST_LINE: usize = 4000;
 const PAGE_STEP: isize = 16;
+/// Presses of Enter that follow each other so closely are one run.
+const RUN: Duration = Duration::from_millis(700);
 
 impl Screen<'_> {
     /// True if the screen is out of date.
@@ -26,7 +28,7 @@ impl Screen<'_> {
             // Windows reports AltGr as Control with Alt.
             Event::Key(KeyEvent { code: KeyCode::Char(letter), modifiers: KeyModifiers::CONTROL, .. }) => {
                 match letter {
-                    'c' | 'd' => self.quit = true,
+                    'c' | 'd' => self.leaving = Some(Leaving::Quit),
                     'u' => self.typed.clear(),
                     'w' => self.typed.truncate(self.typed.trim_end().rfind(' ').map_or(0, |space| space + 1)),
                     'h' => self.press(KeyCode::Backspace.into()),
@@ -56,22 +58,23 @@ impl Screen<'_> {
         }
         self.slide.clear();
         let is_blank = self.typed.is_empty();
-        if is_blank && self.steer(key) {
+        if is_blank && (self.steer(key) || self.browse(key)) {
             return;
         }
         match key.code {
             KeyCode::F(1) => self.submit("/help"),
             KeyCode::Char('?') if is_blank => self.submit("/help"),
             KeyCode::PageUp => self.submit("/history"),
-            KeyCode::Enter if is_blank => self.pick(self.default_spot()),
-            KeyCode::Char(' ') if is_blank => self.pick(self.pointing.focus.or(self.default_spot())),
+            KeyCode::Enter if is_blank => self.confirm(self.default_spot()),
+            KeyCode::Char(' ') if is_blank => self.confirm(self.focus.or(self.default_spot())),
             KeyCode::Enter => {
                 let line = std::mem::take(&mut self.typed);
                 self.submit(&line);
             }
             KeyCode::Char(letter) => self.write(letter.encode_utf8(&mut [0; 4])),
+            KeyCode::Backspace if is_blank => self.ask(&Request::Retract),
             KeyCode::Backspace => _ = self.typed.pop(),
-            KeyCode::Esc if is_blank => self.act(Deed::Cancel),
+            KeyCode::Esc if is_blank => self.cancel(),
             KeyCode::Esc => self.typed.clear(),
             KeyCode::Tab if !is_blank => self.complete(),
             KeyCode::Tab => self.cycle(1),
@@ -102,24 +105,49 @@ impl Screen<'_> {
         true
     }
 
+    fn aimed(&self) -> Option<&Aimed> {
+        self.view.prompt.as_ref()?.aimed.as_ref()
+    }
+
     /// True if the key was one for aiming a flick.
     fn steer(&mut self, key: KeyEvent) -> bool {
-        let Some(aim) = &mut self.pointing.aim else { return false };
         let step = if key.modifiers.is_empty() { 5 } else { 1 };
-        match key.code {
-            KeyCode::Left => aim.turn(step),
-            KeyCode::Right => aim.turn(-step),
-            KeyCode::Char(',') => aim.turn(1),
-            KeyCode::Char('.') => aim.turn(-1),
-            KeyCode::Up => aim.strengthen(1),
-            KeyCode::Down => aim.strengthen(-1),
+        let steer = match key.code {
+            _ if self.aimed().is_none() => return false,
+            KeyCode::Left => Steer::By(step),
+            KeyCode::Right => Steer::By(-step),
+            KeyCode::Char(',') => Steer::By(1),
+            KeyCode::Char('.') => Steer::By(-1),
+            KeyCode::Up => Steer::Stronger,
+            KeyCode::Down => Steer::Weaker,
             _ => return false,
-        }
+        };
+        self.ask(&Request::Steer(steer));
         true
     }
 
+    /// True if the key was one for stepping through the game. The arrows are, when they have no piece to move.
+    fn browse(&mut self, key: KeyEvent) -> bool {
+        let is_idle = self.view.browsing.is_some() || self.view.wait == Wait::Nobody && self.focus_is_off_buttons();
+        let step = match (key.code, is_idle || key.modifiers == KeyModifiers::SHIFT) {
+            (KeyCode::Char('<' | '['), _) | (KeyCode::Left, true) => Step::Back,
+            (KeyCode::Char('>' | ']'), _) | (KeyCode::Right, true) => Step::Forward,
+            (KeyCode::Up, true) => Step::MarkBefore,
+            (KeyCode::Down, true) => Step::MarkAfter,
+            (KeyCode::Home, _) => Step::First,
+            (KeyCode::End, _) => Step::Last,
+            _ => return false,
+        };
+        self.ask(&Request::Browse(step));
+        true
+    }
+
+    fn focus_is_off_buttons(&self) -> bool {
+        !matches!(self.focus, Some(Spot::Button(_)))
+    }
+
     fn complete(&mut self) {
-        let all = self.session.completions()();
+        let all = self.session.table.completions(self.session.party)();
         let fitting: Vec<&str> = completing(&all, &self.typed).map(String::as_str).collect();
         let Some(first) = fitting.first() else { return };
         let agreed = first.char_indices().find(|&(at, sign)| {
@@ -138,39 +166,67 @@ impl Screen<'_> {
 
     /// What Enter picks.
     pub(super) fn default_spot(&self) -> Option<Spot> {
-        match self.pointing.focus {
-            Some(Spot::Button(_) | Spot::Die(_)) => self.pointing.focus,
-            _ if self.pointing.prefers_buttons() || self.session.is_asking() => Some(Spot::Button(0)),
-            focus => focus,
+        let offered = self.view.buttons.iter().position(|button| button.is_default);
+        match (self.focus, offered) {
+            (Some(Spot::Button(_) | Spot::Die(_)), _) => self.focus,
+            _ if self.session.asks_to_overwrite() => Some(Spot::Button(0)),
+            (_, Some(index)) => Some(Spot::Button(index)),
+            (focus, None) => focus.filter(|_| self.points_at_board()),
         }
     }
 
-    fn pick(&mut self, spot: Option<Spot>) {
-        let Some(spot) = spot else { return self.cycle(1) };
-        let is_over = self.session.table.wait() == Wait::Nobody;
-        // One Enter too many at the end of a run of throws must not close the result.
-        if is_over && self.seen.1.elapsed() < super::PACE {
-            return;
-        }
-        let spot = if self.pointing.aim.is_some() && matches!(spot, Spot::Cell(_)) { Spot::Button(0) } else { spot };
-        self.notice = None;
-        let deed = self.pointing.pick(self.session, spot);
-        self.act(deed);
+    fn points_at_board(&self) -> bool {
+        self.view.prompt.as_ref().is_some_and(|prompt| prompt.points_at_board)
     }
 
-    fn act(&mut self, deed: Deed) {
-        match deed {
-            Deed::Nothing => {}
-            Deed::Play(action) => self.play_action(action),
-            Deed::Type(line) => self.submit(&line),
-            Deed::Refuse(text) => self.warn(text),
-            Deed::EndLook => self.session.table.end_look(),
-            Deed::Cancel => {
-                self.notice = None;
-                self.pending.clear();
-                self.pointing.reset(&mut self.session.table);
+    /// With nothing to pick, the key only brings the cursor out.
+    fn confirm(&mut self, spot: Option<Spot>) {
+        // Enter too often at the end of a run of throws must not start another game.
+        let is_run = std::mem::replace(&mut self.stirred, Instant::now()).elapsed() < RUN;
+        match spot {
+            Some(spot) => self.pick(spot),
+            None if self.view.wait == Wait::Nobody && is_run => {}
+            None if self.points_at_board() => self.cycle(1),
+            None => self.focus = (!self.buttons().is_empty()).then_some(Spot::Button(0)),
+        }
+    }
+
+    /// The same spot in the table's terms. A cell that is another player's share of a place is none.
+    fn in_game(&self, spot: Spot) -> Option<table::Spot> {
+        match spot {
+            Spot::Cell(index) => {
+                let cell = self.session.layout.cells().get(index)?;
+                let is_own = cell.share.is_none_or(|share| self.view.wait == Wait::Person(share));
+                is_own.then_some(table::Spot::Place(cell.place))
             }
+            Spot::Held(place, kind) => Some(table::Spot::Held(place, kind)),
+            Spot::Die(index) => Some(table::Spot::Die(index)),
+            Spot::Button(_) | Spot::Control(_) => None,
         }
+    }
+
+    fn pick(&mut self, spot: Spot) {
+        let request = match spot {
+            Spot::Cell(_) if self.aimed().is_some() => return self.pick(Spot::Button(0)),
+            Spot::Button(index) => self.buttons().get(index).map(|&label| Request::Press(label.into())),
+            Spot::Control(index) => Some(
+                self.view.controls.get(index).map_or(Request::Typed("/help".into()), |it| Request::Press(it.clone())),
+            ),
+            _ => self.in_game(spot).map(Request::Point),
+        };
+        request.into_iter().for_each(|request| self.ask(&request));
+    }
+
+    fn cancel(&mut self) {
+        self.pending.clear();
+        self.focus.take_if(|spot| !matches!(spot, Spot::Cell(_)));
+        self.ask(&Request::Cancel);
+    }
+
+    /// Whether a spot leads somewhere. The buttons of the title bar are left out, so that no run of keys resigns.
+    fn is_live(&self, spot: Spot) -> bool {
+        let mut live = self.view.prompt.iter().flat_map(|prompt| &prompt.live);
+        matches!(spot, Spot::Button(_)) || self.in_game(spot).is_some_and(|spot| live.any(|other| *other == spot))
     }
 
     /// Moves the cursor to the next or the previous spot that can be played.
@@ -182,10 +238,7 @@ impl Screen<'_> {
         }
         let after = spots.iter().position(|&(_, spot)| Some(spot) == self.default_spot()).map_or(0, |at| at + 1);
         let round = spots.iter().cycle().skip(after).take(spots.len());
-        self.pointing.focus = round
-            .map(|&(_, spot)| spot)
-            .find(|&spot| self.pointing.is_live(self.session, spot))
-            .or(self.pointing.focus);
+        self.focus = round.map(|&(_, spot)| spot).find(|&spot| self.is_live(spot)).or(self.focus);
     }
 
     /// Moves the cursor to the nearest spot in a direction, preferring one straight ahead.
@@ -199,19 +252,18 @@ impl Screen<'_> {
         let cost = |&(area, spot): &(Rect, Spot)| {
             let (x, y) = (middle(area).0 - middle(here).0, middle(area).1 - middle(here).1);
             let (ahead, aside) = (x * right + y * down, (x * down + y * right).abs());
-            let is_open = matches!(spot, Spot::Cell(_)) && !self.pointing.prefers_buttons()
-                || self.pointing.is_live(self.session, spot);
+            let is_open = matches!(spot, Spot::Cell(_)) && self.points_at_board() || self.is_live(spot);
             (ahead > 0 && is_open).then_some((ahead + 4 * aside, spot))
         };
         let nearest = spots.iter().filter_map(cost).min_by_key(|&(cost, _)| cost);
-        self.pointing.focus = nearest.map(|(_, spot)| spot).or(self.pointing.focus);
+        self.focus = nearest.map(|(_, spot)| spot).or(self.focus);
     }
 
     /// True if the screen is out of date.
     fn mouse(&mut self, mouse: MouseEvent) -> bool {
         let at = Position::new(mouse.column, mouse.row);
         let spot = self.drawn.spot_at(at);
-        let is_aiming = self.pointing.aim.is_some() && !matches!(spot, Some(Spot::Button(_)));
+        let is_aiming = self.aimed().is_some() && !matches!(spot, Some(Spot::Button(_) | Spot::Control(_)));
         match mouse.kind {
             MouseEventKind::ScrollUp if self.page.is_some() => _ = self.turn_page(KeyCode::Up),
             MouseEventKind::ScrollDown if self.page.is_some() => _ = self.turn_page(KeyCode::Down),
@@ -222,23 +274,24 @@ impl Screen<'_> {
             // A click flicks only along the line that already shows.
             MouseEventKind::Down(MouseButton::Left) if is_aiming => {
                 if !self.aim_at(at) && spot.is_some() {
-                    self.pick(Some(Spot::Button(0)));
+                    self.pick(Spot::Button(0));
                 }
             }
             MouseEventKind::Down(MouseButton::Left) if spot.is_some() => {
-                self.pointing.focus = None;
+                self.focus = None;
                 self.slide.clear();
                 let revision = self.session.table.revision();
-                self.pick(spot);
+                spot.into_iter().for_each(|spot| self.pick(spot));
                 self.pressed = spot.filter(|_| revision == self.session.table.revision());
             }
             MouseEventKind::Up(MouseButton::Left) => {
                 let is_dragged = self.pressed.take().is_some_and(|pressed| Some(pressed) != spot);
-                if is_dragged && self.pointing.is_carrying() && matches!(spot, Some(Spot::Cell(_))) {
+                let is_carrying = self.view.prompt.as_ref().is_some_and(|prompt| prompt.chosen.is_some());
+                if let Some(spot @ Spot::Cell(_)) = spot.filter(|_| is_dragged && is_carrying) {
                     self.pick(spot);
                 }
             }
-            MouseEventKind::Down(MouseButton::Right) => self.act(Deed::Cancel),
+            MouseEventKind::Down(MouseButton::Right) => self.cancel(),
             _ => return false,
         }
         true
@@ -246,12 +299,12 @@ impl Screen<'_> {
 
     /// True if that changed the aim.
     fn aim_at(&mut self, at: Position) -> bool {
-        let (Some(aim), Some(point)) = (&mut self.pointing.aim, self.drawn.point_at(at)) else { return false };
-        let position = self.session.table.visible_in_full();
-        let scene = Scene::new(self.session.table.rules(), &self.session.layout, &position, self.style);
-        let Some((x, y)) = scene.disc_centre(aim.disc()) else { return false };
-        let before = aim.made();
-        aim.point((point.1 - y).atan2(point.0 - x).to_degrees().round() as i32);
-        aim.made() != before
+        let (Some(before), Some(point)) = (self.aimed().cloned(), self.drawn.point_at(at)) else { return false };
+        let position = self.view.board.to_position(self.session.table.rules());
+        let Some((x, y)) = self.session.scene(&self.view, &position, self.style).disc_centre(before.disc) else {
+            return false;
+        };
+        self.ask(&Request::Steer(Steer::To((point.1 - y).atan2(point.0 - x).to_degrees().round() as i16)));
+        self.aimed() != Some(&before)
     }
 }

@@ -5,7 +5,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
 
-use super::pointing::Spot;
+use super::Spot;
 
 pub const FAINT: Paint = Paint::ink(245);
 pub const WARNING: Paint = Paint::ink(203);
@@ -17,7 +17,7 @@ pub const RESULT: Paint = Paint { ink: Some(16), ground: Some(220), bold: true }
 #[derive(Default)]
 pub struct Column {
     pub lines: Vec<Line>,
-    pub spots: Vec<(Rect, Spot)>,
+    pub(super) spots: Vec<(Rect, Spot)>,
 }
 
 pub fn rect(x: usize, y: usize, width: usize, height: usize) -> Rect {
@@ -27,7 +27,7 @@ pub fn rect(x: usize, y: usize, width: usize, height: usize) -> Rect {
 
 impl Column {
     /// Notes a spot, counting from the line that comes next.
-    pub fn spot(&mut self, spot: Spot, x: usize, y: usize, width: usize, height: usize) {
+    pub(super) fn spot(&mut self, spot: Spot, x: usize, y: usize, width: usize, height: usize) {
         self.spots.push((rect(x, self.lines.len() + y, width, height), spot));
     }
 
@@ -43,7 +43,7 @@ impl Column {
     }
 
     /// Draws it, and gives the spots where they now lie on the screen.
-    pub fn show(self, buffer: &mut Buffer, area: Rect, style: Style) -> Vec<(Rect, Spot)> {
+    pub(super) fn show(self, buffer: &mut Buffer, area: Rect, style: Style) -> Vec<(Rect, Spot)> {
         show(buffer, area, &self.lines, style);
         let placed = |(spot_area, spot): (Rect, Spot)| {
             (Rect { x: area.x + spot_area.x, y: area.y + spot_area.y, ..spot_area }, spot)

@@ -113,7 +113,7 @@ impl Picker<'_> {
         });
         lines.resize(height.saturating_sub(1), Line::default());
         let (typing, cursor) =
-            paint::typing(&self.query, "type to search; arrows choose, Enter plays, Esc leaves", width);
+            paint::typing(&self.query, "type to search; arrows choose, Enter opens, Esc leaves", width);
         frame.set_cursor_position(rect(cursor, lines.len(), 0, 0));
         lines.push(typing);
         paint::show(frame.buffer_mut(), rect(0, 0, width, height), &lines, style);

@@ -19,11 +19,18 @@ pub enum Command {
     Save,
     Resign,
     Draw,
+    Back,
+    Forward,
+    First,
+    Last,
+    Review,
+    Rematch,
+    Games,
     Quit,
 }
 
 /// Each command with its word, what may follow it, and what it does.
-const COMMANDS: [(Command, &str, &str, &str); 16] = [
+const COMMANDS: [(Command, &str, &str, &str); 23] = [
     (Command::Help, "help", "", "show this list"),
     (Command::Moves, "moves", "[PLACE]", "list the legal moves, or those of one piece"),
     (Command::Hint, "hint", "", "suggest a move"),
@@ -39,11 +46,23 @@ const COMMANDS: [(Command, &str, &str, &str); 16] = [
     (Command::Save, "save", "[FILE]", "save the game, now and after every move"),
     (Command::Resign, "resign", "", "give up the game"),
     (Command::Draw, "draw", "", "offer a draw"),
+    (Command::Back, "back", "", "look at the position a turn earlier"),
+    (Command::Forward, "forward", "", "look at the position a turn later"),
+    (Command::First, "first", "", "look at the start of the game"),
+    (Command::Last, "last", "", "come back to the present position"),
+    (Command::Review, "review", "", "mark the moves that lost most, each with a better one"),
+    (Command::Rematch, "rematch", "", "play again with the sides swapped"),
+    (Command::Games, "games", "", "go to the list of games; an unfinished game is kept"),
     (Command::Quit, "quit", "", "leave; an unfinished game is kept"),
 ];
 
-const OTHER_WORDS: [(&str, Command); 4] =
-    [("?", Command::Help), ("exit", Command::Quit), ("takeback", Command::Undo), ("scores", Command::Score)];
+const OTHER_WORDS: [(&str, Command); 5] = [
+    ("?", Command::Help),
+    ("exit", Command::Quit),
+    ("takeback", Command::Undo),
+    ("scores", Command::Score),
+    ("next", Command::Forward),
+];
 
 pub fn words() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().map(|command| command.1)
@@ -79,4 +98,12 @@ pub fn help() -> String {
     let line =
         |(_, word, more, does): &(Command, &str, &str, &str)| format!("  {:<14} {does}", format!("{word} {more}"));
     COMMANDS.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// The completions that a line is the start of. `why` is offered with moves only once it is typed in full.
+pub fn completing<'a>(all: &'a [String], line: &str) -> impl Iterator<Item = &'a String> {
+    let line = line.trim_start().to_lowercase();
+    all.iter().filter(move |text| {
+        text.to_lowercase().starts_with(&line) && text.starts_with("why ") == line.starts_with("why ")
+    })
 }

@@ -4,10 +4,8 @@ use houserules_engine::Move;
 use houserules_engine::physics::Shot;
 use houserules_rules::{PlaceId, Shape};
 
-use crate::play::table::{Flicks, Table, Wait};
-
-/// In squares.
-const DOT_SPACING: f64 = 0.5;
+use super::Flicks;
+use crate::{Aimed, Steer, Table, Wait};
 
 pub struct Aim {
     shots: Vec<(Move, Shot)>,
@@ -48,13 +46,13 @@ impl Aim {
         self.current = costed.min_by_key(|&(cost, _)| cost).map_or(self.current, |(_, entry)| entry);
     }
 
-    pub fn point(&mut self, degrees: i32) {
+    fn point(&mut self, degrees: i32) {
         let now = self.current.1;
         self.settle(|shot| Some((apart(shot.angle, degrees), (shot.distance - now.distance).abs())));
     }
 
     /// Counter-clockwise, and at least to the next direction that there is.
-    pub fn turn(&mut self, degrees: i32) {
+    fn turn(&mut self, degrees: i32) {
         let now = self.current.1;
         self.settle(|shot| {
             let turned = ((shot.angle - now.angle) * degrees.signum()).rem_euclid(360);
@@ -63,7 +61,7 @@ impl Aim {
     }
 
     /// One step stronger for 1, and one weaker for -1.
-    pub fn strengthen(&mut self, sign: i32) {
+    fn strengthen(&mut self, sign: i32) {
         let now = self.current.1;
         self.settle(|shot| {
             let gain = (shot.distance - now.distance) * sign;
@@ -71,13 +69,17 @@ impl Aim {
         });
     }
 
-    /// Points along the way that the disc would slide alone.
-    pub fn dots(&self, (x, y): (f64, f64)) -> Vec<(f64, f64)> {
-        let Shot { angle, distance, .. } = self.current.1;
-        let (sine, cosine) = f64::from(angle).to_radians().sin_cos();
-        let lengths = (1..200)
-            .map(|dot| f64::from(dot) * DOT_SPACING)
-            .take_while(|&length| length <= f64::from(distance) / 100.0);
-        lengths.map(|length| (x + length * cosine, y + length * sine)).collect()
+    pub fn steer(&mut self, steer: Steer) {
+        match steer {
+            Steer::To(degrees) => self.point(degrees.into()),
+            Steer::By(degrees) => self.turn(degrees.into()),
+            Steer::Stronger => self.strengthen(1),
+            Steer::Weaker => self.strengthen(-1),
+        }
+    }
+
+    pub fn to_view(&self, text: String) -> Aimed {
+        let Shot { disc, angle, distance, .. } = self.current.1;
+        Aimed { disc, angle, distance, text }
     }
 }

@@ -1,9 +1,11 @@
 //! Moves that flick a disc: which of their choices aim it, and how the discs then slide.
 
 use houserules_analysis::figures::value;
+use houserules_engine::Move;
 use houserules_engine::physics::{self, Disc, Shot};
-use houserules_engine::{Move, Position};
 use houserules_rules::{Flick, Node, PlayerId, Rules, Stmt};
+
+use crate::Board;
 
 /// The `flick` of one player's move.
 pub struct Flicks<'a>(&'a Flick);
@@ -29,13 +31,13 @@ impl<'a> Flicks<'a> {
         Some(Shot { disc: made.to()?, angle: angle?, distance: distance?, radius: radius?, bounce: bounce? })
     }
 
-    /// The position at even intervals while the discs slide. `before` has all its counters filled in.
-    pub fn frames(&self, rules: &Rules, made: &Move, before: &Position) -> Option<Vec<Position>> {
+    /// The position at even intervals while the discs slide.
+    pub fn frames(&self, rules: &Rules, made: &Move, before: &Board) -> Option<Vec<Board>> {
         let ((right, up), shot) = (rules.board.disc_shift?, self.shot(made)?);
         let slots = |disc: &Disc| [right, up].map(|first| first.index() + disc.place.index());
         let lying = |place| {
-            let [x, y] = slots(&Disc { place, shift: (0, 0) }).map(|slot| before.counters[slot].unwrap_or(0));
-            before.top(place).map(|_| Disc { place, shift: (x, y) })
+            let [x, y] = slots(&Disc { place, shift: (0, 0) }).map(|slot| before.counters[slot]);
+            before.pieces[place.index()].first().map(|_| Disc { place, shift: (x, y) })
         };
         let discs: Vec<Disc> = rules.board.on_board.iter().filter_map(lying).collect();
         let position = |frame: Vec<Option<Disc>>| {
@@ -45,7 +47,7 @@ impl<'a> Flicks<'a> {
                 let Some(now) = now else { continue };
                 position.pieces[now.place.index()] = before.pieces[was.place.index()].clone();
                 let [x, y] = slots(&now);
-                (position.counters[x], position.counters[y]) = (Some(now.shift.0), Some(now.shift.1));
+                (position.counters[x], position.counters[y]) = now.shift;
             }
             position
         };

@@ -19,7 +19,7 @@ const TRIAL_LENGTH: usize = 1000;
 
 impl Table {
     /// The first computer that would rather play on.
-    pub fn refuser_of_draw(&self) -> Option<PlayerId> {
+    pub(super) fn refuser_of_draw(&self) -> Option<PlayerId> {
         let mut computers = self.rules.player_ids().filter(|&player| !self.is_person(player)).peekable();
         // An answer that depended on the position would give away what is hidden.
         if self.secret || computers.peek().is_none() {
