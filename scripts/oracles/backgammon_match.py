@@ -29,8 +29,8 @@ def simple_board(loser: Counter[int]) -> str:
 def compare_match(binary: str, rng: random.Random) -> int:
     length = rng.choice([1, 2, 3, 5, 7, 11])
     commands = ["set automatic game off", "set automatic roll off", "set display off", "set confirm new off"]
-    commands += [f"set player {side} {setting}" for side in (0, 1) for setting in ("human", f"name {SIDES[side]}")]
-    commands += [f"new match {length}"]
+    commands += ["set player 0 human", "set player 1 human", f"new match {length}"]
+    commands += [f"set player {side} name {name}" for side, name in enumerate(SIDES)]
     ours: list[tuple[int, int]] = []
     scores, kept, winners = (0, 0), "", None
     while winners is None:
@@ -60,7 +60,7 @@ def compare_match(binary: str, rng: random.Random) -> int:
     pairs = re.findall(r"The score \(after [1-9]\d* games?\) is: white (\d+), black (\d+)", output)
     theirs = list(dict.fromkeys((int(white), int(black)) for white, black in pairs))
     require_same(ours, theirs, ["backgammon-match"], commands)
-    require_same(winners, re.findall(r"(\w+) has won the match", output)[:1], ["backgammon-match"], commands)
+    require_same(winners, re.findall(r"(white|black) has won the match", output)[:1], ["backgammon-match"], commands)
     return len(ours)
 
 
