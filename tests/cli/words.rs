@@ -197,6 +197,8 @@ fn a_simulation_follows_each_person_from_side_to_side() {
     sandbox.write("mine.game", "extends sure, match\n").write("skill.game", "extends tic-tac-toe, match\n");
     let wins = |line: &str| sandbox.run_line(&format!("simulate --games 10 --json {line}"), "").json()["wins"].clone();
     assert_eq!(wins("mine.game"), serde_json::json!({"white": 10, "black": 0}));
+    let report = sandbox.run_line("simulate mine.game --games 10 --json", "").json();
+    assert_eq!((&report["games_within"], &report["endings"]["next_game"]["games"]), (&30.into(), &10.into()));
     assert_eq!(wins("mine.game --set best_of=2"), serde_json::json!({"white": 0, "black": 0}));
     assert_eq!(
         wins("skill.game --set match_length=2 --players random,bot:3"),
@@ -337,4 +339,39 @@ fn the_swap_gives_a_small_hex_to_the_second_player() {
     let simulated =
         sandbox.run_line("simulate mine.game --games 10 --after b2 --players bot:3,bot:3 --json", "").json();
     assert_eq!(simulated["wins"]["black"], 10);
+}
+
+#[test]
+fn a_word_that_cannot_be_said_gets_its_reason() {
+    let opening = "roll 6; roll 1; roll 3 1; 8/5 6/5";
+    let filled = "roll 6; roll 1; roll 3 3 3 5 5; full house; roll 1 1 1 1 2; ones; roll 1 2 3 4 5";
+    for (game, after, word, reason) in [
+        ("backgammon-match", "roll 6; roll 1", "double", "unless it is the first turn"),
+        ("backgammon-match", opening, "take", "nothing asks for it now"),
+        ("backgammon-match", &format!("{opening}; roll 2 1"), "double", "not the moment"),
+        ("backgammon-match", &format!("{opening}; double"), "roll 2 1", "white must first answer `take` or `drop`"),
+        ("yatzy", filled, "full house", "it comes once in a game"),
+    ] {
+        let run = Sandbox::new().run(&["why", game, word, "--after", after]);
+        assert!(run.status == 1 && unwrapped(&run.stdout).contains(reason), "{word}: {run:?}");
+    }
+}
+
+#[test]
+fn a_setup_on_the_tables_is_written_once_for_both() {
+    holds(
+        r#"game "A" extends backgammon
+remove white_checkers, black_checkers
+setup three "Each player has a checker on 24, 23 and 22.": checker on point(22..24)
+example "each counts their own way" { roll_off = no; position "turn=white; white checker: 24 23 22; black checker: 1 2 3" }"#,
+    );
+}
+
+#[test]
+fn every_game_can_be_a_match() {
+    for game in houserules_games::games().filter(|game| !game.text.contains(", cube")) {
+        let text = format!("extends {}, match", game.id);
+        let rules = houserules_check::Program::read("a", &text, &houserules_check::NoFiles).resolve(&[]);
+        assert!(rules.is_ok_and(|rules| rules.course.is_match()), "{}", game.id);
+    }
 }

@@ -10,6 +10,8 @@ use crate::Estimate;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
     pub games: u64,
+    /// In a match each of `games` is a whole one, and these are the games within them.
+    pub games_within: u64,
     /// How many games each rule ended, by who won.
     endings: BTreeMap<(EntryId, u8), u64>,
     /// The games won by whoever had the first turn, which a roll-off may give to any seat.
@@ -75,6 +77,7 @@ impl Report {
     /// The other must be of the same rules.
     pub fn add(&mut self, other: Self) {
         self.games += other.games;
+        self.games_within += other.games_within;
         self.first_mover_wins += other.first_mover_wins;
         other.endings.into_iter().for_each(|(ending, games)| *self.endings.entry(ending).or_default() += games);
         other.lengths.into_iter().for_each(|(length, games)| *self.lengths.entry(length).or_default() += games);
@@ -118,7 +121,18 @@ impl Report {
     /// How often each rule came into play in the games studied.
     pub fn rules_used<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = (&'a str, Usage)> {
         let all = rules.entries.iter().zip(&self.study.rules);
-        all.filter(|(entry, _)| entry.kind == EntryKind::Rule).map(|(entry, &usage)| (entry.name.as_str(), usage))
+        let is_counted = |kind| kind == EntryKind::Rule || kind == EntryKind::Ending && rules.course.is_match();
+        all.filter(move |(entry, _)| is_counted(entry.kind)).map(|(entry, &usage)| (entry.name.as_str(), usage))
+    }
+
+    /// The rules that can give the result. Those that end the games of a match give none.
+    pub fn deciding_rules(&self, rules: &Rules) -> Vec<EntryId> {
+        let endings = rules.sides[0].endings.iter().map(|ending| ending.entry);
+        let mut all: Vec<EntryId> = endings.filter(|_| !rules.course.is_match()).collect();
+        for &(rule, _) in self.endings.keys() {
+            all.extend(Some(rule).filter(|rule| !all.contains(rule)));
+        }
+        all
     }
 
     pub fn share(&self, games: u64) -> Estimate {

@@ -124,7 +124,7 @@ impl Simulation {
             self.start.reset(game);
             times.fill(0);
             actions.clear();
-            let (first_turn, is_studied) = (game.turns(), index < self.study);
+            let (first_turn, first_game, is_studied) = (game.turns(), game.game_number(), index < self.study);
             let note = |action| {
                 if let Action::Move(made) = action {
                     times[made.rule.index()] += 1;
@@ -143,6 +143,7 @@ impl Simulation {
             }
             let outcome = if let Next::Over(outcome) = game.next() { Some(outcome.by_seats(game)) } else { None };
             report.add_game(game.turns() - first_turn, first_mover, outcome);
+            report.games_within += u64::from(game.game_number() - first_game + 1);
             Usage::add_game(&mut report.moves, times.iter().copied());
             if is_studied {
                 self.study(game, &actions, tally, &mut report.study);

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use houserules_engine::{Action, Attack, Game, Move, Next, Piece, Refusal, Sketch, Wish, refusal};
-use houserules_notation::{Illegal, list_moves, write_actions};
+use houserules_notation::{Illegal, list_moves, write_actions, write_choice};
 use houserules_rules::{
     Choice, EntryId, EntryKind, Form, KindId, MoveId, Node, Num, PlaceId, PlayerId, Rules, Selection, Set, Side, Unit,
 };
 
-use super::{rights, stopping};
+use super::{rights, spoken, stopping};
 use crate::figures;
 use crate::start::peek;
 use crate::words::{describe_state, in_words, joined, listed, name, possessive};
@@ -39,7 +39,18 @@ pub(super) fn find(game: &mut dyn Game, illegal: &Illegal) -> Cause {
         {
             return cause;
         }
+        if !illegal.turn_over
+            && let Some(cause) = spoken::unanswered(case.game, illegal)
+        {
+            return cause;
+        }
         let refusal = (!illegal.turn_over && !illegal.must_throw).then(|| case.refusal()).flatten();
+        if (illegal.must_throw
+            || matches!(refusal, Some(Refusal::NotNow(Next::Choose(_)) | Refusal::NotOffered { .. })))
+            && let Some(cause) = spoken::out_of_place(case.game, illegal, |entry| case.with_definitions(entry))
+        {
+            return cause;
+        }
         match refusal {
             Some(refusal) => case.missing_right(&refusal).unwrap_or_else(|| case.judge(refusal)),
             None => cause("", case.declared(EntryKind::Turn).filter(|_| illegal.turn_over || illegal.must_throw)),
@@ -84,6 +95,11 @@ impl Case<'_> {
                 (_, None) => cause(format!("this move cannot be made on {}", self.place(place)), [self.entry(rule)]),
                 (_, Some(_)) => cause(self.holds(place, piece), [self.entry(rule)]),
             },
+            Refusal::Condition { tried, .. }
+                if let Some(used) = spoken::used_up(self.game, self.player(), tried.rule) =>
+            {
+                used
+            }
             Refusal::Condition { tried, attack } => {
                 let particulars = self.attack(attack).or_else(|| self.stock(tried)).or_else(|| self.dice());
                 let particulars = particulars.or_else(|| self.other_choice(tried)).or_else(|| self.blocker(tried));
@@ -161,7 +177,9 @@ impl Case<'_> {
         let at = *changed(&nearest).first()?;
         let choice = &self.rules.moves[tried.rule.index()].choices[at];
         let what = match (choice.name.replace('_', " "), choice.unit) {
-            (name, Unit::Number) => format!("the {name} cannot be {}", tried.choices[at]),
+            (name, Unit::Number) => {
+                format!("the {name} cannot be {}", write_choice(&self.rules, choice, tried.choices[at]))
+            }
             (name, _) => format!("that {name} cannot be chosen"),
         };
         Some(format!("{what} here, but you can play `{}`", self.example(Action::Move(nearest)).0))
@@ -243,6 +261,7 @@ impl Case<'_> {
                 return None;
             };
             let is_unknown = values.iter().all(|&(value, _)| value != wanted);
+            let wanted = write_choice(&self.rules, called, wanted);
             is_unknown.then(|| cause(format!("the {} cannot be {wanted}", called.name), [self.entry(rule)]))
         })
     }

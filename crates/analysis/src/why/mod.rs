@@ -2,6 +2,7 @@
 
 mod causes;
 mod rights;
+mod spoken;
 mod stopping;
 
 use std::fmt;

@@ -19,6 +19,7 @@ pub fn describe(rules: &Rules, simulation: &Simulation, engine: &str, report: &R
     let usage = |(name, usage): (&str, Usage)| (name.to_owned(), json!({ "times": usage.times, "games": usage.games }));
     json!({
         "games": report.games,
+        "games_within": report.games_within,
         "wins": by_player(&|player| report.wins(player).into()),
         "draws": report.draws(),
         "unfinished": report.unfinished(),
@@ -27,7 +28,7 @@ pub fn describe(rules: &Rules, simulation: &Simulation, engine: &str, report: &R
         "first_player_wins": report.first_mover_wins,
         "seed": simulation.seed,
         "from": simulation.games.start,
-        "endings": rules.sides[0].endings.iter().map(|one| ending(one.entry)).collect::<Map<_, _>>(),
+        "endings": report.deciding_rules(rules).into_iter().map(ending).collect::<Map<_, _>>(),
         "lengths": report.lengths.iter().collect::<Vec<_>>(),
         "moves": report.moves_used(rules).map(usage).collect::<Map<_, _>>(),
         "study": {

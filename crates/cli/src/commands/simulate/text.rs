@@ -10,6 +10,7 @@ pub fn describe(rules: &Rules, simulation: &Simulation, engine: &str, report: &R
     let games = counted(report.games, "game");
     let mut parts = vec![
         format!("{}: {games}, seed {}, {engine}. Ranges are 95% confidence intervals.", rules.title, simulation.seed),
+        matches(rules, report),
         results(rules, report),
         endings(rules, report),
         lengths(report),
@@ -27,6 +28,14 @@ pub fn describe(rules: &Rules, simulation: &Simulation, engine: &str, report: &R
     }
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
+}
+
+fn matches(rules: &Rules, report: &Report) -> String {
+    let within = report.games_within as f64 / report.games.max(1) as f64;
+    let whole = format!("Each game below is a whole match, which has {within:.2} games on average.");
+    let people = "Players change sides, and each is named by the side at which they began.";
+    let lines = [(rules.course.is_match(), whole.as_str()), (rules.course.sides_changed.is_some(), people)];
+    lines.into_iter().filter_map(|(is_so, line)| is_so.then_some(line)).collect::<Vec<_>>().join("\n")
 }
 
 fn share(hits: u64, games: u64) -> [String; 2] {
@@ -56,7 +65,7 @@ fn results(rules: &Rules, report: &Report) -> String {
 fn endings(rules: &Rules, report: &Report) -> String {
     let mut rows = vec![["Ending", "Games", "Share", ""].map(String::from).to_vec()];
     rows[0].extend(rules.players.iter().map(|player| player.name.clone()));
-    for rule in rules.sides[0].endings.iter().map(|ending| ending.entry) {
+    for rule in report.deciding_rules(rules) {
         let mut row = row(&rules.entry(rule).name, report.ended(|outcome| outcome.rule == rule), report);
         let wins = |player| report.ended(|outcome| outcome.rule == rule && outcome.won_by(player)).to_string();
         row.extend(rules.player_ids().map(wins));
