@@ -1,7 +1,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use houserules_rules::{Declaration, Diagnostic, Rules, Severity, Source, limits};
+use houserules_rules::{Declaration, Diagnostic, FileId, Rules, Severity, Source, Span, limits};
+use houserules_syntax::ast::DeclarationKind;
 
 use crate::book::Book;
 use crate::files::{Family, Files, ROOT};
@@ -68,6 +69,24 @@ impl Program {
             }
         }
         Err(tidy(mistakes))
+    }
+
+    /// The file that the name at this place of the file's own `extends` led to.
+    pub fn parent_at(&self, span: Span) -> Option<FileId> {
+        let mut named = self.0.declarations(ROOT).iter().flat_map(|declaration| match &declaration.kind {
+            DeclarationKind::Extends(parents) => parents.as_slice(),
+            _ => &[],
+        });
+        let name = &named.find(|parent| parent.span == span)?.text;
+        self.0.source(ROOT).parents.iter().find(|link| link.0 == *name).map(|link| link.1)
+    }
+
+    /// The `about` line of one of the files.
+    pub fn about(&self, file: FileId) -> Option<&str> {
+        self.0.declarations(file).iter().find_map(|declaration| match &declaration.kind {
+            DeclarationKind::About(about) => Some(about.text.as_str()),
+            _ => None,
+        })
     }
 
     /// What each declaration says and refers to, as far as that can be told in spite of any mistakes.

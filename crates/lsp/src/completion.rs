@@ -1,16 +1,16 @@
 //! The words that could come at the cursor.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use houserules_check::built_in_words;
-use houserules_rules::Span;
+use houserules_rules::{Declaration, EntryKind, Span};
 use houserules_syntax::{Token, TokenKind, declaration_words, keywords};
 use serde_json::{Value, json};
 
 use crate::documents::OWN;
 use crate::hover;
 use crate::lines::Lines;
-use crate::names::{Entry, Names, in_force};
+use crate::names::{Names, keyword_of, seats};
 
 // The protocol's numbers for the kinds of item.
 const FUNCTION: u8 = 3;
@@ -74,7 +74,7 @@ fn offers(names: &Names, before: &[Token], at_left_edge: bool, typed: Span) -> V
     let follows = |word: &str| list.last().is_some_and(|token| token.is(word));
     let begins_line =
         |word: &str| follows(word) && list.last().is_some_and(|token| token.starts_line && token.indent == 0);
-    let is_inherited = |entry: &Entry| entry.span.file != OWN && entry.kind != Some("player");
+    let is_inherited = |one: &Declaration| one.versions[0].span.file != OWN;
     if at_left_edge {
         declaration_words().map(keyword).collect()
     } else if follows("extends") {
@@ -86,26 +86,29 @@ fn offers(names: &Names, before: &[Token], at_left_edge: bool, typed: Span) -> V
     {
         ["player", "turn", "place", "piece"].map(|word| bare(word, KEYWORD, "keyword")).into()
     } else {
-        let locals = names.locals(typed.start).into_iter().map(|token| bare(&token.text, VARIABLE, "local name"));
-        let values = declared(names, |entry| !matches!(entry.kind, Some("rule" | "note" | "setup" | "show")), typed);
+        let locals = names.locals(typed.start).into_iter().map(|name| bare(name, VARIABLE, "local name"));
+        let players = names.declarations.iter().flat_map(seats).map(|(name, _)| bare(name, VARIABLE, "player"));
+        let values = declared(names, has_value, typed);
         let built_in = built_in_words().map(|word| bare(word, FUNCTION, "built in"));
-        locals.chain(values).chain(built_in).chain(keywords().map(keyword)).collect()
+        locals.chain(values).chain(players).chain(built_in).chain(keywords().map(keyword)).collect()
     }
 }
 
-/// The names whose first declaration is `wanted`. One that is being typed is not yet taken as removed.
-fn declared(names: &Names, wanted: impl Fn(&Entry) -> bool, typed: Span) -> Vec<Offer> {
-    let mut by_name: BTreeMap<&str, Vec<&Entry>> = BTreeMap::new();
-    for entry in names.entries.iter().filter(|entry| entry.name_span != typed) {
-        by_name.entry(&entry.name).or_default().push(entry);
-    }
-    let is_typed = |name: &str| names.tokens.iter().any(|token| token.span == typed && token.text == name);
-    by_name.retain(|name, entries| {
-        (!names.removed.contains(*name) || is_typed(name)) && entries.last().is_some_and(|first| wanted(first))
-    });
-    let offer = |(name, entries): (&str, Vec<&Entry>)| {
-        let (detail, sentence) = in_force(&entries);
-        Offer { word: name.into(), kind: VARIABLE, detail, about: sentence.map(hover::plain) }
+fn has_value(declaration: &Declaration) -> bool {
+    use EntryKind::*;
+    !matches!(declaration.kind, Rule | Ending | Note | Setup | Show)
+}
+
+/// The names that are `wanted`, a game's own before those that they hide. One that is being typed is not yet taken as
+/// declared or removed.
+fn declared(names: &Names, wanted: impl Fn(&Declaration) -> bool, typed: Span) -> Vec<Offer> {
+    let is_there = |one: &&Declaration| one.removal.is_none_or(|at| at == typed) && one.versions[0].name_span != typed;
+    let offer = |one: &Declaration| {
+        let about = one.sentence.as_ref().map(|(text, _)| hover::plain(text));
+        Offer { word: one.name.clone(), kind: VARIABLE, detail: keyword_of(one.kind), about }
     };
-    by_name.into_iter().map(offer).collect()
+    let mut offers: Vec<_> =
+        names.declarations.iter().rev().filter(is_there).filter(|one| wanted(one)).map(offer).collect();
+    offers.sort_by(|one, other| one.word.cmp(&other.word));
+    offers
 }

@@ -1,38 +1,54 @@
 //! What is shown for the word under the pointer, in Markdown.
 
-use houserules_rules::Source;
-use houserules_syntax::ast::DeclarationKind;
-use houserules_syntax::{FORMS, Token, parse};
+use houserules_reading::Readings;
+use houserules_rules::{DeclarationId, EntryKind};
+use houserules_syntax::{FORMS, Token};
 
-use crate::names::{Meaning, Names, in_force};
+use crate::names::{Meaning, Names, keyword_of};
 
 const MOST_LINES: usize = 12;
 
-pub fn describe(sources: &[Source], names: &Names, token: &Token) -> Option<String> {
+pub fn describe(names: &Names, token: &Token) -> Option<String> {
+    let sources = names.program.sources();
     match names.meaning(token) {
-        Some(Meaning::Declared(entries)) => {
-            let (span, (kind, sentence)) = (entries[0].span, in_force(&entries));
+        Some(Meaning::Declared(id, _)) => {
+            let declaration = &names.declarations[id.index()];
+            let span = declaration.latest().span;
             let source = &sources[usize::from(span.file.0)];
-            let sentence = sentence.map_or(String::new(), |sentence| plain(sentence) + "\n\n");
-            let line = source.line_and_column(span.start).0;
-            let removed = if names.removed.contains(&entries[0].name) { ", removed" } else { "" };
-            Some(format!(
-                "{sentence}{}\n\n{kind} in {}:{line}{removed}",
-                code(&source.text[span.range()]),
-                plain(&source.name)
-            ))
+            let removed = if declaration.removal.is_some() { ", removed" } else { "" };
+            let (kind, line) = (keyword_of(declaration.kind), source.line_and_column(span.start).0);
+            let place = format!("{kind} in {}:{line}{removed}", plain(&source.name));
+            Some(
+                in_words(names, id)
+                    .into_iter()
+                    .chain([code(&source.text[span.range()]), place])
+                    .collect::<Vec<_>>()
+                    .join("\n\n"),
+            )
         }
         Some(Meaning::Parent(file)) => {
-            let source = &sources[usize::from(file.0)];
-            let about = parse(file, &source.text).0.declarations.into_iter().find_map(|one| match one.kind {
-                DeclarationKind::About(about) => Some(plain(&about.text) + "\n\n"),
-                _ => None,
-            });
-            Some(about.unwrap_or_default() + &plain(&source.name))
+            let about = names.program.about(file).map(|about| plain(about) + "\n\n");
+            Some(about.unwrap_or_default() + &plain(&sources[usize::from(file.0)].name))
         }
         Some(Meaning::Local(_)) => None,
         None => keyword(&token.text).filter(|_| token.is_word()),
     }
+}
+
+/// A declaration's sentence, unless it is out of date, and its reading. A game with a mistake has no readings.
+fn in_words(names: &Names, id: DeclarationId) -> Vec<String> {
+    let declaration = &names.declarations[id.index()];
+    let written = declaration.sentence.as_ref();
+    let Ok(rules) = names.program.resolve(&[]) else {
+        let is_current = |(_, span): &&(String, _)| declaration.latest().span.holds(*span);
+        return written.filter(is_current).map(|(text, _)| plain(text)).into_iter().collect();
+    };
+    let sentence = match rules.entry_of(id).map(|id| rules.entry(id)) {
+        Some(entry) => rules.has_own_sentence(entry).then(|| plain(&entry.sentence)),
+        None => written.map(|(text, _)| plain(text)),
+    };
+    let has_body = !matches!(declaration.kind, EntryKind::Note | EntryKind::Piece);
+    sentence.into_iter().chain(has_body.then(|| format!("Reading: {}", plain(&rules.reading_of(id))))).collect()
 }
 
 /// How a word of the language is used.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::documents::{Loaded, OWN};
 use crate::lines::Lines;
-use crate::names::{Entry, Meaning, Names, in_force};
+use crate::names::{Meaning, Names, keyword_of, seats};
 use crate::{completion, hover};
 
 pub type Handler = fn(&Loaded, &Value) -> Option<Value>;
@@ -37,7 +37,7 @@ pub fn handler(method: &str) -> Option<Handler> {
 fn cursor<'a>(loaded: &'a Loaded, params: &Value) -> Option<(Names<'a>, Lines<'a>, usize)> {
     let lines = Lines::new(loaded.text(OWN));
     let offset = lines.offset(&params["position"])?;
-    Some((Names::new(loaded.program.sources()), lines, offset))
+    Some((Names::new(&loaded.program), lines, offset))
 }
 
 fn complete(loaded: &Loaded, params: &Value) -> Option<Value> {
@@ -48,7 +48,7 @@ fn complete(loaded: &Loaded, params: &Value) -> Option<Value> {
 fn describe(loaded: &Loaded, params: &Value) -> Option<Value> {
     let (names, lines, offset) = cursor(loaded, params)?;
     let token = names.token_at(offset)?;
-    let text = hover::describe(loaded.program.sources(), &names, token)?;
+    let text = hover::describe(&names, token)?;
     Some(json!({ "contents": { "kind": "markdown", "value": text }, "range": lines.range(token.span) }))
 }
 
@@ -56,29 +56,29 @@ fn definition(loaded: &Loaded, params: &Value) -> Option<Value> {
     let (names, _, offset) = cursor(loaded, params)?;
     let token = names.token_at(offset)?;
     loaded.location(match names.meaning(token)? {
-        // From a replacement the way leads on to what it replaces.
-        Meaning::Declared(entries) => match entries[..] {
-            [first, replaced, ..] if first.replaces && first.name_span == token.span => replaced.name_span,
-            _ => entries[0].name_span,
-        },
-        Meaning::Local(span) => span,
+        Meaning::Declared(_, span) | Meaning::Local(span) => span,
         Meaning::Parent(file) => Span::new(file, 0..0),
     })
 }
 
 fn outline(loaded: &Loaded, _: &Value) -> Option<Value> {
     const PROPERTY: u8 = 7;
-    let (names, lines) = (Names::new(loaded.program.sources()), Lines::new(loaded.text(OWN)));
-    let symbol = |entry: &Entry| {
-        json!({
-            "name": entry.name,
-            "detail": if entry.replaces { "replace" } else { in_force(&[entry]).0 },
-            "kind": PROPERTY,
-            "range": lines.range(entry.span),
-            "selectionRange": lines.range(entry.name_span),
-        })
-    };
-    Some(names.entries.iter().rev().filter(|entry| entry.span.file == OWN).map(symbol).collect())
+    let (names, lines) = (Names::new(&loaded.program), Lines::new(loaded.text(OWN)));
+    let mut symbols = Vec::new();
+    for (declaration, version) in names.own() {
+        let symbol = |name: &str, detail: &str, name_span| {
+            let (range, selection) = (lines.range(version.span), lines.range(name_span));
+            json!({ "name": name, "detail": detail, "kind": PROPERTY, "range": range, "selectionRange": selection })
+        };
+        let detail = if *version == declaration.versions[0] { keyword_of(declaration.kind) } else { "replace" };
+        symbols.push(symbol(&declaration.name, detail, version.name_span));
+        symbols.extend(
+            seats(declaration)
+                .filter(|(_, span)| version.span.holds(*span))
+                .map(|(name, span)| symbol(name, "player", span)),
+        );
+    }
+    Some(symbols.into())
 }
 
 fn format(loaded: &Loaded, _: &Value) -> Option<Value> {

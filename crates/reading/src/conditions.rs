@@ -23,6 +23,7 @@ impl Reader<'_> {
             Op::Or if self.sort(term).is_pieces() && term.parts.iter().all(|part| part.declared().is_some()) => {
                 self.things(term).exist(holds)
             }
+            Op::List if self.sort(term) == Sort::Truth => self.joined(term, holds),
             Op::And | Op::Or => self.joined(term, holds),
             Op::Afterwards => format!("afterwards {}", self.enclosed(&term[0], holds)),
             Op::Equal | Op::NotEqual | Op::Less | Op::LessOrEqual | Op::Greater | Op::GreaterOrEqual => {
@@ -90,7 +91,7 @@ impl Reader<'_> {
         let Some(id) = term.declared() else { return String::new() };
         let (me, not) = (self.me(), if holds { "" } else { " not" });
         match (self.declaration(id).kind, self.word(term), self.sort(term)) {
-            (EntryKind::Move, ..) => format!("the move is{not} {}", self.gist(id)),
+            (EntryKind::Move, ..) => format!("the move is{not} {}", self.gist(id).replacen("a move by", "one by", 1)),
             (EntryKind::Counter, _, Sort::Truth) => self.switch(id, holds),
             (EntryKind::Option, ..) => format!("{} is{not} in force", self.other_value(term)),
             (_, "captures", _) => if holds { "the move captures" } else { "the move captures nothing" }.into(),
@@ -177,6 +178,12 @@ impl Reader<'_> {
                 format!("{} a piece {}", verb("capture"), self.things(&rest).whereabouts(self.place))
             }
             (_, true) => self.things(term).exist(holds),
+            (Op::Noun(Noun::From), _) if self.things(&rest).is_just("piece") => {
+                format!("the moving piece is{not}{}", self.things(&rest).tail())
+            }
+            (Op::Noun(Noun::To), _) if self.things(&rest).is_just("piece") => {
+                format!("{} on {}", verb("end"), self.things(&rest).one())
+            }
             (Op::Noun(Noun::To), _) => format!("{} {}", verb("end"), self.things(&rest).whereabouts(self.place)),
             _ => format!("{} {}", verb("start"), self.things(&rest).whereabouts(self.place)),
         }
@@ -201,6 +208,19 @@ impl Reader<'_> {
             (_, Op::Truth(truth)) => return self.claim(left, *truth == (*op == Op::Equal)),
             (_, Op::Noun(Noun::Mover)) if self.sort(left) == Sort::Player => {
                 return format!("it is{not} {}", self.who(left).owns("turn"));
+            }
+            (Op::Function(Function::Rank), Op::Function(Function::Rank))
+                if left[0].op == Op::Noun(Noun::To) && right[0].op == Op::Noun(Noun::From) =>
+            {
+                let way = match op {
+                    Op::Less => "goes to a nearer rank",
+                    Op::LessOrEqual => "does not go to a further rank",
+                    Op::Greater => "goes to a further rank",
+                    Op::GreaterOrEqual => "does not go to a nearer rank",
+                    Op::Equal => "ends on the rank where it started",
+                    _ => "goes to another rank",
+                };
+                return format!("the move {way}");
             }
             (Op::Noun(Noun::Way), _) => {
                 return format!(
@@ -245,7 +265,8 @@ impl Reader<'_> {
         let be = if is_many { "are" } else { "is" };
         Some(match counted.op {
             Op::Noun(Noun::Repetitions) => {
-                format!("the same position has arisen {amount} time{}", if is_many { "s" } else { "" })
+                let times = format!("{amount} times").replace("one times", "once").replace("two times", "twice");
+                format!("the same position has arisen {times}")
             }
             Op::Noun(Noun::Clock) => format!("{amount} minute{} been played", if is_many { "s have" } else { " has" }),
             Op::Function(Function::Longest) if matches!(op, Op::Greater | Op::GreaterOrEqual) => {

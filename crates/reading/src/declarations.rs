@@ -70,6 +70,10 @@ impl Reader<'_> {
             Op::ForbidMove if condition.op == Op::Afterwards => {
                 format!("you may not make a move after which {}", self.clause(&condition[0]))
             }
+            Op::ForbidMove if let Some((kinds, rest)) = self.by_kind(condition) => match rest {
+                Some(rest) => format!("a move by {kinds} is not allowed if {}", of_it(&self.clause(&rest))),
+                None => format!("{kinds} may not move"),
+            },
             Op::ForbidMove => format!("a move is not allowed if {}", of_it(&self.clause(condition))),
             Op::ForbidTurn => format!("you may not play your turn so that, at its end, {}", self.clause(condition)),
             Op::Prefer => {
@@ -123,11 +127,19 @@ impl Reader<'_> {
     }
 
     fn promotion(&self, body: &Term) -> String {
-        let mut things = self.things(&body[0]);
+        // In `rook on (to where c)` it is the condition that matters.
+        let is_proviso = |part: &Term| part.op == Op::Where && part[0].is_absent() && part[1].op == Op::Noun(Noun::To);
+        let (pieces, proviso) = match &body[0].parts[..] {
+            [pieces, last] if body[0].op == Op::On && is_proviso(last) => {
+                (pieces, format!("if {}, ", self.clause(&last[2])))
+            }
+            _ => (&body[0], String::new()),
+        };
+        let mut things = self.things(pieces);
         let there = things.tail();
         things.tails.clear();
         let choice = if matches!(body[1].op, Op::Or | Op::List) { ", as its owner chooses" } else { "" };
-        format!("{} that ends a move{there} becomes {}{choice}", things.one(), self.new_piece(&body[1]))
+        format!("{proviso}{} that ends a move{there} becomes {}{choice}", things.one(), self.new_piece(&body[1]))
     }
 
     fn trigger(&self, event: Event, body: &Term, is_always: bool) -> String {
@@ -337,6 +349,7 @@ impl Reader<'_> {
 
     fn marks(&self, declaration: &Declaration, start: &Term) -> String {
         let start = match start.op {
+            Op::Absent | Op::Nothing if self.mark(self.subject).is_one() => "there is none".into(),
             Op::Absent | Op::Nothing => "there are none".into(),
             _ => format!("these are {}", self.value(start)),
         };

@@ -124,3 +124,21 @@ pub fn of_the_last(clause: &str) -> String {
     };
     verbs.iter().fold(clause.to_owned(), past)
 }
+
+/// A clause with "not" in it.
+pub fn denied(clause: &str) -> String {
+    let words: Vec<_> = clause.split(' ').collect();
+    let verb =
+        words.iter().position(|word| matches!(*word, "is" | "are" | "was" | "were" | "has" | "have" | "may" | "can"));
+    let takes_not = |&at: &usize| match words.get(at + 1) {
+        Some(&"a" | &"an" | &"the") => !words[at].starts_with("ha"),
+        next => !matches!(next, Some(&"yet" | &"still" | &"not" | &"no") | None),
+    };
+    match verb
+        .filter(takes_not)
+        .filter(|&at| !words[..at].iter().any(|word| matches!(*word, "who" | "that" | "which") && at > 2))
+    {
+        Some(at) => [&words[..=at], &["not"], &words[at + 1..]].concat().join(" "),
+        None => format!("it is not so that {clause}"),
+    }
+}

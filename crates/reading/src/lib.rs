@@ -20,7 +20,8 @@ mod things;
 mod values;
 mod ways;
 
-use houserules_rules::{DeclarationId, Entry, Rules};
+use houserules_rules::body::Term;
+use houserules_rules::{DeclarationId, Entry, FileId, Rules};
 
 pub use idle::idle_entries;
 pub use names::{place_noun, player_title};
@@ -48,6 +49,12 @@ pub trait Readings {
     /// Whether players need not be troubled with it: its sentence is an aside, and no house rule has changed it since.
     fn is_bookkeeping(&self, entry: &Entry) -> bool;
 
+    /// Its body without what the options switch off. Definitions keep their names.
+    fn in_force(&self, entry: &Entry) -> Term;
+
+    /// Whether a file is this other one, or extends it however indirectly.
+    fn builds_on(&self, file: FileId, other: FileId) -> bool;
+
     /// What players know an area, a counter or a mark by, like `the bar` or `your score`.
     fn called(&self, entry: &Entry) -> String;
 }
@@ -63,6 +70,14 @@ impl Readings for Rules {
 
     fn is_bookkeeping(&self, entry: &Entry) -> bool {
         entry.is_aside() && (self.source(entry.span.file).built_in || !sentences::is_replaced(self, entry))
+    }
+
+    fn in_force(&self, entry: &Entry) -> Term {
+        Reader::new(self, entry.declaration).keeping_names().settled(self.body(entry))
+    }
+
+    fn builds_on(&self, file: FileId, other: FileId) -> bool {
+        sentences::builds_on(self, file, other)
     }
 
     fn called(&self, entry: &Entry) -> String {

@@ -3,7 +3,7 @@
 use houserules_rules::body::{Op, Per};
 use houserules_rules::{DeclarationId, EntryKind, Figure, Rules, Shape};
 
-use crate::english::{capitalised, is_plural, ordinal, spoken, uncapitalised};
+use crate::english::{capitalised, denied, is_plural, ordinal, spoken, uncapitalised};
 use crate::reader::Reader;
 use crate::sentences::{mentions, words};
 use crate::sorts::Sort;
@@ -89,7 +89,7 @@ impl Reader<'_> {
             matches!(head.first(), Some(&"the" | &"your")) || head.iter().any(|word| word.ends_with("'s"));
         // "The jar holds the fines" has a verb that no list could know.
         let has_object = head.iter().skip(1).any(|word| matches!(*word, "the" | "a" | "an" | "your" | "each"));
-        let is_many = head.iter().take(3).any(|word| is_plural(word));
+        let is_many = head.iter().any(|word| is_plural(word));
         let is_noun = !has_verb && !has_object && (has_article || is_plural(head.first()?));
         is_noun.then(|| (self.personal(id, &if has_article { text.clone() } else { format!("the {text}") }), is_many))
     }
@@ -141,9 +141,18 @@ impl Reader<'_> {
             text.starts_with("the ") && self.noun_phrase(id).is_none()
                 || text.split(' ').take(4).any(|word| VERBS.contains(&word))
         };
+        // A label like "owns the cube" says what the player does.
+        let deed = counter
+            .spelling
+            .as_ref()
+            .filter(|_| counter.per.contains(&Per::Player))
+            .and_then(|label| label.split_once("s "));
+        if let Some((verb, rest)) = deed.filter(|(verb, _)| !verb.contains(' ') && verb.len() > 2) {
+            return self.me().does(&format!("{}{verb} {rest}", if holds { "" } else { "do not " }));
+        }
         match text.filter(is_clause).map(|text| self.personal(id, &text)) {
             Some(text) if holds => text,
-            Some(text) => format!("it is not so that {text}"),
+            Some(text) => denied(&text),
             None => {
                 let flag = format!("“{}” flag", spoken(&counter.name));
                 let flag =

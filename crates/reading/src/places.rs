@@ -50,7 +50,7 @@ impl Reader<'_> {
             Op::Where if term[0].is_absent() && self.sort(&term[1]) != Sort::Player => {
                 self.things(&term[1]).with(format!("(but only if {})", self.clause(&term[2])))
             }
-            Op::Where if self.sort(&term[1]) != Sort::Player => self.things(&term[1]).with(self.such_that(term)),
+            Op::Where if self.sort(term) != Sort::Player => self.things(&term[1]).with(self.such_that(term)),
             Op::Each => {
                 let among = self.for_each(term);
                 self.in_loop(&term[0], &term[1], || self.things(&term[3])).with(format!("(taking {among} in turn)"))
@@ -181,6 +181,7 @@ impl Reader<'_> {
             (Op::Range, Some(1), Some(last @ 2..)) if !has_letters => {
                 (format!("first {}", cardinal(last)), plural(noun))
             }
+            (Op::Range, Some(first), Some(last)) if last == first + 1 => (series(&names, "or"), noun.to_owned()),
             (Op::Range, ..) => (names.join(" to "), plural(noun)),
             _ => (series(&names, "or"), noun.to_owned()),
         };
@@ -199,6 +200,9 @@ impl Reader<'_> {
     ) -> (Things, bool) {
         let place = self.place;
         let is_pieces = one_is_pieces || other_is_pieces;
+        if other.is_just(place) && other.tails.is_empty() && !one.tails.is_empty() {
+            return (one, is_pieces);
+        }
         if one.is_just(place) && one.tails.is_empty() {
             return (other, is_pieces);
         }
@@ -220,6 +224,12 @@ impl Reader<'_> {
                 if class.nouns == ["piece"] {
                     (class.nouns, class.is_single) = (more.nouns.clone(), more.is_single);
                 }
+                one.tails.extend(other.tails);
+            }
+            (Head::Class(class), Head::Class(Class { adjective: Some(more), nouns, .. }))
+                if !is_pieces && class.nouns == *nouns =>
+            {
+                class.adjective = Some(class.adjective.take().map_or(more.clone(), |first| format!("{first} {more}")));
                 one.tails.extend(other.tails);
             }
             (Head::Class(_), Head::Class(_)) if !is_pieces && other.is_just(place) => one.tails.extend(other.tails),

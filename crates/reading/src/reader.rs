@@ -26,6 +26,8 @@ pub struct Reader<'a> {
     pub sorts: RefCell<HashMap<DeclarationId, Sort>>,
     /// How many more terms may be written out. Definitions that are not in force have had no check of their size.
     pub fuel: Cell<usize>,
+    /// Whether settling leaves the definitions of the game as names.
+    pub keeps_names: bool,
     /// What `to` is called in a move that only names a place.
     pub chosen: RefCell<Option<String>>,
 }
@@ -81,8 +83,13 @@ impl<'a> Reader<'a> {
             glossary: RefCell::default(),
             sorts: RefCell::default(),
             fuel: Cell::new(50_000),
+            keeps_names: false,
             chosen: RefCell::default(),
         }
+    }
+
+    pub fn keeping_names(self) -> Self {
+        Self { keeps_names: true, ..self }
     }
 
     pub fn declaration(&self, id: DeclarationId) -> &'a Declaration {
@@ -128,7 +135,7 @@ impl<'a> Reader<'a> {
 
     /// Words the inside of a loop, where its name is "that square" or the like. A loop with no name goes over players.
     pub fn in_loop<T>(&self, name: &Term, things: &Term, word: impl FnOnce() -> T) -> T {
-        let sort = self.sort(things);
+        let sort = self.sort_of_loop(name, things);
         let noun = self.loop_noun(name, sort);
         let outer = self.loops.borrow().iter().filter(|outer| **outer == noun).count();
         let phrase =

@@ -63,12 +63,14 @@ fn leans_on_the_past(rules: &Rules, entry: &Entry) -> bool {
                 if let Some((then, is_standard)) = as_known_to(rules, written.file, id) {
                     let is_unexplained = used_entry.is_some_and(|used| {
                         let is_spelt_out = entry.kind != EntryKind::Definition || used.constant.is_some();
-                        is_spelt_out
-                            && !rules.source(used.span.file).built_in
-                            && (used.sentence.is_empty() || is_replaced(rules, used))
+                        is_spelt_out && (used.sentence.is_empty() || is_replaced(rules, used))
                     });
-                    // No rulebook explains the words of `standard`: a sentence just says what they meant.
-                    if !is_beneath && (is_standard || is_unexplained) || tells_lost_number(text, then, used.body()) {
+                    // A built-in game rewrites the sentences that it outdates. No rulebook explains the words of
+                    // `standard`: a sentence just says what they meant.
+                    let is_users = !rules.source(used.latest().span.file).built_in;
+                    if is_users && !is_beneath && (is_standard || is_unexplained)
+                        || tells_lost_number(text, then, used.body())
+                    {
                         return true;
                     }
                 }
@@ -94,7 +96,7 @@ fn as_known_to(rules: &Rules, writer: FileId, id: DeclarationId) -> Option<(&Ter
     (then.body != *used.body()).then_some((&then.body, hidden.is_some()))
 }
 
-fn builds_on(rules: &Rules, file: FileId, other: FileId) -> bool {
+pub fn builds_on(rules: &Rules, file: FileId, other: FileId) -> bool {
     let (mut waiting, mut seen) = (vec![file], HashSet::from([file]));
     while let Some(file) = waiting.pop() {
         waiting.extend(rules.source(file).parents.iter().map(|link| link.1).filter(|&parent| seen.insert(parent)));

@@ -29,8 +29,8 @@ const IDIOMS: [&str; 18] = [
     "none",
 ];
 
-/// The most terms that a definition may come to and still be written out: a value, a condition, and steps.
-const LONGEST: [usize; 3] = [14, 22, 80];
+/// The most terms that a definition may come to and still be written out: places, a condition, steps, and a number.
+const LONGEST: [usize; 4] = [14, 22, 80, 8];
 const DEEPEST: usize = 64;
 
 impl Reader<'_> {
@@ -89,6 +89,9 @@ impl Reader<'_> {
         if let Some(value) = self.option_value(id) {
             return leaf(self.op_of(value));
         }
+        if self.keeps_names {
+            return term;
+        }
         if let Some(number) = rules.entry_of(id).and_then(|entry| rules.entry(entry).constant) {
             return leaf(Op::Number(number));
         }
@@ -102,11 +105,11 @@ impl Reader<'_> {
         let longest = match self.sort(&body) {
             Sort::Steps => LONGEST[2],
             Sort::Truth => LONGEST[1],
+            Sort::Number => LONGEST[3],
             _ => LONGEST[0],
         };
         let is_short = size(&body) <= longest + term.parts.iter().map(size).sum::<usize>();
-        let cites = |part: &Term| self.named(part, EntryKind::Definition).is_some() && self.word(part).is_empty();
-        let is_tangled = body.op == Op::If && body.all().any(cites);
+        let is_tangled = matches!(body.op, Op::If | Op::Function(Function::Pick));
         if is_short && !is_tangled && self.fuel.get() > 0 { body } else { term }
     }
 
@@ -145,6 +148,14 @@ impl Reader<'_> {
             (Op::Function(Function::Count | Function::Depth | Function::Sum), _) if has_nothing => leaf(Op::Number(0)),
             (Op::Not | Op::No, Some(holds)) => leaf(Op::Truth(!holds)),
             (Op::Afterwards, Some(holds)) => leaf(Op::Truth(holds)),
+            (Op::And, _)
+                if self.word(&term[0]) == "captures"
+                    && term[1].op == Op::On
+                    && term[1].parts.iter().any(|part| part.op == Op::Noun(Noun::Victim)) =>
+            {
+                term.parts.remove(0);
+                chain(term)
+            }
             (Op::And | Op::Or, _) => chain(term),
             (Op::If, Some(holds)) => take(&mut term, if holds { 1 } else { 2 }),
             (Op::If, _) if term.rest(1).iter().all(does_nothing) => leaf(Op::Block),
@@ -158,6 +169,16 @@ impl Reader<'_> {
             (Op::Except | Op::Of, _) if is_nothing(&term[0]) => leaf(Op::Nothing),
             (Op::Of, _) if matches!(term[0].op, Op::Number(_) | Op::Truth(_)) => take(&mut term, 0),
             (Op::Except | Op::Add | Op::Subtract, _) if is_nothing(&term[1]) => take(&mut term, 0),
+            (Op::Multiply, _) if number(&term[0]) == Some(1) => take(&mut term, 1),
+            (Op::Set | Op::Decrease, _)
+                if term[1].op == Op::If && (term.op == Op::Set || self.sort(&term[0]) == Sort::Place) =>
+            {
+                let mut choice = take(&mut term, 1);
+                let arms = [1, 2].map(|arm| {
+                    self.folded(Term::new(term.op.clone(), [term[0].clone(), take(&mut choice, arm)], span))
+                });
+                Term::new(Op::If, [take(&mut choice, 0)].into_iter().chain(arms), span)
+            }
             (Op::Add, _) if is_nothing(&term[0]) => take(&mut term, 1),
             (Op::Where, _) if truth(&term[2]) == Some(true) => take(&mut term, 1),
             (Op::Where, _) if truth(&term[2]) == Some(false) => leaf(Op::Nothing),

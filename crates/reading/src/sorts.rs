@@ -79,9 +79,9 @@ impl Reader<'_> {
                 _ => Sort::Place,
             },
             Op::Minus | Op::Except | Op::Of => self.sort(&term[0]),
-            Op::Where => self.sort(&term[1]),
+            Op::Where => self.sort_of_loop(&term[0], &term[1]),
             Op::Each => {
-                let sort = self.sort(&term[1]).of_one();
+                let sort = self.sort_of_loop(&term[0], &term[1]).of_one();
                 if let Op::Local(local) = &term[0].op {
                     self.locals.borrow_mut().entry(local.brought_in).or_insert((sort, String::new()));
                 }
@@ -89,6 +89,17 @@ impl Reader<'_> {
             }
             Op::Block => Sort::Steps,
             _ => Sort::Unknown,
+        }
+    }
+
+    /// A loop with a name goes over the pieces of one player or of `enemy`, and over the pieces of a kind.
+    pub fn sort_of_loop(&self, name: &Term, things: &Term) -> Sort {
+        let is_side = matches!(things.op, Op::Player(_) | Op::Noun(Noun::Me))
+            || matches!(self.word(things), "own" | "enemy" | "opponent");
+        match self.sort(things) {
+            Sort::Player if is_side && !name.is_absent() => Sort::Pieces,
+            Sort::Kind if things.op != Op::List && !name.is_absent() => Sort::Pieces,
+            sort => sort,
         }
     }
 

@@ -29,7 +29,12 @@ impl Reader<'_> {
         match steps {
             [] => "nothing happens".into(),
             [only] if only.op != Op::If || only[2].is_absent() => said.concat(),
-            [rest @ .., last] if !rest.is_empty() && !rest.iter().any(has_scope) && last[2].op != Op::Block => {
+            [rest @ .., last]
+                if !rest.is_empty()
+                    && !rest.iter().any(has_scope)
+                    && last.op != Op::For
+                    && (last.op != Op::If || last[2].is_absent()) =>
+            {
                 series(&said, "and")
             }
             _ => format!("this happens ({})", said.join("; ")),
@@ -46,6 +51,7 @@ impl Reader<'_> {
             {
                 self.with_exit(&format!("answer {}", self.items(answers, "or")), &step[3])
             }
+            Op::Play { .. } if let Some(removal) = self.removal(step) => self.with_exit(&removal, &step[3]),
             Op::Later(Later::Restart) => "the game is set up again for another".into(),
             Op::Later(Later::ChangeSides) => "the players change sides".into(),
             Op::Play { random: false } => self.with_exit(&format!("make {}", self.some_move(step)), &step[3]),
@@ -67,6 +73,12 @@ impl Reader<'_> {
                         format!("{start}; otherwise, {}", self.step(only))
                     }
                     _ if step[2].op == Op::If => format!("{start}; otherwise, {}", self.step(&step[2])),
+                    _ if step[1].op != Op::Block && step[1][0] == step[2][0] => {
+                        format!(
+                            "{start}; otherwise {}",
+                            self.inner(&step[2]).replacen(&self.value(&step[2][0]), "it", 1)
+                        )
+                    }
                     _ => format!("{start}; otherwise {}", self.inner(&step[2])),
                 }
             }
@@ -85,6 +97,9 @@ impl Reader<'_> {
             Op::Set | Op::Increase | Op::Decrease => self.change(step),
             Op::Put { under } => me.does(&format!("put {}", self.placing(step, *under))),
             Op::Remove => self.passive(&step[0], "taken off the board"),
+            Op::Goes if step[1].op == Op::Function(Function::Ahead) && step[1][0] == step[0] => {
+                self.passive(&step[0], &format!("moved {}", self.stride(&step[1][1], &step[1][2])))
+            }
             Op::Goes => self.passive(&step[0], &format!("moved to {}", self.destination(&step[1]))),
             Op::Becomes if self.sort(&step[1]) == Sort::Player => {
                 self.passive(&step[0], &format!("changed into {}", self.who(&step[1]).owns("colour")))
@@ -101,6 +116,13 @@ impl Reader<'_> {
             Op::Declared(_) => format!("the steps of {} follow", self.cite(step)),
             _ => "nothing happens".into(),
         }
+    }
+
+    /// Like `remove an enemy man`, for a step that calls for a move which does only that.
+    fn removal(&self, step: &Term) -> Option<String> {
+        let body = self.declaration(step[0].declared()?).body();
+        let is_plain = body[0].op == Op::Take && body.parts.len() == 3 && step[1].is_absent() && step[2].is_absent();
+        is_plain.then(|| format!("remove {}", self.things(&self.settled(&body[0][0])).one()))
     }
 
     /// In a turn, what a condition says of the move is said of the last one.
@@ -140,6 +162,10 @@ impl Reader<'_> {
 
     /// Like `a capture with the same piece`, for what narrows a move.
     pub fn some_move(&self, filter: &Term) -> String {
+        if let (true, Some((kinds, None))) = (filter[0].is_absent() && filter[1].is_absent(), self.by_kind(&filter[2]))
+        {
+            return format!("a move with {kinds}");
+        }
         let is_capture = self.word(&filter[2]) == "captures";
         let mut text = match filter[0].declared() {
             Some(id) => self.gist(id),
@@ -148,6 +174,7 @@ impl Reader<'_> {
         };
         match filter[1].op {
             Op::Absent => {}
+            Op::Noun(Noun::Board) => text += " with a piece on the board",
             Op::Noun(Noun::Last | Noun::To) => text += " with the piece that has just moved",
             _ if self.sort(&filter[1]).is_pieces() => text += &format!(" with {}", self.things(&filter[1]).one()),
             _ => text += &format!(" from {}", self.things(&filter[1]).one()),
@@ -159,6 +186,23 @@ impl Reader<'_> {
                 .map_or_else(|| format!(" in which {clause}"), |rest| format!(" that {rest}"));
         }
         text
+    }
+
+    /// A condition on a move as the kinds that it is about, like `a rook or bishop`, and the rest of it.
+    pub fn by_kind(&self, condition: &Term) -> Option<(String, Option<Term>)> {
+        let mut parts = if condition.op == Op::And { condition.parts.clone() } else { vec![condition.clone()] };
+        let is_kinds = |kinds: &Term| {
+            kinds.all().all(|part| matches!(part.op, Op::Or | Op::List) || self.named(part, EntryKind::Piece).is_some())
+        };
+        let is_test = |part: &Term| {
+            matches!(part.op, Op::Equal | Op::On)
+                && part[0].op == Op::Noun(Noun::Piece)
+                && part.parts.len() == 2
+                && is_kinds(&part[1])
+        };
+        let test = parts.remove(parts.iter().position(is_test)?);
+        let rest = if parts.len() > 1 { Some(Term::new(Op::And, parts, condition.span)) } else { parts.pop() };
+        Some((self.things(&test[1]).one(), rest))
     }
 
     /// Like `a queen`, or `a piece of the chosen kind`.
@@ -204,11 +248,6 @@ impl Reader<'_> {
         let (target, value) = (&step[0], &step[1]);
         let changed = |op: Op, value: &Term| Term::new(op, [target.clone(), value.clone()], step.span);
         match (&step.op, &value.op) {
-            (_, Op::If) if step.op == Op::Set || self.sort(target) == Sort::Place => {
-                let arms = [&value[1], &value[2]].map(|arm| changed(step.op.clone(), arm));
-                let text = self.step(&Term::new(Op::If, [value[0].clone()].into_iter().chain(arms), step.span));
-                return text.replace(&format!("otherwise {} ", self.value(target)), "otherwise it ");
-            }
             (Op::Set, Op::Add) if value[0] == *target => return self.change(&changed(Op::Increase, &value[1])),
             (Op::Set, Op::Subtract) if value[0] == *target => return self.change(&changed(Op::Decrease, &value[1])),
             (Op::Set, _) if value == target => return format!("{} stays as it is", self.value(target)),

@@ -175,6 +175,9 @@ impl Things {
             Head::Class(_) if self.is_just(place) && is_where || self.is_just("piece") && !self.tails.is_empty() => {
                 self.tail().trim_start().to_owned()
             }
+            Head::Named { text, is_many: true, .. } if text.starts_with(&format!("the {place}")) => {
+                format!("on {}", self.one())
+            }
             Head::Named { is_many: true, .. } => format!("among {}", self.all()),
             Head::Named { preposition, .. } => format!("{preposition} {}", self.one()),
             Head::Either(all)
@@ -211,6 +214,10 @@ impl Things {
                 } else {
                     format!("there is no {noun}")
                 }
+            }
+            (Head::Named { is_many: true, .. } | Head::Either(_), _) if !self.tails.is_empty() => {
+                let subject = Self { head: self.head.clone(), tails: Vec::new() };
+                format!("{} is{}", if holds { subject.one() } else { subject.none() }, self.tail())
             }
             (Head::Named { is_many: true, .. }, _) => {
                 format!("there are {} {}", if holds { "any" } else { "no" }, self.several())

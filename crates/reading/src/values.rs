@@ -25,7 +25,9 @@ impl Reader<'_> {
     /// The same, in brackets if it could be taken to run on into the words round it.
     pub fn operand(&self, term: &Term) -> String {
         let text = self.value(term);
-        let runs_on = matches!(term.op, Op::If | Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::Remainder);
+        let is_choice = term.op == Op::Function(Function::Pick) && number(&term[0]).is_none();
+        let runs_on =
+            is_choice || matches!(term.op, Op::If | Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::Remainder);
         if runs_on { format!("({text})") } else { text }
     }
 
@@ -194,14 +196,18 @@ impl Reader<'_> {
             (_, "enemy") => "the other players".into(),
             (_, "rivals") => "the other players still in the game".into(),
             (_, "seat") => self.me().owns("number in the playing order"),
-            (_, "die") => "the throw".into(),
+            (_, "die") => {
+                let mut steps = self.rules.entries.iter().flat_map(|entry| self.rules.body(entry).all());
+                let several = steps.any(|step| step.op == Op::Roll && number(&step[0]) != Some(1));
+                if several { "the total of the dice" } else { "the throw" }.into()
+            }
             (_, "showing") => format!("the number of dice that show {}", self.operand(&term[0])),
             (_, "lowest") => self.extreme("lowest", "lower", &term[0]),
             (_, "best") => {
                 let text = self.as_seen_by(Who("any player".into()), || self.operand(&term[0]));
                 match text.strip_prefix("any player's ") {
                     Some(thing) => format!("the highest {thing} of any player"),
-                    None => format!("the highest that {text} comes to"),
+                    None => format!("the highest, among all players, of {}", text.replace(" (for any player)", "")),
                 }
             }
             _ => self.the_cited("", term),
@@ -316,7 +322,7 @@ impl Reader<'_> {
     /// Like `each player who has no king`, for the head of a loop.
     pub fn for_each(&self, term: &Term) -> String {
         let (name, things, condition) = (&term[0], &term[1], &term[2]);
-        let each = match self.sort(things) {
+        let each = match self.sort_of_loop(name, things) {
             Sort::Place | Sort::Pieces => self.things(things).each(),
             Sort::Player if matches!(self.word(things), "opponent" | "enemy") || matches!(things.op, Op::Player(_)) => {
                 self.who(things).0

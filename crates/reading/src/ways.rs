@@ -102,7 +102,10 @@ impl Reader<'_> {
     /// Which way something goes, like `diagonally` or `along the route from 1 to 40`.
     pub fn heading(&self, term: &Term) -> String {
         if let Some(all) = offsets(term) {
-            return if all.iter().all(is_step) { compass(all) } else { format!("in leaps of {}", self.bounds(&all)) };
+            let (steps, leaps): (Offsets, Offsets) = all.into_iter().partition(is_step);
+            let leaps = (!leaps.is_empty()).then(|| format!("in leaps of {}", self.bounds(&leaps)));
+            let steps = (!steps.is_empty()).then(|| compass(steps));
+            return series(&steps.into_iter().chain(leaps).collect::<Vec<_>>(), "or");
         }
         let is_route = |part: &Term| matches!(part.op, Op::Route | Op::Range);
         match &term.op {
@@ -174,7 +177,9 @@ impl Reader<'_> {
             (Op::Number(count), _) => so_many(*count, unit),
             (Op::Range | Op::List | Op::Or, _) if distance.parts.iter().all(|part| number(part).is_some()) => {
                 let counts: Vec<_> = distance.parts.iter().filter_map(number).map(cardinal).collect();
-                format!("{} {}", series(&counts, if distance.op == Op::Range { "to" } else { "or" }), plural(unit))
+                let has_gap =
+                    distance.op == Op::Range && number(&distance[0]).map(|first| first + 1) != number(&distance[1]);
+                format!("{} {}", series(&counts, if has_gap { "to" } else { "or" }), plural(unit))
             }
             (Op::Range, _) => format!(
                 "as few {} as {} or as many as {}",

@@ -1,9 +1,62 @@
-//! What holds for all of a game's moves. No file says it in a sentence, since the language takes it for granted.
+//! What holds for a game's equipment, its start and all its moves. No file says it in a sentence, since the language takes it for granted.
 
-use houserules_rules::{Form, Holding, Leg, PlayerId, Rules, Selection, Set, Test, Which};
+use std::sync::Arc;
 
-use crate::Layout;
-use crate::layout::Look;
+use houserules_reading::{Readings, mentions, place_noun, player_title};
+use houserules_rules::body::{Event, Noun, Op};
+use houserules_rules::words::listed;
+use houserules_rules::{
+    EntryKind, Form, Holding, Kind, Leg, Node, PlayerId, Rules, Selection, Set, Shape, Stmt, Test, Which,
+};
+
+use super::situations;
+use crate::text::spoken;
+
+/// The words for the lines of a grid, and the pieces and the dice, which seldom have sentences.
+pub(super) fn of_equipment(rules: &Rules) -> Vec<String> {
+    let named = |kind: &Kind| {
+        // A picture explains itself, and a word in another script does not.
+        let words = kind.symbols.iter().filter(|symbol| symbol.chars().all(char::is_alphabetic));
+        format!("{} ({})", spoken(&kind.name), words.fold(kind.letter.to_string(), |all, word| all + " " + word))
+    };
+    let kinds: Vec<_> = rules.kinds.iter().map(named).collect();
+    let pieces = (kinds.len() > 1).then(|| format!("The pieces are {}.", listed(&kinds)));
+    let has_dice = rules.contains(|node| matches!(node, Node::Stmt(Stmt::Roll { .. })));
+    let is_told = rules.entries.iter().any(|entry| entry.kind == EntryKind::Dice && rules.has_own_sentence(entry));
+    let dice = (has_dice && !is_told).then(|| match rules.faces.as_slice() {
+        [first, .., last] if rules.faces.iter().copied().eq(*first..=*last) => {
+            format!("A die shows {first} to {last}.")
+        }
+        faces => format!("A die has the faces {}.", listed(&faces.iter().map(u8::to_string).collect::<Vec<_>>())),
+    });
+    let is_used = |word: &str| {
+        let told = || rules.entries.iter().filter(|entry| !rules.is_bookkeeping(entry));
+        told().any(|entry| mentions(&entry.sentence, word) || mentions(&entry.sentence, &format!("{word}s")))
+    };
+    let lines = [("rank", "A rank is a row across the board."), ("file", "A file is a column.")];
+    let lines: Vec<_> = lines.iter().filter(|(word, _)| is_used(word)).map(|(_, meaning)| *meaning).collect();
+    let is_grid = matches!(rules.board.shape, Shape::Grid { .. }) && !lines.is_empty();
+    is_grid.then(|| lines.join(" ")).into_iter().chain(pieces).chain(dice).collect()
+}
+
+/// Who starts, unless a rule says so.
+pub(super) fn of_starting(rules: &Arc<Rules>) -> Option<String> {
+    let picks_starter = |entry| {
+        let body = rules.in_force(entry);
+        !rules.is_bookkeeping(entry)
+            && body.all().any(|step| step.op == Op::Set && step[0].op == Op::Noun(Noun::Starter))
+    };
+    let is_opening = |entry: &&_| rules.body(entry).op == Op::Trigger(Event::BeforeGame);
+    if rules.players.len() < 2 || rules.entries.iter().filter(is_opening).any(picks_starter) {
+        return None;
+    }
+    let has_names =
+        rules.entries.iter().any(|entry| entry.kind == EntryKind::Players && rules.body(entry).op == Op::Values);
+    Some(match player_title(&rules.players[situations::start(rules).mover.index()].name) {
+        name if has_names => format!("{name} moves first."),
+        _ => "The player in the first seat starts.".into(),
+    })
+}
 
 /// Where a move may end, what it captures there, and what stands in its way.
 pub(super) fn of_moves(rules: &Rules) -> Vec<String> {
@@ -11,12 +64,7 @@ pub(super) fn of_moves(rules: &Rules) -> Vec<String> {
     if moves.is_empty() {
         return Vec::new();
     }
-    let place = match Layout::of(rules).look {
-        Look::Squares | Look::Discs => "square",
-        Look::Points | Look::Piles => "point",
-        Look::Hexagons => "cell",
-        Look::Track => "place",
-    };
+    let place = place_noun(rules);
     let tests = || moves.iter().flat_map(|made| made.legs).flat_map(|leg| &leg.tests);
     let mut remarks = Vec::new();
     if rules.board.holding == Holding::Shared {

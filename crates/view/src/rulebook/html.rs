@@ -4,7 +4,7 @@ use houserules_rules::MoveId;
 
 use super::situations::{self, Situation};
 use super::svg::Diagrams;
-use super::{Item, Rulebook};
+use super::{Item, Row, Rulebook, TABLE_HEADINGS};
 use crate::printable;
 
 const STYLE: &str = include_str!("page.css");
@@ -78,7 +78,21 @@ fn class(item: &Item) -> &'static str {
 fn words(item: &Item) -> String {
     let flag = item.flag.map(|flag| format!("<mark>{flag}</mark> ")).unwrap_or_default();
     let term = item.term.as_ref().map(|term| format!("<dfn>{}</dfn>: ", escape(term))).unwrap_or_default();
-    format!("{flag}{term}{}{}", escape(&item.text), list(&item.details))
+    format!("{flag}{term}{}{}{}", escape(&item.text), list(&item.details), table(&item.table))
+}
+
+fn table(rows: &[Row]) -> String {
+    let line = |row: &Row| {
+        let flag = row.flag.map(|flag| format!("<mark>{flag}</mark> ")).unwrap_or_default();
+        format!("<tr><td>{flag}{}</td><td>{}</td></tr>\n", escape(&row.what), escape(&row.points))
+    };
+    let [what, points] = TABLE_HEADINGS;
+    let lines: String = rows.iter().map(line).collect();
+    if lines.is_empty() {
+        lines
+    } else {
+        format!("<table>\n<tr><th>{what}</th><th>{points}</th></tr>\n{lines}</table>\n")
+    }
 }
 
 /// For the inside of an element or of a quoted attribute.

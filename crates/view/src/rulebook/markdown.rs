@@ -1,6 +1,6 @@
 //! The rulebook as Markdown.
 
-use super::{Item, Rulebook};
+use super::{Item, Row, Rulebook, TABLE_HEADINGS};
 use crate::printable;
 
 impl Rulebook {
@@ -11,8 +11,9 @@ impl Rulebook {
             blocks.push(format!("## {}", section.heading));
             let with_details = |item: &Item| {
                 item.details.iter().fold(bullet(item), |lines, detail| format!("{lines}\n  {}", bullet(detail)))
+                    + &table(&item.table)
             };
-            blocks.push(section.items.iter().map(with_details).collect::<Vec<_>>().join("\n"));
+            blocks.push(section.items.iter().map(with_details).collect::<Vec<_>>().join("\n").trim_end().to_owned());
             if section.shows_setup {
                 let board = self.drawn_setup();
                 // No symbol on the board can close a fence that is longer than all its backticks together.
@@ -29,6 +30,16 @@ fn bullet(item: &Item) -> String {
     let flag = item.flag.map(|flag| format!("**[{flag}]** ")).unwrap_or_default();
     let term = item.term.as_ref().map(|term| format!("*{}*: ", escape(term))).unwrap_or_default();
     format!("- {flag}{term}{}", escape(&item.text))
+}
+
+fn table(rows: &[Row]) -> String {
+    let line = |row: &Row| {
+        let flag = row.flag.map(|flag| format!("**[{flag}]** ")).unwrap_or_default();
+        format!("  | {flag}{} | {} |\n", escape(&row.what), escape(&row.points))
+    };
+    let [what, points] = TABLE_HEADINGS;
+    let lines: String = rows.iter().map(line).collect();
+    if lines.is_empty() { lines } else { format!("\n\n  | {what} | {points} |\n  | --- | --- |\n{lines}") }
 }
 
 /// The text with nothing in it that Markdown would act on.

@@ -1,20 +1,25 @@
-//! The rulebook of a game, made from the sentences of its declarations.
+//! The rulebook of a game, made from the sentences of its declarations, or from their readings.
 
 mod basics;
 mod html;
+mod items;
 mod markdown;
 mod plain;
+mod scoring;
 mod sections;
+mod settings;
 mod situations;
 mod svg;
 
 use std::sync::Arc;
 
-use houserules_rules::{EntryId, Rules};
+use houserules_reading::player_title;
+use houserules_rules::{EntryId, FileId, Rules};
 
 use crate::{Layout, Room, Scene, Style};
 
 pub struct Rulebook {
+    /// With the names that the drawings give to players and areas.
     rules: Arc<Rules>,
     /// The titles of the games that this one changes.
     based_on: Vec<String>,
@@ -36,11 +41,22 @@ struct Item {
     flag: Option<&'static str>,
     /// The words of the game that it uses first.
     details: Vec<Item>,
+    table: Vec<Row>,
 }
+
+/// What scores, and how much.
+struct Row {
+    what: String,
+    points: String,
+    flag: Option<&'static str>,
+}
+
+const TABLE_HEADINGS: [&str; 2] = ["What", "Scores"];
 
 impl Rulebook {
     pub fn of(rules: &Arc<Rules>) -> Self {
-        Self { rules: rules.clone(), based_on: sections::based_on(rules), sections: sections::all(rules) }
+        let based_on = items::parent_titles(rules, FileId(0)).map(str::to_owned).collect();
+        Self { rules: Arc::new(with_plain_names(rules)), based_on, sections: sections::all(rules) }
     }
 
     /// The lines under the title.
@@ -66,4 +82,14 @@ impl Rulebook {
         let lines = [scene.board(Room::Least).lines, scene.legend(plain::WIDTH - 2, true)].concat();
         lines.iter().map(|line| line.to_text(false) + "\n").collect()
     }
+}
+
+fn with_plain_names(rules: &Rules) -> Rules {
+    let mut rules = rules.clone();
+    rules.players.iter_mut().for_each(|player| player.name = player_title(&player.name));
+    for area in rules.board.areas.iter() {
+        let name = &mut rules.board.places[area.index()].name;
+        *name = items::area_label(name);
+    }
+    rules
 }
