@@ -17,7 +17,7 @@ fn rules_added_removed_and_changed_are_given_as_sentences() {
         answer["changes"],
         json!([
             { "change": "changed", "name": "three", "before": "Three in a row, a column or a diagonal win.", "after": "Four win." },
-            { "change": "removed", "name": "full", "before": "Otherwise a full board is a draw.", "after": null },
+            { "change": "removed", "name": "full", "before": "A full board with no such line is a draw.", "after": null },
             { "change": "added", "name": "jam", "before": null, "after": "No move loses." },
         ])
     );

@@ -270,9 +270,25 @@ fn names_lead_into_built_in_parents() {
     assert!(line_at(editor.ask("definition", "a.game", (1, 31))).starts_with("define stuck"));
     assert_eq!(editor.ask("definition", "a.game", (2, 14))["range"], range(2, 24, 25));
     assert_eq!(editor.ask("definition", "a.game", (2, 18))["range"], range(2, 9, 10));
-    let kept_sentence = editor.ask("hover", "a.game", (1, 10));
-    assert!(kept_sentence["contents"]["value"].as_str().unwrap().starts_with("A player who has no move"));
+    // The parent's sentence was written for a draw.
+    let hover = editor.ask("hover", "a.game", (1, 10));
+    let text = hover["contents"]["value"].as_str().unwrap();
+    assert!(text.starts_with("Reading: You lose when you have no legal move on your turn."), "{text}");
     assert_eq!(editor.ask("documentSymbol", "a.game", (0, 0))[1]["name"], "f");
+    editor.leave();
+}
+
+#[test]
+fn a_name_means_what_the_checker_takes_it_for() {
+    let mut editor = Editor::start();
+    editor.open(
+        "a.game",
+        "game \"A\" extends chess\nmove leap \"Far.\": rook goes leap(1, 3) to empty\nrule r: win when me == black",
+    );
+    let mut hover = |place| editor.ask("hover", "a.game", place)["contents"]["value"].as_str().unwrap().to_owned();
+    assert!(hover((1, 6)).starts_with("Far.\n\nReading: A rook leaps three squares one way"));
+    assert!(hover((1, 29)).contains("define in library/standard.game"), "with arguments it is not the move");
+    assert!(hover((2, 25)).contains("players in chess/chess.game"));
     editor.leave();
 }
 

@@ -7,24 +7,23 @@ fn options_are_applied() {
         .map(|set| unwrapped(&sandbox.run(&["rules", "russian-draughts", "--set", set]).ok()));
     assert!(plain.contains("If you can capture, you must.") && !plain.contains("you may remove one piece"));
     assert!(!huffing.contains("If you can capture, you must.") && huffing.contains("you may remove one piece"));
-    assert!(huffing.contains("[as set] huffing = yes") && !plain.contains("house rule"));
+    assert!(huffing.contains("[as set] Whether a player may decline a capture") && !plain.contains("house rule"));
+    assert!(!plain.to_lowercase().contains("huff") && !plain.contains("decline"), "{plain}");
     assert!(sandbox.run(&["rules", "first-check", "--set", "checks=7"]).ok().contains("check number 7 wins"));
 }
 
 #[test]
-fn house_rules_are_marked_and_dropped_rules_are_named() {
+fn house_rules_are_marked_and_removed_rules_are_left_out() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "mine.game",
         "game \"Mine\" extends chess\nremove fifty_moves\nreplace stalemate \"Stalemate loses.\": lose when stuck\n",
     );
     let text = sandbox.run(&["rules", "mine.game"]).ok();
-    let (rules, dropped) = text.split_once("Rules that do not apply").unwrap();
-    assert!(rules.contains("Based on Chess.") && rules.contains("* [house rule] Stalemate loses.\n"), "{text}");
-    assert!(
-        rules.matches("[house rule]").count() == 1 && !rules.contains("Fifty") && dropped.contains("Fifty"),
-        "{text}"
-    );
+    assert!(text.contains("Based on Chess.") && text.contains("* [house rule] Stalemate loses.\n"), "{text}");
+    assert_eq!(text.matches("[house rule]").count(), 1, "{text}");
+    // The count of moves is kept for the removed rule alone, and the note speaks of stalemate as it was.
+    assert!(["fifty", "since the last capture", "Ruling"].iter().all(|words| !text.contains(words)), "{text}");
     assert!(sandbox.run(&["rules", "mine.game", "--markdown"]).ok().contains("- **[house rule]** Stalemate loses.\n"));
     assert!(sandbox.run(&["rules", "mine.game", "--html"]).ok().contains("<mark>house rule</mark> Stalemate loses."));
     assert_eq!(sandbox.run(&["rules", "mine.game", "--source"]).ok(), sandbox.read("mine.game"));
@@ -63,15 +62,85 @@ show middle \"<script>\" as \"<i>\": b2\nsetup first: white man on a1, black man
 }
 
 #[test]
-fn every_game_has_a_rulebook_with_a_sentence_for_each_rule() {
+fn every_game_has_a_rulebook_in_plain_words() {
     let sandbox = Sandbox::new();
     for game in houserules_games::games() {
         let page = sandbox.run(&["rules", game.id, "--html"]).ok();
-        assert!(page.contains("How the game ends") && !page.contains("NaN"), "{}", game.id);
-        for keyword in ["rule", "move", "setup", "replace", "turn"] {
-            assert!(!page.contains(&format!(">{keyword} ")), "a `{keyword}` of {} has no sentence", game.id);
+        let body = page.split_once("<h1>").unwrap().1;
+        assert!(body.split("<h2>").nth(1).unwrap().starts_with("The aim") && !page.contains("NaN"), "{}", game.id);
+        let text: String = body.split(['<', '>']).step_by(2).collect::<Vec<_>>().join(" ");
+        // A reading in a built-in rulebook would be a sentence missing from its file.
+        for slip in
+            ["_", " = ", "house rule", "Keep track of", "This means", "After each of your moves", "booklet", ".)"]
+        {
+            assert!(!text.contains(slip), "`{slip}` in {}", game.id);
         }
+        let is_inner = |word: &&str| ["p1", "quiet", "home1"].contains(word);
+        assert_eq!(text.split(|sign: char| !sign.is_alphanumeric()).find(is_inner), None, "{}", game.id);
     }
+}
+
+fn variant(lines: &str) -> String {
+    let sandbox = Sandbox::new();
+    unwrapped(
+        &sandbox.write("mine.game", &format!("game \"Mine\" extends {lines}\n")).run(&["rules", "mine.game"]).ok(),
+    )
+}
+
+#[test]
+fn a_reading_stands_in_for_a_sentence_that_is_missing_or_out_of_date() {
+    let text =
+        variant("chess\nreplace knight_leap: knight goes leap(1, 3) to open\nrule home: win when own rook on far_rank");
+    assert!(
+        text.contains("[house rule] A knight leaps three squares one way and one square at a right angle"),
+        "{text}"
+    );
+    assert!(
+        text.contains("[house rule] You win when you have a rook on the far rank.")
+            && !text.contains("two squares one way")
+    );
+    let text = variant("pig\nreplace bust: die == 6");
+    assert!(text.contains("[house rule] In your turn, you throw one die. For as long as the throw is not 6"), "{text}");
+    assert!(!text.contains("a 1 empties it"), "{text}");
+}
+
+#[test]
+fn a_game_without_castling_says_nothing_of_it() {
+    let text = variant("chess\nremove castle_short, castle_long");
+    assert!(!text.to_lowercase().contains("castl"), "{text}");
+}
+
+#[test]
+fn the_aim_and_the_starter_are_named() {
+    let chess = rulebook(&["chess"]);
+    assert!(chess.find("Checkmate wins").unwrap() < chess.find("What you need").unwrap());
+    assert!(chess.find("Stalemate draws").unwrap() < chess.find("After fifty moves").unwrap());
+    let starters = |text: String| {
+        ["White moves first", "Black moves first", "roll-off", "first seat starts"].map(|words| text.contains(words))
+    };
+    assert_eq!(starters(chess), [true, false, false, false]);
+    assert_eq!(starters(rulebook(&["reversi"])), [false, true, false, false]);
+    assert_eq!(starters(rulebook(&["backgammon"])), [false, false, true, false]);
+    assert_eq!(starters(rulebook(&["pig", "--set", "roll_off=no"])), [false, false, false, true]);
+    assert_eq!(
+        starters(variant("chess\nrule first \"(Hidden.)\": before game { starter = black }")),
+        [false, true, false, false]
+    );
+}
+
+#[test]
+fn scoring_is_a_table() {
+    let book = |format| Sandbox::new().run(&["rules", "thousand", "--format", format]).ok();
+    assert!(
+        book("text").lines().any(|line| line
+            .split("  ")
+            .filter(|cell| !cell.is_empty())
+            .map(str::trim)
+            .eq(["1-2-3-4-5", "125"]))
+    );
+    assert!(book("markdown").contains("| A single 5 | 5 |\n"));
+    assert!(book("html").contains("<tr><td>Four alike</td><td>20 times their face</td></tr>"));
+    assert!(!rulebook(&["sniper"]).contains("Scores"));
 }
 
 fn rulebook(words: &[&str]) -> String {
@@ -107,22 +176,16 @@ fn what_the_moves_take_for_granted_is_stated_where_it_holds() {
 
 #[test]
 fn a_range_of_players_is_stated() {
-    assert!(rulebook(&["ludo"]).contains("for two to four players. It is set up here for two,"));
-    assert!(
-        rulebook(&["thousand", "--set", "players=3"]).contains("two to eight players. It is set up here for three,")
-    );
-    assert!(rulebook(&["chess"]).contains("for two players, in the order white and black."));
+    assert!(rulebook(&["ludo"]).contains("for two to four players, who take turns. It is set up here for two."));
+    assert!(rulebook(&["thousand", "--set", "players=3"]).contains("It is set up here for three."));
+    assert!(rulebook(&["chess"]).contains("for two players, White and Black,"));
 }
 
 #[test]
 fn asides_and_the_names_of_helpers_are_left_out() {
     let chess = rulebook(&["chess"]);
-    assert!(chess.contains("- Nothing may stand between king and rook") && chess.contains("- too few: Besides"));
+    assert!(chess.contains("- Nothing may stand between king and rook") && chess.contains("- There are too few when"));
     assert!(["may castle:", "castling rook", "in danger", "counts as none"].iter().all(|words| !chess.contains(words)));
-    for game in houserules_games::games() {
-        let text = rulebook(&[game.id]);
-        assert!(!text.contains(".)"), "{text}");
-    }
 }
 
 #[test]

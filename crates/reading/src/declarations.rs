@@ -190,8 +190,8 @@ impl Reader<'_> {
         }
         let body = self.settled(declaration.body());
         let name = match (cited, series(&given, "and")) {
-            (Some(start), given) if given.is_empty() => format!("{start}“{}”", spoken(&declaration.name)),
-            (Some(start), given) => format!("{start}“{}” of {given}", spoken(&declaration.name)),
+            (Some(start), given) if given.is_empty() => format!("{start}{}", self.label(id)),
+            (Some(start), given) => format!("{start}{} of {given}", self.label(id)),
             (None, given) if given.is_empty() => "this".into(),
             (None, given) => format!("for {given}, this"),
         };

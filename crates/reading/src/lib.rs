@@ -1,7 +1,7 @@
 //! Tells the declarations of a game in plain English.
 //!
 //! A body is first *settled*: options become their values, what is off goes, and short definitions are written out. A
-//! `Reader` then words it, speaking to the player as "you". A definition that is too long to write out keeps its name,
+//! `Reader` then words it, speaking to the player as "you". A definition that is too long to write out gets a label,
 //! and is explained in a sentence of its own at the end.
 
 mod conditions;

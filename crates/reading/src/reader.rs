@@ -8,6 +8,7 @@ use houserules_rules::{Declaration, DeclarationId, EntryKind, Rules, Span};
 
 use crate::english::{ordinal, relative, spoken};
 use crate::names::place_noun;
+use crate::sentences::mentions;
 use crate::sorts::Sort;
 
 pub struct Reader<'a> {
@@ -165,10 +166,45 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// Like `the “pits”` or `your opponent's “pits”`.
+    /// Like `the “pits”`, `your opponent's “pits”` or `the squares of zone A`.
     pub fn the_cited(&self, noun: &str, term: &Term) -> String {
-        let (me, cited) = (self.me(), format!("{noun} {}", self.cite(term)));
-        if me.is_you() { format!("the {}", cited.trim_start()) } else { me.owns(cited.trim_start()) }
+        let (me, cited) = (self.me(), self.cite(term));
+        let phrase = match (cited.starts_with('“'), noun) {
+            (true, "") => cited,
+            (true, _) => format!("{noun} {cited}"),
+            (false, _) if !me.is_you() && noun.is_empty() => return me.owns(&cited),
+            (false, "" | "route") if me.is_you() => return cited,
+            (false, "route") => cited,
+            (false, _) => format!("{noun} of {cited}"),
+        };
+        if me.is_you() { format!("the {phrase}") } else { me.owns(&phrase) }
+    }
+
+    /// What a cited definition goes by: its own name if the reader knows that, and otherwise a letter.
+    pub fn label(&self, id: DeclarationId) -> String {
+        let (rules, declaration) = (self.rules, self.declaration(id));
+        let name = spoken(&declaration.name);
+        let is_users = !rules.source(declaration.latest().span.file).built_in;
+        let is_told = || {
+            rules.entries.iter().any(|entry| {
+                !entry.is_aside() && mentions(&entry.sentence, &format!("the {name}"))
+                    || mentions(&entry.sentence, &format!("your {name}"))
+            })
+        };
+        if is_users || is_told() {
+            return format!("“{name}”");
+        }
+        let noun = match self.sorts.borrow().get(&id) {
+            Some(Sort::Truth) => "condition",
+            Some(Sort::Number | Sort::Dice) => "amount",
+            Some(Sort::Place) => "zone",
+            Some(Sort::Way) => "route",
+            Some(Sort::Kind) => "kind",
+            Some(Sort::Steps) => "procedure",
+            _ => "group",
+        };
+        let index = self.glossary.borrow().iter().position(|(cited, _)| *cited == id).unwrap_or_default();
+        format!("{noun} {}", ('A'..='Z').nth(index).map_or_else(|| (index + 1).to_string(), String::from))
     }
 
     pub fn local(&self, term: &Term) -> String {
@@ -182,14 +218,15 @@ impl<'a> Reader<'a> {
         known.unwrap_or_else(|| format!("the given {}", spoken(&local.name)))
     }
 
-    /// A definition by its name in quotes, with its arguments. It will be explained at the end.
+    /// A definition by its label, with its arguments. It will be explained at the end.
     pub fn cite(&self, term: &Term) -> String {
         let Op::Declared(named) = &term.op else { return String::new() };
         if self.glossary.borrow().iter().all(|(id, _)| *id != named.id) {
             let sorts = term.parts.iter().map(|argument| self.sort(argument)).collect();
             self.glossary.borrow_mut().push((named.id, sorts));
         }
-        let name = format!("“{}”", spoken(&self.declaration(named.id).name));
+        self.sort(term);
+        let name = self.label(named.id);
         let arguments: Vec<_> = term.parts.iter().map(|argument| self.operand(argument)).collect();
         if arguments.is_empty() { name } else { format!("{name} of {}", crate::english::series(&arguments, "and")) }
     }

@@ -168,8 +168,8 @@ fn a_sentence_is_kept_only_while_it_is_true() {
         ("chess", "replace in_check: no", "king_safety", false),
         // The new sentence is told beneath it.
         ("king-of-the-hill", "replace centre \"The hill is e4.\": e4", "summit", true),
-        ("thousand", "replace entry \"It takes 100 to open.\": 100", "opening", false),
-        ("thousand", "replace entry \"It takes 100 to open.\": 100", "bank", true),
+        ("pig", "replace bust \"A 2 is unlucky.\": die == 2", "turn", false),
+        ("pig", "replace bust \"A 2 is unlucky.\": die == 2", "bank", true),
         ("thousand", "replace target: 500", "target", true),
         ("pig", "replace bust: die <= 2", "turn", false),
         (
