@@ -132,3 +132,18 @@ fn a_long_line_is_shown_as_a_position() {
         "{text}"
     );
 }
+
+#[test]
+fn spacing_is_no_change_and_a_new_body_is_told_in_words() {
+    let sandbox = Sandbox::new();
+    let changes = |body: &str| {
+        sandbox.write("mine.game", format!("game \"Mine\" extends tic-tac-toe\nreplace three: {body}\n"));
+        let text = sandbox
+            .run(&["compare", "tic-tac-toe", "mine.game", "--games", "2", "--players", "random,random", "--json"])
+            .ok();
+        serde_json::from_str::<serde_json::Value>(&text).unwrap()["changes"].clone()
+    };
+    assert_eq!(changes("win when(longest(own,every_way)>=3)"), serde_json::json!([]));
+    let after = "You lose when there is an unbroken line of at least three of your pieces in any direction.";
+    assert_eq!(changes("lose when longest(own, every_way) >= 3")[0]["after"], after);
+}

@@ -82,9 +82,7 @@ fn every_game_has_a_rulebook_in_plain_words() {
 
 fn variant(lines: &str) -> String {
     let sandbox = Sandbox::new();
-    unwrapped(
-        &sandbox.write("mine.game", &format!("game \"Mine\" extends {lines}\n")).run(&["rules", "mine.game"]).ok(),
-    )
+    unwrapped(&sandbox.write("mine.game", format!("game \"Mine\" extends {lines}\n")).run(&["rules", "mine.game"]).ok())
 }
 
 #[test]

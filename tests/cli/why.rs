@@ -126,7 +126,10 @@ fn an_empty_pit_is_named_as_its_player_counts_it() {
 #[test]
 fn moving_an_enemy_piece_gets_a_sentence() {
     let text = Sandbox::new().run(&["why", "chess", "e7e5"]).stdout;
-    assert!(text.contains("\"The players, white and black, take turns, and each moves their own pieces.\""), "{text}");
+    assert!(
+        text.contains("\"The game is for two players, White and Black, who take turns to move their own pieces.\""),
+        "{text}"
+    );
 }
 
 #[test]
@@ -156,4 +159,24 @@ move say as \"{{to}} {{n}}\": choose {choices} {{ put man on to; seen += to }}\n
         let run = sandbox.run(&["why", "numbers.game", "a1 2"]);
         assert!(run.stdout.contains("the n cannot be 2 here, but you can play `a1 1`"), "{run:#?}");
     }
+}
+
+#[test]
+fn a_replaced_rule_is_quoted_as_it_now_is_however_it_is_spelt() {
+    let sandbox = Sandbox::new();
+    let why = |lines: &str, words: &[&str]| {
+        sandbox.write("mine.game", format!("game \"Mine\" extends {lines}\n"));
+        sandbox.run(&[&["why", "mine.game"], words].concat()).stdout
+    };
+    let position = "turn=white; white king: a1; black man: h8";
+    let text =
+        why("russian-draughts\nreplace king_step: king goes diagonal to empty", &["a1-c3", "--position", position]);
+    assert!(text.contains("\"A king steps one square diagonally, to an empty square.\" (king_step"), "{text}");
+
+    let castling = ["O-O", "--position", "4kr2/8/8/8/8/8/8/4K2R w K - 0 1"];
+    let body = "king goes right by castling_steps to empty where(may_castle) { castling_rook goes to ahead(to, left) }";
+    let sentences =
+        |text: String| text.lines().filter_map(|line| Some(line.split_once("\" (")?.0.to_owned())).collect::<Vec<_>>();
+    let quoted = sentences(why(&format!("chess\nreplace castle_short: {body}"), &castling));
+    assert_eq!((quoted.len(), &quoted), (3, &sentences(why("chess", &castling))));
 }

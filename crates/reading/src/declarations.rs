@@ -235,7 +235,14 @@ impl Reader<'_> {
             None => in_words(names.len()),
         };
         match self.declaration(self.subject).body().op {
-            Op::Values => format!("The game is for {count} players, {}, who take turns.", series(&names, "and")),
+            Op::Values => {
+                let has_pieces = rules
+                    .entries
+                    .iter()
+                    .any(|entry| entry.kind == EntryKind::Move && rules.body(entry)[0].op == Op::Goes);
+                let deed = if has_pieces { " to move their own pieces" } else { "" };
+                format!("The game is for {count} players, {}, who take turns{deed}.", series(&names, "and"))
+            }
             Op::Spread => format!("The game is for {count} players, who sit round the board and take turns."),
             _ => format!("The game is for {count} players, who take turns."),
         }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use houserules_engine::{Action, Attack, Game, Move, Next, Piece, Refusal, Sketch, Wish, refusal};
 use houserules_notation::{Illegal, list_moves, write_actions, write_choice};
+use houserules_reading::Readings;
 use houserules_rules::{
     Choice, EntryId, EntryKind, Form, KindId, MoveId, Node, Num, PlaceId, PlayerId, Rules, Selection, Set, Side, Unit,
 };
@@ -388,7 +389,7 @@ impl Case<'_> {
         let named = body(id).condition().map(|condition| self.rules.named_in(condition)).unwrap_or_default();
         let is_memory = |id: &EntryId| self.rules.entry(*id).kind != EntryKind::Definition;
         let memory = named.iter().flat_map(|&id| named_by(id)).find(|id| is_memory(id) && !named.contains(id));
-        let is_told = |id: &EntryId| !self.rules.entry(*id).is_aside();
+        let is_told = |id: &EntryId| !self.rules.is_bookkeeping(self.rules.entry(*id));
         std::iter::once(id).chain(named.into_iter().chain(memory).filter(is_told)).collect()
     }
 

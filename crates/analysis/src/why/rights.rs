@@ -2,6 +2,7 @@
 
 use houserules_engine::{Action, Game, Move, Piece, Sketch};
 use houserules_notation::write_actions;
+use houserules_reading::Readings;
 use houserules_rules::{EntryId, EntryKind, Mark, Node, PlaceId, Places, PlayerId, Rules, Scope, Slot, Stmt};
 
 use super::causes::{Cause, cause};
@@ -76,6 +77,6 @@ fn bearing_on(rules: &Rules, made: Move, mark: &Mark, slot: Slot) -> Vec<EntryId
         }
         false
     });
-    found.retain(|&id| !rules.entry(id).is_aside());
+    found.retain(|&id| !rules.is_bookkeeping(rules.entry(id)));
     found
 }

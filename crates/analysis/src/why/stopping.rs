@@ -54,7 +54,8 @@ fn figures(game: &dyn Game, guard: &Cond) -> Vec<String> {
     let rules = game.rules();
     let mut figures = Vec::new();
     for counter in &rules.counters {
-        let is_told = counter.unit == Unit::Number && counter.entry.is_some_and(|id| !rules.entry(id).is_aside());
+        let is_told =
+            counter.unit == Unit::Number && counter.entry.is_some_and(|id| !rules.is_bookkeeping(rules.entry(id)));
         let is_read = |slot: &_| {
             Node::Cond(guard).contains(&mut |node| matches!(node, Node::Num(Num::Counter(read)) if read == slot))
         };

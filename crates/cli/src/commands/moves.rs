@@ -51,7 +51,7 @@ pub fn run(args: &Args) -> Result {
     let state = describe_state(game.as_ref());
     match outcome {
         Some(outcome) => {
-            output::say(format!("{state}: {}", rules.entry(outcome.rule).sentence).trim_end_matches([':', ' ']))
+            output::say(format!("{state}: {}", houserules_analysis::Quote::of(&rules, outcome.rule).sentence))
         }
         None => {
             output::say(format!("{state}, with {}:\n{}", output::counted(moves.len(), "move"), output::wrap(&moves)))

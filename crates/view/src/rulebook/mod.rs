@@ -86,7 +86,9 @@ impl Rulebook {
 
 fn with_plain_names(rules: &Rules) -> Rules {
     let mut rules = rules.clone();
-    rules.players.iter_mut().for_each(|player| player.name = player_title(&player.name));
+    // A name like `white` stays, since it gives its pieces their colour.
+    let numbered = rules.players.iter_mut().filter(|player| player.name.ends_with(char::is_numeric));
+    numbered.for_each(|player| player.name = player_title(&player.name));
     for area in rules.board.areas.iter() {
         let name = &mut rules.board.places[area.index()].name;
         *name = items::area_label(name);
