@@ -70,3 +70,28 @@ fn a_game_answers_to_its_everyday_name_and_a_near_miss_is_pointed_to_it() {
         assert!(sandbox.run(&["rules", name]).fails(1).contains(&format!("did you mean `{id}`?")), "{name}");
     }
 }
+
+#[test]
+fn a_heading_names_its_game_with_or_without_quotes() {
+    let sandbox = Sandbox::new();
+    for (words, id) in [
+        (&["ШАХМАТЫ «ЦАРЬ ГОРЫ»"][..], "king-of-the-hill"),
+        (&["шахматы", "крейзи", "хаус"], "crazyhouse"),
+        (&["ШАХМАТЫ", "С", "КУБИКОМ"], "dice-chess"),
+        (&["БЛОХА (2–4 игрока)"], "flea"),
+        (&["кости", "1000"], "thousand"),
+        (&["лестницы", "и", "змейки"], "ladders"),
+    ] {
+        let source = sandbox.run(&[&["rules"], words, &["--source"]].concat()).ok();
+        assert_eq!(source, houserules_games::find(id).unwrap().text, "{words:?}");
+    }
+    sandbox.run(&["why", "русские", "шашки", "ц3-д4"]).ok();
+    assert!(sandbox.run(&["list", "--names"]).ok().contains("Русские шашки; Руски шашки"));
+}
+
+#[test]
+fn a_name_that_could_mean_another_game_says_which_it_opened() {
+    let note = Sandbox::new().run(&["moves", "шашки"]).stderr;
+    assert!(note.contains("`шашки` is Bulgarian draughts") && note.contains("`russian-draughts`"), "{note}");
+    assert_eq!(Sandbox::new().run(&["moves", "шахматы"]).stderr, "");
+}

@@ -6,6 +6,8 @@ mod compare;
 #[cfg(unix)]
 mod docs;
 mod editors;
+#[cfg(unix)]
+mod evening;
 mod fmt;
 mod help;
 mod list;

@@ -283,3 +283,20 @@ fn a_throw_that_moves_points_says_whose_they_are() {
     let output = play(&["count-and-take", "--real-dice"], "1 2|6 6");
     assert!(output.contains("scores 1, now 6; p1 loses 1, now 4 (higher sum)."), "{output}");
 }
+
+#[test]
+fn resigning_asks_a_person_but_not_a_program() {
+    assert_in_order(&play(&["chess"], "resign|no|e4|resign|yes"), &["do you resign?", "plays e2-e4", "black resigned"]);
+    assert!(play(&["chess"], "resign|quit").contains("white resigned"));
+    let kinds: Vec<Value> = events(&["chess"], "resign").iter().map(|event| event["event"].clone()).collect();
+    assert_eq!(kinds, ["start", "state", "state"]);
+}
+
+#[test]
+fn a_program_is_told_the_clocks_and_keeps_the_numbers_of_the_board() {
+    let words = ["backgammon", "--set", "roll_off=no", "--real-dice", "--clock", "90+0"];
+    let events = events(&words, "6 5|24/13|3 1|8/5 6/5");
+    assert_eq!(moves(&events).last(), Some(&"17/20 19/20"));
+    assert!(events.last().unwrap()["clocks"]["black"].as_f64().is_some_and(|left| left > 5000.0 && left < 5400.0));
+    assert!(Sandbox::new().run(&["play", "chess", "--clock", "soon"]).fails(2).contains("like `5+3`"));
+}

@@ -75,9 +75,9 @@ fn after_kill_9_every_move_that_was_told_is_there() {
                 rest = rest.split_once(&event["move"].to_string()).unwrap().1;
             }
         }
-        sandbox.run(&["play", "--resume", "game.ron", "--players", "human"]).ok();
         let left: Vec<_> = fs::read_dir(sandbox.path("")).unwrap().map(|file| file.unwrap().file_name()).collect();
         assert_eq!(left, ["game.ron"]);
+        sandbox.run(&["play", "--resume", "game.ron", "--players", "human"]).ok();
     }
 }
 
@@ -223,4 +223,33 @@ fn a_save_of_another_game_than_the_one_named_is_refused() {
     sandbox.run_with_input(&["play", "mine.game", "--players", "human", "--save", "mine.ron"], "d4\n").ok();
     sandbox.write("mine.game", "game \"Edited\" extends chess\n");
     assert!(sandbox.run(&["play", "./mine.game", "--resume", "mine.ron"]).ok().contains("white plays d2-d4"));
+}
+
+#[test]
+fn a_file_holds_what_its_name_says() {
+    let sandbox = Sandbox::new();
+    let output = chess(&sandbox, &[], "e4\nsave c.pgn\ne5\nsave c.pdn\n").ok();
+    assert!(output.contains("Saved as PGN") && output.contains("PDN cannot hold this game"), "{output}");
+    assert!(sandbox.read("c.pgn").ends_with("\n1. e4 e5 *\n") && !sandbox.path("c.pdn").exists());
+    sandbox.run_with_input(&["play", "--resume", "c.pgn"], "Nf3\n").ok();
+    assert!(sandbox.read("c.pgn").ends_with("\n1. e4 e5 2. Nf3 *\n"));
+    assert!(sandbox.run(&["play", "yacht", "--save", "y.PGN"]).fails(1).contains("PGN cannot hold this game"));
+}
+
+#[test]
+fn an_edit_of_the_rules_is_noticed_and_offered_if_the_moves_still_stand() {
+    let sandbox = Sandbox::new();
+    let edit = |rule: &str| sandbox.write("my.game", format!("game \"Mine\" extends tic-tac-toe\n{rule}\n"));
+    let resume =
+        |flags: &[&str], input| sandbox.run_with_input(&[&["play", "my.game", "--resume"], flags].concat(), input);
+    edit("").run_with_input(&["play", "my.game", "--players", "human"], "a1\n").ok();
+    assert!(!resume(&[], "").ok().contains("edited"));
+    edit("rule corner: forbid move where to on a1");
+    assert!(resume(&[], "").stderr.contains("The new ones do not fit: move 1: `a1`"));
+    edit("rule middle: forbid move where to on b2");
+    assert!(resume(&["--json"], "").stderr.contains("`--new-rules` takes the new ones"));
+    let kept = resume(&[], "why b2\n").ok();
+    assert!(kept.contains("Go on under the new rules?") && kept.contains("`b2` is legal"), "{kept}");
+    assert!(resume(&[], "yes\nb2\n").ok().contains("(middle, my.game:2)"));
+    assert!(!resume(&[], "").ok().contains("edited"));
 }

@@ -4,6 +4,11 @@ use houserules_engine::{Game, Next, Outcome};
 pub use houserules_rules::words::{counted, in_words, joined, listed, possessive};
 use houserules_rules::{PlayerId, Rules, Span};
 
+/// Like `white's pawn`. A name that is not in English letters takes no English ending: `the шашка of чёрные`.
+pub(crate) fn owned(owner: &str, thing: &str) -> String {
+    if owner.is_ascii() { format!("{} {thing}", possessive(owner)) } else { format!("the {thing} of {owner}") }
+}
+
 /// Like `chess/chess.game:12`.
 pub fn cite(rules: &Rules, span: Span) -> String {
     let (file, line) = location(rules, span);

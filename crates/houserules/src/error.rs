@@ -21,6 +21,9 @@ pub enum Error {
     /// Play has brought out a mistake in the rules, such as a player with no move and no ending.
     #[error("the rules cannot go on: {0}")]
     Broken(String),
+    /// The text is no saved game that this release can open.
+    #[error("cannot load the game: {0}")]
+    Saved(String),
 }
 
 /// One mistake in a rule text.

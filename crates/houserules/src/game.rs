@@ -1,17 +1,22 @@
 use std::fmt;
 
-use houserules_engine::{Next, Rng};
+use houserules_engine::{Action, Next, Rng};
 use houserules_notation::{MoveError, list_moves, play_text, write_position};
+use houserules_records::SavedGame;
 use houserules_rules::PlayerId;
 
 use crate::Error;
 
 /// A game in play. [`Rules::start`](crate::Rules::start) makes one.
 pub struct Game {
-    engine: Box<dyn houserules_engine::Game>,
-    rng: Rng,
-    /// How many of the engine's actions each call of `play` made.
-    played: Vec<usize>,
+    pub(crate) engine: Box<dyn houserules_engine::Game>,
+    pub(crate) rng: Rng,
+    /// The position that it began from, unless that was the setup.
+    pub(crate) start: Option<String>,
+    /// The engine's actions that each call of `play` made.
+    pub(crate) played: Vec<Vec<Action>>,
+    /// What it was loaded from, which says more than the moves.
+    pub(crate) loaded: Option<Box<SavedGame>>,
 }
 
 /// How a game has ended.
@@ -25,8 +30,8 @@ pub struct Outcome {
 }
 
 impl Game {
-    pub(crate) fn new(engine: Box<dyn houserules_engine::Game>) -> Self {
-        Self { engine, rng: Rng::new(0), played: Vec::new() }
+    pub(crate) fn new(engine: Box<dyn houserules_engine::Game>, start: Option<String>) -> Self {
+        Self { engine, rng: Rng::new(0), start, played: Vec::new(), loaded: None }
     }
 
     /// Fixes what chance does from here on. A new game has the seed 0, so seed it for play that differs each time.
@@ -40,7 +45,7 @@ impl Game {
     /// # Errors
     /// [`Error::Broken`] if the rules cannot go on from here.
     pub fn moves(&mut self) -> Result<Vec<String>, Error> {
-        let moves = list_moves(self.engine.as_mut());
+        let moves = if self.conceded().is_some() { Vec::new() } else { list_moves(self.engine.as_mut()) };
         self.sound()?;
         Ok(moves.into_iter().map(|(text, _)| text).collect())
     }
@@ -51,25 +56,30 @@ impl Game {
     /// # Errors
     /// [`Error::Move`] or [`Error::Broken`]. The game is then as it was.
     pub fn play(&mut self, text: &str) -> Result<(), Error> {
+        self.not_conceded()?;
         let mut rng = self.rng.clone();
         let actions = play_text(self.engine.as_mut(), text, Some(&mut rng)).map_err(|error| match error {
             MoveError::Broken(fault) => Error::Broken(fault.to_string()),
             other => Error::Move(other.to_string()),
         })?;
-        self.played.push(actions.len());
+        self.played.push(actions);
         self.sound().inspect(|()| self.rng = rng).inspect_err(|_| _ = self.undo())
     }
 
     /// Takes back the latest call of [`play`](Self::play). False if there is none.
     pub fn undo(&mut self) -> bool {
+        if self.loaded.as_mut().is_some_and(|saved| saved.concession.take().is_some()) {
+            return true;
+        }
         let Some(actions) = self.played.pop() else { return false };
-        (0..actions).for_each(|_| _ = self.engine.undo());
+        actions.iter().for_each(|_| _ = self.engine.undo());
         true
     }
 
     /// Who is to decide or to throw. `None` once the game is over.
     pub fn to_move(&self) -> Option<&str> {
         match self.engine.next() {
+            _ if self.conceded().is_some() => None,
             Next::Choose(player) | Next::Throw(player, _) | Next::Draw(player) => Some(self.name(player)),
             Next::Over(_) | Next::Broken => None,
         }
@@ -77,7 +87,7 @@ impl Game {
 
     /// `None` while the game goes on.
     pub fn outcome(&self) -> Option<Outcome> {
-        let Next::Over(outcome) = self.engine.next() else { return None };
+        let Next::Over(outcome) = self.engine.next() else { return self.conceded() };
         let rules = self.engine.rules();
         let winners = rules.player_ids().filter(|&player| outcome.won_by(player));
         let winners = winners.map(|player| self.name(player).to_owned()).collect();
@@ -86,14 +96,17 @@ impl Game {
 
     /// `None` if the game keeps no score, or has no such player.
     pub fn score(&self, player: &str) -> Option<i32> {
-        let rules = self.engine.rules();
-        let player = rules.player_ids().find(|&id| self.name(id) == player)?;
+        let (rules, player) = (self.engine.rules(), self.player(player)?);
         rules.score_slot(player).map(|slot| self.engine.counter(slot))
     }
 
     /// The whole position, hidden pieces included, like `turn=white; white man: c3 e3; black king: h8`.
     pub fn position(&self) -> String {
         write_position(self.engine.rules(), &self.engine.position())
+    }
+
+    pub(crate) fn player(&self, name: &str) -> Option<PlayerId> {
+        self.engine.rules().player_ids().find(|&id| self.name(id) == name)
     }
 
     fn name(&self, player: PlayerId) -> &str {
@@ -107,7 +120,14 @@ impl Game {
 
 impl Clone for Game {
     fn clone(&self) -> Self {
-        Self { engine: self.engine.fork(), rng: self.rng.clone(), played: self.played.clone() }
+        let Self { engine, rng, start, played, loaded } = self;
+        Self {
+            engine: engine.fork(),
+            rng: rng.clone(),
+            start: start.clone(),
+            played: played.clone(),
+            loaded: loaded.clone(),
+        }
     }
 }
 

@@ -3,6 +3,9 @@
 //! [`Rules`] are checked once and can start any number of games. A [`Game`] takes and gives moves and positions as
 //! players write them. The rule language is described in `docs/language.md`.
 //!
+//! A game also gives [a bot's move](Game::bot_move), [the reason](Game::why) for a refusal, [a drawing](Game::drawing) and
+//! [a player's view](Game::view), and can be [saved](Game::save) and [loaded](Game::load). Each has an example.
+//!
 //! # Play a built-in game
 //!
 //! ```
@@ -59,10 +62,13 @@
 
 #![deny(missing_docs)]
 
+mod advice;
 mod error;
 mod game;
 mod rules;
+mod saves;
 
+pub use advice::{Rule, View, Why};
 pub use error::{Error, Mistake};
 pub use game::{Game, Outcome};
 pub use rules::Rules;

@@ -2,7 +2,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use houserules_check::{NoFiles, Program};
-use houserules_notation::{quotable, read_position};
+use houserules_notation::{quotable, read_position, write_position};
 
 use crate::{Error, Game, Mistake};
 
@@ -58,7 +58,7 @@ impl Rules {
 
     /// A game at its start.
     pub fn start(&self) -> Game {
-        Game::new(self.engine())
+        Game::new(self.engine(), None)
     }
 
     /// A game that starts from a position: a FEN, a PDN FEN, or what [`Game::position`] gives.
@@ -69,7 +69,7 @@ impl Rules {
         let position = read_position(&self.resolved, position).map_err(|error| Error::Position(error.to_string()))?;
         let mut engine = self.engine();
         engine.load(&position).map_err(|fault| Error::Position(fault.to_string()))?;
-        Ok(Game::new(engine))
+        Ok(Game::new(engine, Some(write_position(&self.resolved, &position))))
     }
 
     fn engine(&self) -> Box<dyn houserules_engine::Game> {
@@ -77,7 +77,7 @@ impl Rules {
             .unwrap_or_else(|_| houserules_engine::interpreter(self.resolved.clone()))
     }
 
-    fn resolve(program: Program, settings: Vec<(String, String)>) -> Result<Self, Error> {
+    pub(crate) fn resolve(program: Program, settings: Vec<(String, String)>) -> Result<Self, Error> {
         match program.resolve(&settings) {
             Ok(resolved) => Ok(Self { program, settings, resolved: Arc::new(resolved) }),
             Err(found) => {

@@ -166,7 +166,11 @@ impl SavedGame {
     }
 
     fn oldest_format(&self) -> u32 {
-        if self.clock.is_some() || matches!(self.concession, Some(Concession::OutOfTime(_))) { 2 } else { 1 }
+        if self.clock.is_some() || !self.notes.is_empty() || matches!(self.concession, Some(Concession::OutOfTime(_))) {
+            2
+        } else {
+            1
+        }
     }
 
     pub fn to_ron(&self) -> String {

@@ -113,6 +113,15 @@ pub enum Effect {
         now: i32,
         adds_up: bool,
     },
+    /// The player has earned more of something, for this turn.
+    Grants {
+        label: String,
+        amount: i32,
+    },
+    MatchPoints {
+        player: String,
+        total: i32,
+    },
     /// A throw has wiped out what the turn had gathered.
     Forfeits {
         label: String,

@@ -173,8 +173,7 @@ impl Table {
     fn point_at(&mut self, party: Party, place: PlaceId) -> Answer {
         self.pointing.menu.clear();
         let numbered = self.numbered_moves().into_iter().find(|(subject, _)| *subject == place).map(|it| it.1);
-        let forced =
-            self.forced().filter(|only| only.as_move().is_some_and(|made| made.from == place || made.to == place));
+        let forced = self.forced().filter(|only| only.as_move().is_some_and(|made| made.to == place));
         if let Some(action) = numbered.or(forced) {
             self.play(party, &[action]);
             return Ok(());

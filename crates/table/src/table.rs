@@ -46,6 +46,8 @@ pub struct Table {
     terms: Terms,
     start: Option<Position>,
     tags: Vec<(String, String)>,
+    /// The comments of a converted record, each after so many actions.
+    notes: Vec<(usize, String)>,
     secret: bool,
     course: Course,
     computers: Computers,
@@ -109,6 +111,7 @@ impl Table {
             terms,
             start,
             tags: Vec::new(),
+            notes: Vec::new(),
             log: Vec::new(),
             inputs: Vec::new(),
             undone: Vec::new(),

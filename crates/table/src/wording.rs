@@ -101,6 +101,8 @@ fn phrase<'a>(effect: &'a Effect, subject: &mut &'a str) -> String {
             format!("{label}{} {:+}, now {now}", of(player), now - was)
         }
         Effect::Counts { player, label, now, .. } => format!("{label}{} now {now}", of(player)),
+        Effect::Grants { label, amount } => format!("{label} {amount:+}"),
+        Effect::MatchPoints { player, total } => format!("{}has {total} in the match", by(player)),
         Effect::Forfeits { label, amount } => format!("the {label} of {amount} is lost"),
         Effect::Switches { player, label, on: true } => format!("now {label}{}", of(player).replace(" of ", " for ")),
         Effect::Switches { player, label, .. } => format!("no longer {label}{}", of(player).replace(" of ", " for ")),
@@ -385,18 +387,18 @@ impl View {
         ))
     }
 
-    /// Like `Tally after 2 games: you 1, bot:3 0, 1 draw.`
+    /// Like `Tally of 2 games: you 1, bot 0, 1 draw.`
     pub fn tally_line(&self) -> Option<String> {
         let Tally { games, draws, wins } = self.tally.as_ref()?;
-        let is_telling = |sitter: &Sitter| self.sitters.iter().filter(|other| other.seat == sitter.seat).count() == 1;
+        let computers = self.sitters.iter().filter(|sitter| sitter.seat != Seat::Human).count();
         let entry = |(sitter, wins): (&Sitter, &u32)| match sitter {
             Sitter { is_you: true, .. } => format!("you {wins}"),
-            _ if is_telling(sitter) => format!("{} {wins}", sitter.seat),
+            _ if sitter.seat != Seat::Human && computers == 1 => format!("bot {wins}"),
             _ => format!("{} {wins}", sitter.name),
         };
         let mut parts: Vec<String> = self.sitters.iter().zip(wins).map(entry).collect();
         parts.extend((*draws > 0).then(|| counted(draws, "draw")));
-        Some(format!("Tally after {}: {}.", counted(games, "game"), parts.join(", ")))
+        Some(format!("Tally of {}: {}.", counted(games, "game"), parts.join(", ")))
     }
 }
 

@@ -12,7 +12,7 @@ use houserules_rules::{
 use super::{rights, spoken, stopping};
 use crate::figures;
 use crate::start::peek;
-use crate::words::{describe_state, in_words, joined, listed, name, possessive};
+use crate::words::{describe_state, in_words, joined, listed, name, owned};
 
 /// Where no one rule is to blame, at most so many are quoted.
 const MOST_QUOTED: usize = 4;
@@ -312,7 +312,7 @@ impl Case<'_> {
     fn piece(&self, piece: Piece) -> String {
         match self.game.next() {
             Next::Choose(player) if player == piece.owner => format!("your {}", self.kind(piece.kind)),
-            _ => format!("{} {}", possessive(name(&self.rules, piece.owner)), self.kind(piece.kind)),
+            _ => owned(name(&self.rules, piece.owner), self.kind(piece.kind)),
         }
     }
 
@@ -321,10 +321,10 @@ impl Case<'_> {
         match self.game.count(place, piece) {
             0 | 1 => format!("{} holds {}", self.place(place), self.piece(piece)),
             count => format!(
-                "{} holds {} of {} pieces",
+                "{} holds {} of {}",
                 self.place(place),
                 in_words(count),
-                possessive(name(&self.rules, piece.owner))
+                owned(name(&self.rules, piece.owner), "pieces")
             ),
         }
     }

@@ -75,6 +75,8 @@ impl Default for Args {
 struct Opened {
     table: Table,
     file: Option<SaveFile>,
+    /// A PGN or PDN file that follows its moves.
+    record: Option<SaveFile>,
     remark: Option<String>,
 }
 
@@ -103,8 +105,8 @@ impl Args {
         (is_able && !self.plain && !self.no_board && !self.json).then_some(style)
     }
 
-    fn sit(&self, Opened { table, file, mut remark }: Opened, save: Option<&Path>) -> Result<Leaving> {
-        let keeper = Keeper::new(file, save, &table)?;
+    fn sit(&self, Opened { table, file, record, mut remark }: Opened, save: Option<&Path>) -> Result<Leaving> {
+        let keeper = Keeper::new(file, record, save, &table)?;
         let (mut session, style) = (Session::new(table, keeper), self.full_screen());
         remark.take_if(|_| style.is_none()).into_iter().for_each(output::note);
         let played = match style {
@@ -136,7 +138,18 @@ impl Args {
         };
         let none =
             || Failure::with_help("there is no unfinished game to go on with", "`--resume FILE` opens a saved one");
-        self.resume(&latest.ok_or_else(none)?).map(Some)
+        let path = latest.ok_or_else(none)?;
+        self.resume_record(&path).map_or_else(|| self.resume(&path), Ok).map(Some)
+    }
+
+    /// A record for other programs holds no seats and no rules, but the unfinished game that it was written from does.
+    fn resume_record(&self, path: &Path) -> Option<Opened> {
+        let record = SaveFile::open_record(path)?;
+        let opened = unfinished::all()
+            .into_iter()
+            .filter_map(|kept| self.resume(&kept).ok())
+            .find(|it| record.holds(&it.table))?;
+        Some(Opened { record: Some(record), ..opened })
     }
 
     /// `None` if the players leave.
@@ -190,7 +203,12 @@ impl Args {
         if let Some(position) = &start.position {
             game.load(position).map_err(Failure::input)?;
         }
-        Ok(Opened { table: Table::new(game, start.position, &start.actions, terms), file: None, remark: None })
+        Ok(Opened {
+            table: Table::new(game, start.position, &start.actions, terms),
+            file: None,
+            record: None,
+            remark: None,
+        })
     }
 
     fn resume(&self, path: &Path) -> Result<Opened> {
@@ -205,7 +223,7 @@ impl Args {
             .map_err(|_| damaged("the rules in it have mistakes"))?;
         let terms = self.terms(&rules, Terms::of_saved(&saved, &rules, fresh_seed()).map_err(|it| damaged(&it))?)?;
         let table = Table::from_saved(self.start.engine.game(&rules)?, &saved, terms).map_err(|it| damaged(&it))?;
-        let mut opened = Opened { table, file: Some(file), remark: None };
+        let mut opened = Opened { table, file: Some(file), record: None, remark: None };
         if let Some(program) = edited(named, &saved).filter(|_| opened.table.ending().is_none()) {
             self.weigh_edit(&mut opened, &program, &saved);
         }

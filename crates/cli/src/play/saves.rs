@@ -33,7 +33,12 @@ pub struct Keeper {
 
 impl Keeper {
     /// Goes on writing to the file that a game was read from, unless `save` names another.
-    pub fn new(resumed: Option<SaveFile>, save: Option<&Path>, table: &Table) -> Result<Self> {
+    pub fn new(
+        resumed: Option<SaveFile>,
+        record: Option<SaveFile>,
+        save: Option<&Path>,
+        table: &Table,
+    ) -> Result<Self> {
         let mut keeper = Self::default();
         match resumed {
             Some(file) if unfinished::holds(file.path()) && !save.is_some_and(|path| file.is_at(path)) => {
@@ -41,6 +46,7 @@ impl Keeper {
             }
             resumed => keeper.named = resumed,
         }
+        keeper.named = keeper.named.or(record);
         if let Some(path) = save.filter(|path| !keeper.named.as_ref().is_some_and(|file| file.is_at(path))) {
             let file = SaveFile::new(path);
             if file.is_taken() {

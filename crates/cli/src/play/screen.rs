@@ -283,6 +283,10 @@ impl Screen<'_> {
                 self.notice = Some(Notice { text, is_warning: true, rule: rule.map(Into::into) });
             }
             Event::Reply(Reply::Help(_)) => self.page = Some(Page { text: format!("{KEYS}\n{text}"), top: 0 }),
+            Event::Reply(Reply::Review(lapses)) if !lapses.is_empty() => {
+                let text = format!("{text}\n\nAs you step through the game, Up and Down go from one mark to the next.");
+                self.page = Some(Page { text, top: 0 });
+            }
             Event::Reply(reply) if reply.is_page() => self.page = Some(Page { text, top: 0 }),
             // The view shows these.
             Event::Reply(Reply::Browsed(_)) | Event::Asked(_) | Event::Ended(_) => self.notice = None,

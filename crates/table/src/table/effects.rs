@@ -69,7 +69,11 @@ impl<'a> Change<'a> {
         let mut account = Account { rules, outcomes, causes, teaches, gains, captured };
         if rules.has_secrets() {
             account.add(None, self.hit_or_miss());
-        } else if !self.moves.is_empty() {
+        }
+        // Where a later move of the turn takes, a rule may first have granted that.
+        let takes_later = self.moves.first().is_some_and(|it| it.victim().is_none())
+            && self.moves.iter().any(|it| it.victim().is_some());
+        if !self.moves.is_empty() && !rules.has_secrets() && !takes_later {
             self.note_captures(&mut account);
         }
         let mut is_judged = !self.is_throw || !self.ends_turn;
@@ -80,6 +84,9 @@ impl<'a> Change<'a> {
             }
             self.note_steps(&mut account, steps);
         }
+        if takes_later && !rules.has_secrets() {
+            self.note_captures(&mut account);
+        }
         // The steps are followed without the game's history, so the real scores have the last word.
         for (player, &(was, now)) in rules.player_ids().zip(&self.scores) {
             let told: i32 = account.gains.iter().filter(|gain| gain.player == player).map(|gain| gain.points).sum();
@@ -88,6 +95,10 @@ impl<'a> Change<'a> {
         if !is_judged {
             self.note_blank_throw(&mut account);
         }
+        let fills_in =
+            self.ends_turn && rules.has_chance() && self.moves.last().is_some_and(|made| made.to().is_none());
+        let is_blank = fills_in && account.outcomes.is_empty() && !self.scores.is_empty();
+        account.add(None, is_blank.then_some(Effect::GainsNothing));
         account.add(None, self.of_players());
         account
     }
@@ -107,7 +118,6 @@ impl<'a> Change<'a> {
         if self.moves.is_empty() && is_open {
             account.add(rule, self.all_pieces().filter_map(|piece| self.journey(piece, steps)));
         }
-        let earlier_gains = account.gains.len();
         for player in std::iter::once(self.player).chain(self.rules.player_ids().filter(|&it| it != self.player)) {
             if let Some(&(_, was, now)) = steps.counters.iter().find(|it| Some(it.0) == self.rules.score_slot(player)) {
                 self.note_score(account, rule, player, was, now);
@@ -116,12 +126,13 @@ impl<'a> Change<'a> {
         if self.opening {
             return;
         }
-        account.add(rule, self.of_counters(steps, account.gains.len() > earlier_gains));
+        account.add(rule, self.of_counters(steps, !account.gains.is_empty()));
         let turn_order = |next| match self.player_name(next) {
             player if next == steps.mover && next == self.player => Effect::MovesAgain { player },
             player => Effect::MovesNext { player },
         };
-        account.add(rule, steps.next.map(turn_order));
+        // What the turn itself says of the order of play holds every time, and is no news.
+        account.add(rule, steps.next.filter(|_| self.rules.entry(steps.rule).kind != EntryKind::Turn).map(turn_order));
         account.add(rule, (steps.stops && rule.is_some() && self.ends_turn).then_some(Effect::EndsTurn));
     }
 
@@ -143,7 +154,8 @@ impl<'a> Change<'a> {
     fn note_blank_throw(&self, account: &mut Account) {
         let is_news = |effect: &Effect| !matches!(effect, Effect::Forfeits { .. });
         let is_blank = !account.outcomes.iter().flat_map(|outcome| &outcome.effects).any(is_news);
-        if is_blank && self.rules.score_slot(self.player).is_some() && !self.opening {
+        let Some((was, now)) = self.scores.get(self.player.index()).filter(|_| !self.opening) else { return };
+        if is_blank && now <= was {
             match account.outcomes.first_mut() {
                 Some(first) => first.effects.insert(0, Effect::GainsNothing),
                 None => account.add(None, [Effect::GainsNothing]),
@@ -156,7 +168,7 @@ impl<'a> Change<'a> {
         }
     }
 
-    /// The counters that the panel shows. One that only goes back to its start is no news beside a change of score.
+    /// The counters that the panel shows. One that only goes back to its start is no news after a change of score.
     fn of_counters(&self, steps: &Steps, has_scored: bool) -> Vec<Effect> {
         let is_told = |counter: &&Counter| {
             let is_score = counter.scope == Scope::Player && counter.name == "score";
@@ -184,8 +196,12 @@ impl<'a> Change<'a> {
             Unit::Number if counter.per_turn && now < was => {
                 (self.is_throw && now == 0).then_some(Effect::Forfeits { label, amount: was })?
             }
+            Unit::Number if counter.per_turn && !self.is_throw => Effect::Grants { label, amount: now - was },
+            Unit::Number if self.rules.match_slot(PlayerId::new(index)) == Some(counter.slot(index)) => {
+                Effect::MatchPoints { player: self.player_name(PlayerId::new(index)), total: now }
+            }
             Unit::Number => {
-                let adds_up = counter.per_turn || counter.scope == Scope::Player;
+                let adds_up = counter.per_turn || counter.scope == Scope::Player && was != 0 && now != 0;
                 Effect::Counts { player, label, was, now, adds_up }
             }
             Unit::Switch => Effect::Switches { player, label, on: now != 0 },

@@ -55,6 +55,7 @@ impl Table {
         self.computers = Computers::new(&Arc::clone(&self.rules), &self.terms.seats);
         (self.concession, self.looked) = (None, false);
         self.tags.clear();
+        self.notes.clear();
         self.log.clear();
         self.inputs.clear();
         self.undone.clear();

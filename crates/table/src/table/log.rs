@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use houserules_analysis::{scores, winners};
+use houserules_analysis::winners;
 use houserules_engine::{Action, Game, Move, Next, Piece, Tally, finished_game};
 use houserules_notation::{Algebraic, Family, own_name, write_actions, write_as_player};
 use houserules_rules::{EntryId, PlaceId, Places, PlayerId, Rules, Scope, Slot};
@@ -191,6 +191,11 @@ impl Scribe {
             actions,
         }
     }
+}
+
+/// Each player's points in this game, if it keeps any.
+pub(super) fn scores(game: &dyn Game) -> Option<Vec<i32>> {
+    game.rules().player_ids().map(|player| Some(game.counter(game.rules().score_slot(player)?))).collect()
 }
 
 fn deed(actions: &[Action], drawn: bool, text: &str) -> Deed {

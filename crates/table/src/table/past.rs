@@ -46,6 +46,13 @@ impl Table {
         turns(&self.log).enumerate().map(listed).collect()
     }
 
+    /// Where two play without chance, a number stands for a turn of each.
+    fn number_in_list(&self, index: usize) -> Option<u32> {
+        let (first, (_, before)) = (turns(&self.log).next()?[0].player, turns(&self.log).nth(index)?[0].turn?);
+        let opened = turns(&self.log).take(index + 1).filter(|turn| turn[0].player == first).count();
+        Some(if self.rules.players.len() == 2 && !self.rules.has_chance() { opened as u32 } else { before + 1 })
+    }
+
     /// The game and its log as they stood when so many actions had been played.
     fn rewound(&self, played: usize) -> (Box<dyn Game>, &[Entry]) {
         let mut game = self.game.fork();
@@ -150,7 +157,7 @@ impl Table {
                 let mut game = self.rewound(action).0;
                 let made = entry.actions[action - entry.first];
                 let [played, better] = [made, slip.better].map(|it| self.scribe.write_alone(game.as_mut(), it));
-                let number = entry.turn.map_or(0, |(_, turns)| turns + 1);
+                let number = self.number_in_list(turn).unwrap_or_default();
                 let lapse = Lapse { number, player, played, better, loss: slip.loss };
                 marks.push(Marked { action, turn, better: slip.better.as_move(), lapse });
             }

@@ -42,6 +42,8 @@ impl Table {
         saved.tags = self.tags.clone();
         saved.start = self.start.as_ref().map(|start| write_position(&self.rules, start));
         saved.moves = self.log.iter().map(|entry| entry.told.text.clone()).collect();
+        let moves_before = |after: usize| self.log.partition_point(|entry| entry.first < after);
+        saved.notes = self.notes.iter().map(|(after, note)| (moves_before(*after), note.clone())).collect();
         saved.concession = self.concession.clone();
         saved
     }
@@ -67,13 +69,17 @@ impl Table {
         game.set_adjudication(false);
         let start = saved.start.as_ref().map(|text| load_position(game.as_mut(), text)).transpose()?;
         let mut table = Self::new(game, start, &[], terms);
+        let mut ends = vec![0];
         for (text, number) in saved.moves.iter().zip(1..) {
             let game = table.game.as_mut();
             let actions = play_text(game, text, None);
             let actions = actions.map_err(|error| format!("move {number}: {}", explain(game, text, &error)))?;
             actions.iter().for_each(|_| _ = game.undo());
             table.catch_up(&actions);
+            ends.push(table.played());
         }
+        let after = |moves: usize| ends.get(moves).copied().unwrap_or(table.played());
+        table.notes = saved.notes.iter().map(|(moves, note)| (after(*moves), note.clone())).collect();
         table.game.set_adjudication(true);
         if let Some(Concession::Resigned(name) | Concession::OutOfTime(name)) = &saved.concession
             && table.rules.players.iter().all(|player| player.name != *name)

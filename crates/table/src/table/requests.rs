@@ -16,7 +16,8 @@ impl Table {
     pub fn ask(&mut self, party: Party, request: &Request, now: Duration) -> Vec<Notice> {
         self.pass_time(now);
         if let Err(refusal) = self.take(party, request) {
-            if let Refusal::Illegal { why, .. } = &refusal {
+            let cause = if let Refusal::NotUnderstood { cause, .. } = &refusal { cause } else { &refusal };
+            if let Refusal::Illegal { why, .. } = cause {
                 self.desks.entry(party).or_default().refused = Some((why.clone(), self.revision));
             }
             self.post(Some(party), Event::Refused(refusal));

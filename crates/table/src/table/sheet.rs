@@ -1,12 +1,11 @@
 //! The score sheet: what each player scored, round by round.
 
-use houserules_analysis::scores;
-use houserules_engine::Game;
+use houserules_engine::{Action, Game};
 use houserules_rules::{EntryId, EntryKind, Node, Stmt};
 use houserules_view::{Scored, Sheet};
 
 use super::Table;
-use super::log::{Entry, turns};
+use super::log::{Entry, scores, turns};
 
 impl Table {
     /// Rounds are those that the rules count, or else one begins when somebody has a second turn. `None` in a game
@@ -28,10 +27,13 @@ impl Table {
             if number < game.turns() {
                 cells[mover.index()].get_or_insert_default();
             }
-            for gain in turn.iter().flat_map(|entry| &entry.gains) {
+            for (entry, gain) in turn.iter().flat_map(|entry| entry.gains.iter().map(move |gain| (entry, gain))) {
                 let scored = cells[gain.player.index()].get_or_insert_default();
                 scored.points += gain.points;
                 let name = gain.rule.filter(|_| is_telling).map(|rule| self.rules.entry(rule).name.replace('_', " "));
+                // A move that is made by its name, such as a box of a score card, is its own reason.
+                let is_named = entry.actions.last().and_then(Action::as_move).is_some_and(|made| made.to().is_none());
+                let name = name.or_else(|| (is_named && self.rules.has_chance()).then(|| entry.short.clone()));
                 if let Some(name) = name.filter(|name| !scored.reason.split(", ").any(|known| known == name)) {
                     scored.reason += &if scored.reason.is_empty() { name } else { format!(", {name}") };
                 }

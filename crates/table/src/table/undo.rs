@@ -93,6 +93,7 @@ impl Table {
         let (entries, played) = (self.log.iter().filter(|entry| entry.closed).count(), self.played());
         self.lineage += 1;
         self.told = self.told.min(entries);
+        self.notes.retain(|&(after, _)| after <= played);
         self.marks.retain(|mark| mark.action < played);
         self.desks.clear();
     }

@@ -16,6 +16,8 @@ pub struct SaveFile {
     path: PathBuf,
     /// What was last read from it or written to it.
     known: Option<String>,
+    /// The game that was read from it, as this release would write it.
+    respelt: Option<String>,
     /// `None` for a saved game, which alone can be resumed.
     pub format: Option<Format>,
 }
@@ -40,7 +42,7 @@ impl SaveFile {
     /// The ending of its name says what it holds.
     pub fn new(path: &Path) -> Self {
         let is_named = |format: &Format| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(format.ending()));
-        Self { path: path.to_owned(), known: None, format: Format::ALL.into_iter().find(is_named) }
+        Self { path: path.to_owned(), known: None, respelt: None, format: Format::ALL.into_iter().find(is_named) }
     }
 
     pub fn open(path: &Path) -> Result<(Self, SavedGame)> {
@@ -53,7 +55,14 @@ impl SaveFile {
             };
             Failure::with_help(format!("cannot resume `{}`: {error}", path.display()), help)
         })?;
-        Ok((Self { path: path.to_owned(), known: Some(text), format: None }, saved))
+        Ok((Self { path: path.to_owned(), known: Some(text), respelt: Some(saved.to_ron()), format: None }, saved))
+    }
+
+    /// `None` unless the file is named as a record for other programs, and is no saved game.
+    pub fn open_record(path: &Path) -> Option<Self> {
+        let file = Some(Self::new(path)).filter(|file| file.format.is_some())?;
+        let text = files::read_text(path, SavedGame::MOST_BYTES).ok().filter(|text| !SavedGame::is_one(text))?;
+        Some(Self { known: Some(text), ..file })
     }
 
     pub fn path(&self) -> &Path {
@@ -72,11 +81,8 @@ impl SaveFile {
         self.text_of(table).is_ok_and(|text| self.is_known(&text))
     }
 
-    /// A saved game may have been spelt otherwise by whoever wrote it.
     fn is_known(&self, text: &str) -> bool {
-        let is_same_game =
-            |known: &str| self.format.is_none() && SavedGame::from_ron(known) == SavedGame::from_ron(text);
-        self.known.as_deref().is_some_and(|known| known == text || is_same_game(known))
+        self.respelt.as_deref().or(self.known.as_deref()) == Some(text)
     }
 
     /// Whether writing would destroy anything but the game that is known to be there.
@@ -96,7 +102,7 @@ impl SaveFile {
             _ => {}
         }
         replace(&real(&self.path), text.as_bytes(), old)?;
-        self.known = Some(text);
+        (self.known, self.respelt) = (Some(text), None);
         Ok(())
     }
 

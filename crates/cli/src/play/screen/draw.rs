@@ -134,7 +134,9 @@ impl Screen<'_> {
             _ if prompt.aimed.is_some() => {
                 "Left, Right or the mouse aim (finely: , and .); Up, Down set the power".into()
             }
-            _ if prompt.kept.is_some() => "pick the dice to keep, or type `keep` and their faces; or stop".into(),
+            _ if prompt.kept.is_some() => {
+                "pick the dice to keep and then a button, or type `keep` and their faces".into()
+            }
             _ if self.notice.as_ref().is_some_and(|notice| notice.rule.is_some()) => "`why` quotes the rules".into(),
             _ if prompt.wants_dice => "type what came up".into(),
             (Some(word), _) if word == "roll" || word == "pass" => format!("press Enter to {word}"),
