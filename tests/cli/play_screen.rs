@@ -85,7 +85,7 @@ fn dice_are_kept_by_clicking_them() {
 #[test]
 fn a_flick_is_aimed_and_then_slides() {
     let sandbox = Sandbox::new();
-    let mut terminal = start(&sandbox, &["chapaev"]);
+    let mut terminal = start(&sandbox, &["chapaev", "--set", "unsteady=no"]);
     terminal.click_square("d1").see("aiming d1 90 6");
     terminal
         .press(&[LEFT, UP, UP, "."].concat())
@@ -98,6 +98,16 @@ fn a_flick_is_aimed_and_then_slides() {
     };
     assert!(empty != vt100::Color::Idx(231) && !is_passing(&terminal));
     terminal.press("\r").until("the disc on its way", is_passing).see("white plays d1 90 8: takes 1 piece");
+}
+
+#[test]
+fn an_unsteady_flick_is_aimed_alike_and_slides_once_chance_has_had_its_say() {
+    let sandbox = Sandbox::new();
+    let mut terminal = start(&sandbox, &["chapaev"]);
+    terminal.click_square("d1").see("aiming d1 90 6");
+    let is_passing = |terminal: &Terminal| ground(terminal, "d2") == vt100::Color::Idx(231);
+    assert!(!is_passing(&terminal));
+    terminal.press("\r").until("the disc on its way", is_passing).see("error ");
 }
 
 #[test]

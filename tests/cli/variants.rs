@@ -79,3 +79,12 @@ fn numbers_start_in_a_corner_and_nowhere_else() {
     let refusal = Sandbox::new().write("turned.game", text("c1")).run(&["check", "turned.game"]).fails(1);
     assert!(refusal.contains("not a corner"), "{refusal}");
 }
+
+#[test]
+fn a_line_may_leave_an_unsteady_hand_to_chance_or_say_what_it_did() {
+    let run = |line| Sandbox::new().run(&["moves", "chapaev", "--seed", "1", "--after", line]);
+    // Whatever the error, the first flick is too weak to hit anything.
+    assert!(run("d1 90 1; d8 270 1").ok().contains("aimed=d8"));
+    assert!(run("d1 90 1; error 0 0; d8 270 1").ok().contains("d2"));
+    assert!(run("d1 90 1; error 99 0").fails(1).contains("cannot be 99"));
+}

@@ -1,16 +1,23 @@
 //! What a move's rule comes to, as far as that follows from the move's own choices.
 
 use houserules_engine::Move;
-use houserules_rules::{Node, Num, PlaceId, PlayerId, Rules, Set};
+use houserules_rules::{Node, Num, PlaceId, PlayerId, Rules, Set, Slot};
 
 pub fn value(num: &Num, made: &Move) -> Option<i32> {
+    value_with(num, made.choices, &|_| None)
+}
+
+/// The same, where something is known of the counters too.
+pub fn value_with(num: &Num, choices: [i16; 2], counter: &dyn Fn(Slot) -> Option<i32>) -> Option<i32> {
+    let value = |num| value_with(num, choices, counter);
     match num {
         Num::Const(value) => Some(*value),
-        Num::Choice(index) => Some(made.choices[usize::from(*index)].into()),
-        Num::Arithmetic(operation, left, right) => operation.apply(value(left, made)?, value(right, made)?),
+        Num::Choice(index) => Some(choices[usize::from(*index)].into()),
+        Num::Counter(slot) => counter(*slot),
+        Num::Arithmetic(operation, left, right) => operation.apply(value(left)?, value(right)?),
         Num::Total(total, parts) => {
             let (first, rest) = parts.split_first()?;
-            rest.iter().try_fold(value(first, made)?, |so_far, part| total.apply(so_far, value(part, made)?))
+            rest.iter().try_fold(value(first)?, |so_far, part| total.apply(so_far, value(part)?))
         }
         _ => None,
     }

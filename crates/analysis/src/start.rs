@@ -102,6 +102,24 @@ fn play_deal(game: &mut dyn Game, text: &str) -> Option<Vec<Action>> {
     None
 }
 
+/// Makes the moves of chance that a line leaves out. Only those that are spelled with a word of their own can be told from
+/// the text that follows, so the others must be given.
+fn draw_unless_given(game: &mut dyn Game, text: &str, rng: &mut Rng) -> Vec<Action> {
+    let (mut drawn, mut legal, text) = (Vec::new(), Vec::new(), text.to_lowercase());
+    while matches!(game.next(), Next::Draw(_)) && !text.starts_with("roll") {
+        game.actions(&mut legal);
+        let is_another = |action: &Action| {
+            let spelling = action.as_move().and_then(|made| game.rules().moves[made.rule.index()].spelling.as_deref());
+            let word = spelling.and_then(|spelling| spelling.split(|sign: char| !sign.is_alphabetic()).next());
+            word.is_some_and(|word| word.chars().count() > 1 && !text.contains(&word.to_lowercase()))
+        };
+        let Some(action) = legal.iter().all(is_another).then(|| game.random_action(rng)).flatten() else { break };
+        game.apply(action);
+        drawn.push(action);
+    }
+    drawn
+}
+
 fn play_moves(game: &mut dyn Game, line: &str, rng: &mut Rng) -> Result<Vec<Action>, LineError> {
     let (mut actions, mut number) = (Vec::new(), 1);
     let mut waiting: VecDeque<&str> = split_line(line).collect();
@@ -112,6 +130,7 @@ fn play_moves(game: &mut dyn Game, line: &str, rng: &mut Rng) -> Result<Vec<Acti
             continue;
         }
         actions.extend(set_out(game, rng));
+        actions.extend(draw_unless_given(game, text, rng));
         match (play_text(game, text, Some(rng)), numbered_moves(text)) {
             (Ok(played), _) => {
                 actions.extend(played);

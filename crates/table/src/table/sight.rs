@@ -90,10 +90,10 @@ impl Table {
         }
         let frames = || {
             let entry = self.log.last().filter(|_| self.rules.board.disc_shift.is_some() && !self.secret)?;
-            let ([Action::Move(made)], mut game) = (&entry.actions[..], self.game.fork()) else { return None };
+            let ([.., Action::Move(made)], mut game) = (&entry.actions[..], self.game.fork()) else { return None };
             game.undo();
             Flicks::of(&self.rules, entry.player, made)?.frames(
-                &self.rules,
+                game.as_ref(),
                 made,
                 &board(game.as_ref(), game.position()),
             )
