@@ -47,7 +47,7 @@ pub fn replay_records(bytes: &[u8], ids: &[&str]) {
         let rules = game.rules().clone();
         let replay = Replay::run(&mut *game, &record);
         let reached = write_position(&rules, &game.position());
-        let written = Writer::new(&rules).unwrap().write(&mut *game, &record, &replay);
+        let written = Writer::new(&rules).unwrap().write(&mut *game, &record, &replay).unwrap();
         if replay.unfinished.is_empty() && replay.broken.is_none() {
             let again = Records::new(written.as_bytes()).next().unwrap().unwrap();
             Replay::run(&mut *game, &again);

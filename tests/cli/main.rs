@@ -22,6 +22,7 @@ mod play_screen;
 mod promises;
 mod replay;
 mod replay_foreign;
+mod replay_matches;
 mod rules;
 mod sandbox;
 mod saves;

@@ -29,8 +29,15 @@ impl Course {
         (is_whole && places.len() <= points + 2).then_some(Self { places, points })
     }
 
-    pub fn points(&self) -> usize {
-        self.points
+    /// Both players' ways, on the board that backgammon's formats are made for: 24 points and a bar, one kind of piece,
+    /// and players who run against each other.
+    pub fn opposed(rules: &Rules) -> Option<[Self; 2]> {
+        const POINTS: usize = 24;
+        let of =
+            |seat| Self::of(rules, PlayerId(seat)).filter(|it| it.points == POINTS && it.place(POINTS + 1).is_some());
+        let (one, other) = (of(0)?, of(1)?);
+        let are_opposed = one.places[1..=POINTS].iter().eq(other.places[1..=POINTS].iter().rev());
+        (are_opposed && rules.kinds.len() == 1).then_some([one, other])
     }
 
     /// 0 is off the board, and one more than the points is the bar.

@@ -1,6 +1,7 @@
 //! Reads and writes the moves and positions of any game, knowing nothing but its rules.
 
 mod course;
+mod cube;
 mod family;
 mod moves;
 mod names;
@@ -9,6 +10,7 @@ mod promoted;
 mod text;
 
 pub use course::{Course, own_name};
+pub use cube::Cube;
 pub use family::{Family, white_and_black};
 pub use moves::{
     Algebraic, Illegal, MoveError, counted_from_one, list_moves, may_count_from_zero, pdn_squares, play_as_player,
@@ -17,6 +19,6 @@ pub use moves::{
 pub use names::{place_named, write_choice};
 pub use positions::{
     Epd, PositionError, check_typed_position, fen_move_number, has_stale_rights, is_shuffled, read_position,
-    without_a_move, write_fen, write_position,
+    without_a_move, write_fen, write_ids, write_position,
 };
 pub use text::quotable;

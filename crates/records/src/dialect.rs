@@ -2,7 +2,8 @@
 
 use houserules_engine::{Action, Game, Position};
 use houserules_notation::{
-    Family, MoveError, PositionError, counted_from_one, may_count_from_zero, play_turn, read_position, without_a_move,
+    Family, MoveError, PositionError, counted_from_one, may_count_from_zero, play_as_player, play_text, play_turn,
+    read_position, without_a_move,
 };
 use houserules_rules::{PlaceId, Rules};
 
@@ -14,6 +15,8 @@ use crate::{Alias, Format, Record};
 pub(crate) enum Dialect {
     Plain,
     RanksFromZero,
+    /// Each player counts the points from their own side.
+    OwnNumbers,
     Typed(GameType, Vec<(PlaceId, String)>),
 }
 
@@ -35,6 +38,9 @@ pub(crate) enum Misstep {
 impl Dialect {
     /// Those that the record may be in, the likeliest first.
     pub fn all_for(rules: &Rules, record: &Record) -> Vec<Self> {
+        if record.stakes.is_some() {
+            return vec![Self::OwnNumbers];
+        }
         if let Some(given) = record.tag("GameType").and_then(GameType::parse).filter(|given| given.fits(rules)) {
             // Many programs give attributes that their moves belie.
             let standard = GameType::parse(&given.number).filter(|standard| *standard != given && standard.fits(rules));
@@ -101,7 +107,7 @@ impl Dialect {
                 };
                 parts.map(renamed).collect()
             }
-            Self::Typed(..) | Self::Plain => text.to_owned(),
+            Self::Typed(..) | Self::OwnNumbers | Self::Plain => text.to_owned(),
         }
     }
 
@@ -120,8 +126,12 @@ impl Dialect {
         Some(if self.game_type().is_some() { rename_in_fen(&fen, rename) } else { fen })
     }
 
-    /// Takes the step that a word of PGN or PDN stands for. After an error the game is as it was.
+    /// Takes the step that a move of a record stands for. After an error the game is as it was.
     pub fn play(&self, game: &mut dyn Game, text: &str) -> Result<Step, Misstep> {
+        if *self == Self::OwnNumbers {
+            let played = if text.contains('/') { play_as_player(game, text) } else { play_text(game, text, None) };
+            return played.map(Step::Actions).map_err(Misstep::Move);
+        }
         if let Some(fen) = words::setup(text) {
             let wrong = |cause: String| Misstep::Leap(format!("the position that is set up is wrong: {cause}"));
             let position = self.read_position(game, fen).map_err(|error| wrong(error.to_string()))?;

@@ -4,18 +4,20 @@ use std::io::{self, Read};
 
 use crate::portable::{self, words};
 use crate::source::Source;
-use crate::{Flaw, Record, SavedGame, SavedGameError, WrittenMove};
+use crate::{Flaw, Record, SavedGame, SavedGameError, WrittenMove, mat};
 
-/// Reads saved games, PGN or PDN in any of the usual encodings. Only the game being read is held in memory.
+/// Reads saved games, PGN, PDN, EPD or match files in any of the usual encodings. Only the game being read is held in memory.
 pub struct Records<R> {
     source: Source<R>,
     saved: bool,
+    matches: Option<mat::Reader>,
 }
 
 impl<R: Read> Records<R> {
     pub fn new(input: R) -> Self {
         let source = Source::new(input);
-        Self { saved: SavedGame::is_one(source.ahead()), source }
+        let matches = mat::is_one(source.ahead()).then(mat::Reader::default);
+        Self { saved: SavedGame::is_one(source.ahead()), matches, source }
     }
 
     fn next_saved(&mut self) -> Option<Record> {
@@ -67,7 +69,11 @@ impl<R: Read> Iterator for Records<R> {
     type Item = io::Result<Record>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let record = if self.saved { self.next_saved() } else { portable::read(&mut self.source) };
+        let record = match &mut self.matches {
+            _ if self.saved => self.next_saved(),
+            Some(matches) => matches.read(&mut self.source),
+            None => portable::read(&mut self.source),
+        };
         self.source.error.take().map(Err).or(record.map(Ok))
     }
 }

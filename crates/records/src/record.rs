@@ -5,7 +5,7 @@ use houserules_rules::{PlayerId, Rules};
 
 use crate::portable::words;
 use crate::standards::variant_named;
-use crate::{Concession, Format, SavedGame, alias};
+use crate::{Concession, Format, SavedGame, Stakes, alias, mat};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Record {
@@ -26,6 +26,8 @@ pub struct Record {
     pub closing: Option<Closing>,
     /// The first thing that could not be read. The moves before it are kept.
     pub flaw: Option<Flaw>,
+    /// How the match stands, if it is a game of a match file.
+    pub stakes: Option<Stakes>,
     /// The whole of it, if it is a saved game.
     pub saved: Option<Box<SavedGame>>,
 }
@@ -122,7 +124,9 @@ impl Record {
         let variant = self
             .tag("Variant")
             .or_else(|| variant_named(self.tag("Game").filter(|game| game.contains(char::is_alphabetic))?));
-        game_type.into_iter().chain(variant.map(|variant| (Format::Pgn, variant)))
+        let variation = self.stakes.as_ref().map(|_| self.tag(Format::Mat.game_tag()).unwrap_or(mat::USUAL_VARIATION));
+        let variation = variation.map(|variation| (Format::Mat, variation));
+        variation.into_iter().chain(game_type).chain(variant.map(|variant| (Format::Pgn, variant)))
     }
 
     fn results(&self) -> impl Iterator<Item = &str> {
@@ -160,6 +164,12 @@ impl Record {
             Some(saved) => saved.settings(),
             None => alias::read_settings(self.tag(OPTIONS_TAG).unwrap_or_default()),
         }
+    }
+
+    /// The options by which the rules of a match take its length and its Crawford rule from the file's heading.
+    pub fn match_settings(&self) -> Vec<(String, String)> {
+        let has_crawford_rule = self.tag("Crawford").is_none_or(|value| !value.eq_ignore_ascii_case("off"));
+        self.stakes.as_ref().map(|stakes| stakes.settings(has_crawford_rule)).unwrap_or_default()
     }
 
     /// The position that play began from, unless that was the setup.

@@ -7,15 +7,16 @@ use std::collections::BTreeMap;
 
 use houserules_engine::{Action, Fault, Game, Next, Position};
 use houserules_notation::{
-    Family, MoveError, PositionError, fen_move_number, has_stale_rights, play_text, quotable, read_position,
-    white_and_black,
+    Cube, Family, MoveError, PositionError, fen_move_number, has_stale_rights, is_shuffled, play_text, quotable,
+    read_position, white_and_black,
 };
 use houserules_rules::PlayerId;
 pub(crate) use walk::Stage;
 
 use crate::dialect::{Dialect, Misstep, Step};
+use crate::mat::POINTS_TAG;
 use crate::portable::Format;
-use crate::standards::{GameType, usual_start};
+use crate::standards::{GameType, shuffled_start};
 use crate::{Closing, Flaw, Note, Party, Record};
 
 /// What came of playing a record. The game is left after the last legal move.
@@ -36,6 +37,8 @@ pub struct Replay {
     pub numbers: Vec<u32>,
     /// The winners that the record names, whatever the rules say. None of them in a draw.
     pub recorded: Option<Vec<PlayerId>>,
+    /// What a game of a match file is worth to its winner.
+    pub points: Option<i32>,
     pub(crate) both_lost: bool,
     pub broken: Option<Break>,
     /// The first position has a right to castle that these rules cannot honour.
@@ -83,7 +86,7 @@ impl Replay {
                     standard.number
                 ),
                 Dialect::RanksFromZero => "its ranks were taken to be counted from 0".to_owned(),
-                Dialect::Plain => "its ranks were taken to be counted from 1".to_owned(),
+                Dialect::Plain | Dialect::OwnNumbers => "its ranks were taken to be counted from 1".to_owned(),
             });
         }
         replay
@@ -91,10 +94,12 @@ impl Replay {
 
     fn run_in(game: &mut dyn Game, record: &Record, dialect: Dialect) -> Self {
         game.set_adjudication(false);
+        game.set_single_game(record.stakes.is_some());
         game.restart();
         let first = match (Family::of(game.rules()), dialect.game_type()) {
             (Some(Family::Draughts), Some(game_type)) => game_type.starter(game.rules()),
             (Some(Family::Draughts), None) => game.mover(),
+            _ if record.stakes.is_some() => PlayerId(0),
             _ => white_and_black(game.rules())[0],
         };
         let order = [first, PlayerId(1 - first.0)];
@@ -107,6 +112,7 @@ impl Replay {
             notes: BTreeMap::new(),
             numbers: vec![record.tag("FEN").and_then(fen_move_number).unwrap_or(1)],
             recorded: record.winners(game.rules(), order),
+            points: None,
             both_lost: record.is_lost_by_both(),
             broken: None,
             has_stale_rights: false,
@@ -124,8 +130,33 @@ impl Replay {
             }
             replay.recorded = replay.recorded.or(in_words);
         }
+        replay.count_points(game, record);
         game.set_adjudication(replay.broken.is_none());
         replay
+    }
+
+    /// What a game of a match file is worth. In play for money that depends on rules which the file does not give.
+    fn count_points(&mut self, game: &dyn Game, record: &Record) {
+        let Some(stakes) = &record.stakes else { return };
+        let given = record.tag(POINTS_TAG).and_then(|points| points.parse().ok());
+        let before = if stakes.length == 0 {
+            0
+        } else {
+            stakes.scores.iter().fold(0i32, |all, &score| all.saturating_add(score))
+        };
+        let now = |cube: Cube| game.rules().player_ids().map(|player| cube.score(game, player)).sum::<i32>();
+        let by_rules =
+            Cube::of(game.rules()).filter(|_| matches!(game.next(), Next::Over(_))).map(|cube| now(cube) - before);
+        self.points = if stakes.length == 0 { given.or(by_rules) } else { by_rules.or(given) };
+        // Some programs count no more points than the winner still needed.
+        let is_enough = |given: i32| {
+            stakes.scores.iter().any(|score| i64::from(*score) + i64::from(given) == i64::from(stakes.length))
+        };
+        if let Some((given, points)) =
+            given.zip(self.points).filter(|&(given, points)| given != points && !(given < points && is_enough(given)))
+        {
+            self.doubts.push(format!("the record gives {given} for the game, and the rules {points}"));
+        }
     }
 
     fn set_up(&mut self, game: &mut dyn Game, record: &Record) -> Result<(), Break> {
@@ -139,7 +170,8 @@ impl Replay {
                 format!("the GameType `{}` describes another board than that of {}", quotable(value), rules.title);
             return Err(Break::Text(Flaw { line: record.line, cause }));
         }
-        let position = match record.start().or_else(|| usual_start(&rules).filter(|_| !is_saved)) {
+        let is_undealt = !is_saved && is_shuffled(&rules) && matches!(game.next(), Next::Draw(_));
+        let position = match record.start().or_else(|| is_undealt.then(shuffled_start)) {
             Some(text) if is_saved => read_position(&rules, text).map_err(Break::Position)?,
             Some(text) => {
                 self.has_stale_rights = has_stale_rights(&rules, text);
@@ -149,6 +181,7 @@ impl Replay {
                 }
                 self.dialect.read_position(game, text).map_err(Break::Position)?
             }
+            None if let Some(stakes) = &record.stakes => stakes.start(&rules),
             None if !is_saved && self.dialect.game_type().is_some() && game.mover() != self.order[0] => {
                 Position { mover: self.order[0], ..game.position() }
             }

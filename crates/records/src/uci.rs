@@ -5,8 +5,7 @@ use std::time::Duration;
 use houserules_engine::{Fault, Game};
 use houserules_notation::{MoveError, PositionError, play_turn, read_position};
 
-/// What `startpos` means where chance would set up the game.
-const USUAL_START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+use crate::standards::shuffled_start;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -115,7 +114,7 @@ impl Setup {
         game.set_adjudication(false);
         match &self.fen {
             Some(text) => game.load(&read_position(game.rules(), text)?)?,
-            None if game.rules().has_chance() => game.load(&read_position(game.rules(), USUAL_START)?)?,
+            None if game.rules().has_chance() => game.load(&read_position(game.rules(), shuffled_start())?)?,
             None => game.restart(),
         }
         let mut unknown = Vec::new();

@@ -1,6 +1,6 @@
 use houserules_analysis::{describe_state, scores, winners};
 use houserules_engine::Next;
-use houserules_notation::{list_moves, write_position};
+use houserules_notation::{list_moves, write_ids, write_position};
 use serde_json::{Map, json};
 
 use crate::failure::Result;
@@ -36,7 +36,7 @@ pub fn run(args: &Args) -> Result {
     };
     let scores = rules.players.iter().zip(scores(game.as_ref()).unwrap_or_default());
     if args.json {
-        return output::json(&json!({
+        let mut answer = json!({
             "to_move": to_move.map(|player| &rules.players[player.index()].name),
             "moves": moves,
             "position": write_position(&rules, &position),
@@ -44,7 +44,11 @@ pub fn run(args: &Args) -> Result {
             "result": outcome.map(|outcome| {
                 json!({ "winners": winners(&rules, outcome), "rule": rules.entry(outcome.rule).name })
             }),
-        }));
+        });
+        if let Some([gnubg, xgid]) = write_ids(game.as_ref()) {
+            (answer["gnubg_id"], answer["xgid"]) = (gnubg.into(), xgid.into());
+        }
+        return output::json(&answer);
     }
     let board = houserules_view::draw(&rules, &position, houserules_view::Style::default());
     output::say(format!("{}\n\n{}", board.trim_end(), write_position(&rules, &position)).trim_start_matches('\n'))?;

@@ -19,6 +19,8 @@ pub enum PositionError {
     Crowded { place: String, most: usize },
     #[error("a {0} cannot describe this game: write `turn=PLAYER; PLAYER PIECE: PLACES`")]
     Unsuited(&'static str),
+    #[error("the ID is wrong: {0}")]
+    Id(String),
     #[error("the FEN has {found} ranks, and the board has {wanted}")]
     Ranks { found: usize, wanted: usize },
     #[error("rank {rank} of the FEN has {found} squares, and the board has {wanted}")]

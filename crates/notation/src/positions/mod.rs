@@ -3,6 +3,7 @@
 mod epd;
 mod error;
 mod fen;
+mod ids;
 mod memory;
 mod pdn_fen;
 mod pieces;
@@ -19,12 +20,13 @@ pub use epd::Epd;
 pub use error::PositionError;
 pub(crate) use fen::castling_rights;
 pub use fen::{fen_move_number, is_shuffled, without_a_move};
+pub use ids::write_ids;
 pub use soundness::check_typed_position;
 
 use crate::Family;
 use crate::text::quotable;
 
-/// Reads a position in the general form, or as a FEN, an EPD or a PDN FEN.
+/// Reads a position in the general form, or as a FEN, an EPD, a PDN FEN or an ID of backgammon.
 ///
 /// # Errors
 /// If it cannot be read, or cannot arise under these rules.
@@ -33,7 +35,9 @@ pub fn read_position(rules: &Arc<Rules>, text: &str) -> Result<Position, Positio
     if text.is_empty() {
         return Err(PositionError::Empty);
     }
-    let position = if pdn_fen::is_one(text) {
+    let position = if let Some(position) = ids::read(rules, text) {
+        position?
+    } else if pdn_fen::is_one(text) {
         soundness::all_promoted(rules, pdn_fen::read(rules, text)?)?
     } else if text.contains('/') && !text.contains(['=', ':']) && crate::promoted::in_game(rules) {
         sfen::read(rules, text)?

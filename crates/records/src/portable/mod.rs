@@ -4,45 +4,47 @@ mod closing;
 mod glyphs;
 mod movetext;
 mod read;
-mod tags;
+pub(crate) mod tags;
 #[cfg(test)]
 mod tests;
 pub(crate) mod words;
 mod write;
 
-use houserules_notation::Family;
+use houserules_notation::{Course, Family};
 use houserules_rules::{Node, Rules, Stmt};
 
-pub(crate) use read::{read, read_notes};
+pub(crate) use read::{MOST_MOVES, MOST_TAGS, read, read_notes};
 pub use write::{Writer, wrap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Format {
     Pgn,
     Pdn,
+    /// A match of backgammon.
+    Mat,
 }
 
 impl Format {
-    pub const ALL: [Self; 2] = [Self::Pgn, Self::Pdn];
+    pub const ALL: [Self; 3] = [Self::Pgn, Self::Pdn, Self::Mat];
 
     /// The ending of its files.
     pub fn ending(self) -> &'static str {
         match self {
             Self::Pgn => "pgn",
             Self::Pdn => "pdn",
+            Self::Mat => "mat",
         }
     }
 
-    /// The one that can hold a game of these rules. Neither has a place for dice, or for decisions before the first
-    /// turn. What chance does before it is given as the first position.
+    /// The one that can hold a game of these rules. PGN and PDN have no place for dice, or for decisions before
+    /// the first turn. What chance does before it is given as the first position.
     pub fn of(rules: &Rules) -> Option<Self> {
-        let mut is_decision = |node| matches!(node, Node::Stmt(Stmt::Move { random: false, .. }));
-        let mut has_no_place = rules.opening.iter().any(|step| Node::Stmt(step).contains(&mut is_decision));
-        let mut is_chance =
-            |node| matches!(node, Node::Stmt(Stmt::Roll { .. } | Stmt::Keep { .. } | Stmt::Move { random: true, .. }));
-        for side in &rules.sides {
-            side.each_root(&mut |root| has_no_place |= root.contains(&mut is_chance));
+        if Course::opposed(rules).is_some() {
+            return Some(Self::Mat);
         }
+        let mut is_decision = |node| matches!(node, Node::Stmt(Stmt::Move { random: false, .. }));
+        let has_no_place =
+            rules.has_chance_in_play() || rules.opening.iter().any(|step| Node::Stmt(step).contains(&mut is_decision));
         match Family::of(rules).filter(|_| !has_no_place)? {
             Family::Chess => Some(Self::Pgn),
             Family::Draughts => Some(Self::Pdn),
@@ -54,6 +56,7 @@ impl Format {
         match self {
             Self::Pgn => "Variant",
             Self::Pdn => "GameType",
+            Self::Mat => "Variation",
         }
     }
 }

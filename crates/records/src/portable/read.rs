@@ -8,8 +8,8 @@ use super::{closing, glyphs, tags, words};
 use crate::source::{SIGHT, Source};
 use crate::{Flaw, Note, Record, WrittenMove};
 
-const MOST_TAGS: usize = 1000;
-const MOST_MOVES: usize = 100_000;
+pub(crate) const MOST_TAGS: usize = 1000;
+pub(crate) const MOST_MOVES: usize = 100_000;
 const LONGEST_MOVE: usize = 500;
 /// What the notes of one game may take up in memory.
 const NOTE_BYTES: usize = 64 << 20;

@@ -3,7 +3,7 @@
 const QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
 
 /// The name and the value of the tag that a text starts with, and its length in bytes. It may go on for a few lines.
-pub(super) fn read(text: &str) -> Option<(String, String, usize)> {
+pub(crate) fn read(text: &str) -> Option<(String, String, usize)> {
     const MOST_LINES: usize = 8;
     let mut lines = text.split_inclusive('\n');
     let first = lines.next()?;
@@ -51,7 +51,7 @@ fn closed(text: &str) -> Option<(String, String, usize)> {
     None
 }
 
-pub(super) fn write(name: &str, value: &str) -> String {
+pub(crate) fn write(name: &str, value: &str) -> String {
     let name: String = name.chars().map(|sign| if sign.is_alphanumeric() { sign } else { '_' }).collect();
     let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
     format!("[{} \"{value}\"]\n", if name.is_empty() { "_" } else { &name })

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use houserules_engine::Game;
-use houserules_notation::{Algebraic, write_actions};
+use houserules_notation::{Algebraic, Cube, write_actions};
 use houserules_rules::Rules;
 
 use super::movetext::Movetext;
@@ -11,7 +11,7 @@ use super::{Format, tags};
 use crate::dialect::Dialect;
 use crate::record::{OPTIONS_TAG, POSITION_TAG, RULES_TAG};
 use crate::replay::Stage;
-use crate::{Alias, Record, Replay, alias, standards};
+use crate::{Alias, Record, Replay, alias, mat, standards};
 
 const LINE_WIDTH: usize = 79;
 /// The tags that every game has besides its result, in their order, with what stands for an unknown value.
@@ -25,6 +25,7 @@ pub struct Writer {
     rules: Arc<Rules>,
     format: Format,
     algebraic: Algebraic,
+    matches: mat::Writer,
     /// After each move comes a comment with the FEN that it leads to.
     pub with_fens: bool,
 }
@@ -33,7 +34,7 @@ impl Writer {
     /// `None` if no format can hold such games.
     pub fn new(rules: &Arc<Rules>) -> Option<Self> {
         let (format, algebraic) = (Format::of(rules)?, Algebraic::new(rules));
-        Some(Self { rules: Arc::clone(rules), format, algebraic, with_fens: false })
+        Some(Self { rules: Arc::clone(rules), format, algebraic, matches: mat::Writer::default(), with_fens: false })
     }
 
     pub fn format(&self) -> Format {
@@ -41,7 +42,14 @@ impl Writer {
     }
 
     /// `game` is as the replay left it, and stays so.
-    pub fn write(&mut self, game: &mut dyn Game, record: &Record, replay: &Replay) -> String {
+    ///
+    /// # Errors
+    /// Why the format cannot hold this very game.
+    pub fn write(&mut self, game: &mut dyn Game, record: &Record, replay: &Replay) -> Result<String, String> {
+        if self.format == Format::Mat {
+            let tags = self.match_tags();
+            return self.matches.write(game, record, replay, &tags);
+        }
         let dialect = replay.dialect.for_writing(&self.rules);
         let (result, ending) = self.result(game, record, replay, &dialect);
         let mut out = ROSTER.map(|(name, unknown)| tags::write(name, record.tag(name).unwrap_or(unknown))).concat();
@@ -61,7 +69,7 @@ impl Writer {
 
         let mut words = self.annotated(game, replay, &dialect);
         words.push(ending.to_owned());
-        format!("{out}\n{}\n", wrap(&words))
+        Ok(format!("{out}\n{}\n", wrap(&words)))
     }
 
     /// The value of the tag, and the word that ends the moves.
@@ -91,6 +99,9 @@ impl Writer {
 
     /// The turns with their move numbers. One that is unfinished is a comment, as neither format has half a turn.
     pub fn words(&mut self, game: &mut dyn Game, replay: &Replay) -> Vec<String> {
+        if self.format == Format::Mat {
+            return replay.spell(game, write_actions);
+        }
         let dialect = replay.dialect.for_writing(&self.rules);
         let mut text = Movetext::new(self.format, &mut self.algebraic, replay, &dialect);
         replay.walk(game, |game, stage| match stage {
@@ -137,11 +148,34 @@ impl Writer {
         all
     }
 
+    /// The heading of a match gives its length, and a tag whether the Crawford rule is off.
+    fn match_tags(&self) -> Vec<(&'static str, String)> {
+        let rules = &self.rules;
+        let is_claimed =
+            rules.other_names.iter().any(|name| Alias::parse(name).is_some_and(|alias| alias.format == Format::Mat));
+        let is_spelled_out = |(name, _): &(String, String)| ["match_length", "crawford"].contains(&name.as_str());
+        let is_standard = is_claimed && alias::changed_options(rules).iter().all(is_spelled_out);
+        let mut tags = if is_standard { Vec::new() } else { self.house_tags() };
+        tags.extend(Cube::of(rules).filter(|cube| !cube.has_crawford_rule()).map(|_| ("Crawford", "Off".to_owned())));
+        tags
+    }
+
+    /// Our own tags, which name the rule file and its options.
+    fn house_tags(&self) -> Vec<(&'static str, String)> {
+        let file = self.rules.sources.first().map(|source| (source.name.rsplit(['/', '\\']).next(), source.built_in));
+        let (name, built_in) = file.map_or(("", false), |(name, built_in)| (name.unwrap_or_default(), built_in));
+        let options = alias::changed_options(&self.rules).into_iter().map(|(name, value)| format!("{name}={value}"));
+        let options = options.reduce(|all, option| format!("{all}, {option}")).map(|all| (OPTIONS_TAG, all));
+        [(RULES_TAG, if built_in { name.trim_end_matches(".game") } else { name }.to_owned())]
+            .into_iter()
+            .chain(options)
+            .collect()
+    }
+
     /// Rules that have no standard name get their title, so that no program takes the game for another.
     fn game_tags(&self, dialect: &Dialect) -> Vec<(&'static str, String)> {
         let rules = &self.rules;
-        let file = rules.sources.first().map(|source| (source.name.rsplit(['/', '\\']).next(), source.built_in));
-        let (name, built_in) = file.map_or(("", false), |(name, built_in)| (name.unwrap_or_default(), built_in));
+        let built_in = rules.sources.first().is_some_and(|source| source.built_in);
         let mut tags = match Alias::of(rules, self.format) {
             Some(alias) if alias.value == Alias::STANDARD => Vec::new(),
             Some(alias) => vec![(self.format.game_tag(), dialect.game_type().map_or(alias.value, |it| it.value()))],
@@ -151,9 +185,7 @@ impl Writer {
             None => vec![("Variant", rules.title.clone())],
         };
         if !built_in || Alias::of(rules, self.format).is_none() {
-            tags.push((RULES_TAG, if built_in { name.trim_end_matches(".game") } else { name }.to_owned()));
-            let options = alias::changed_options(rules).into_iter().map(|(name, value)| format!("{name}={value}"));
-            tags.extend(options.reduce(|all, option| format!("{all}, {option}")).map(|all| (OPTIONS_TAG, all)));
+            tags.extend(self.house_tags());
         }
         tags
     }

@@ -3,12 +3,9 @@
 mod game_type;
 mod guess;
 
-use houserules_rules::Rules;
-
 pub(crate) use game_type::GameType;
 pub use guess::candidates;
 
-use crate::Alias;
 use crate::alias::key;
 
 fn rows(table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
@@ -44,8 +41,7 @@ pub fn standard_name(value: &str) -> &str {
     variant_named(value).unwrap_or(value)
 }
 
-/// The FEN that other programs start from when none is given, if these rules leave the first position to chance.
-pub fn usual_start(rules: &Rules) -> Option<&'static str> {
-    let mut aliases = rules.other_names.iter().filter_map(|name| Alias::parse(name));
-    aliases.find_map(|alias| variants().find(|variant| alias.answers_to(variant.name))?.start)
+/// The FEN that other programs start from when none is given, and the rules leave the first position to chance.
+pub(crate) fn shuffled_start() -> &'static str {
+    variants().find_map(|variant| variant.start).unwrap_or_default()
 }

@@ -53,7 +53,7 @@ impl Table {
         let mut writer = Writer::new(&self.rules).filter(|writer| writer.format() == format)?;
         let (record, mut game) = (Records::new(self.to_saved().to_ron().as_bytes()).next()?.ok()?, self.game.fork());
         let replay = Replay::run(game.as_mut(), &record);
-        Some(writer.write(game.as_mut(), &record, &replay))
+        writer.write(game.as_mut(), &record, &replay).ok()
     }
 
     /// Plays a saved game through, on a fresh game of its rules or of others. Its clocks go on from where they stood,

@@ -62,7 +62,7 @@ impl Rulebook {
     /// The lines under the title.
     fn introduction(&self) -> Vec<String> {
         // Records name a game by a tag, which people never call it.
-        let is_tag = |name: &&String| name.starts_with("Variant ") || name.starts_with("GameType ");
+        let is_tag = |name: &&String| ["Variant ", "GameType ", "Variation "].iter().any(|tag| name.starts_with(tag));
         let names: Vec<_> = self.rules.other_names.iter().filter(|name| !is_tag(name)).cloned().collect();
         let sentence = |start: &str, items: &[String]| {
             if items.is_empty() {

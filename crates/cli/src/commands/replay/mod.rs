@@ -18,7 +18,7 @@ use crate::{files, report};
 use played::Played;
 use shelf::Shelf;
 
-/// Check and show a record: a saved game, PGN, PDN or EPD
+/// Check and show a record: a saved game, PGN, PDN, EPD or a backgammon match
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  houserules replay games.pgn\n  houserules replay games.pgn --only 2 --step\n  \
     houserules replay club.pdn --game grandma.game\n  houserules replay saved.ron --to pgn")]
@@ -54,6 +54,7 @@ enum Target {
     Ron,
     Pgn,
     Pdn,
+    Mat,
 }
 
 pub fn run(args: &Args) -> Result {
@@ -184,7 +185,10 @@ impl Run<'_> {
                 Some(only) if games > 0 => {
                     Failure::input(format!("`{file}` has no game {only}: it holds {}", counted(games, "game")))
                 }
-                _ => Failure::with_help(format!("`{file}` holds no game"), "`replay` reads saved games, PGN and PDN"),
+                _ => Failure::with_help(
+                    format!("`{file}` holds no game"),
+                    "`replay` reads saved games, PGN, PDN, EPD and `.mat` matches",
+                ),
             });
         }
         if self.shown > 1 && !args.json && args.to.is_none() {
@@ -208,6 +212,7 @@ impl Target {
             Self::Ron => None,
             Self::Pgn => Some(Format::Pgn),
             Self::Pdn => Some(Format::Pdn),
+            Self::Mat => Some(Format::Mat),
         }
     }
 }

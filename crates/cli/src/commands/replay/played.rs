@@ -39,7 +39,7 @@ impl Mistake {
 
 /// The JSON of a game for which no rules were found.
 pub fn unplayed_json() -> Value {
-    json!({ "plies": 0, "position": null, "fen": null, "result": null, "rules": null, "guessed": false })
+    json!({ "plies": 0, "position": null, "fen": null, "result": null, "rules": null, "guessed": false, "points": null })
 }
 
 impl Played<'_> {
@@ -67,7 +67,11 @@ impl Played<'_> {
             Break::Move(index, error) => {
                 let written = &self.record.moves[*index];
                 let number = written.number.unwrap_or(self.replay.move_number());
-                let turn = (number, self.name(self.game().mover()).to_owned());
+                let decider = if let Next::Choose(player) = self.game().next() { player } else { self.game().mover() };
+                let turn = (
+                    number,
+                    self.name(if self.record.stakes.is_some() { decider } else { self.game().mover() }).to_owned(),
+                );
                 (written.line, Some(turn), explain(self.table.game.as_mut(), &written.text, error).to_string())
             }
         };
@@ -112,11 +116,13 @@ impl Played<'_> {
     }
 
     pub fn outcome(&self) -> String {
-        match self.replay.winners(self.game()) {
+        let outcome = match self.replay.winners(self.game()) {
             _ if self.replay.broken.is_some() => "it breaks off at a mistake".to_owned(),
             Some(winners) if self.ending().is_none() => self.by_the_record(&winners),
             _ => describe_state(self.game()),
-        }
+        };
+        let points = self.replay.points.filter(|_| self.replay.broken.is_none());
+        outcome + &points.map(|points| format!(", for {}", counted(points as usize, "point"))).unwrap_or_default()
     }
 
     /// The rules, and the players if the record names them.
@@ -144,7 +150,11 @@ impl Played<'_> {
 
     pub fn in_full(&mut self) -> String {
         let words = [self.replay.spell_opening(self.table.game.as_mut()), self.words()].concat();
-        let moves = if self.table.writer.is_some() { wrap(&words) } else { crate::output::wrap(&words) };
+        let moves = if self.table.writer.as_ref().is_some_and(|writer| writer.format() != Format::Mat) {
+            wrap(&words)
+        } else {
+            crate::output::wrap(&words)
+        };
         let (rules, position) = (self.game().rules(), self.game().position());
         let board = houserules_view::draw(rules, &position, houserules_view::Style::default());
         let position = self.fen().unwrap_or_else(|| write_position(rules, &position));
@@ -165,6 +175,7 @@ impl Played<'_> {
             "result": result,
             "rules": rules.title,
             "guessed": self.guessed,
+            "points": self.replay.points,
         })
     }
 
@@ -186,7 +197,7 @@ impl Played<'_> {
             }
             (None, _) => Ok(self.replay.to_saved(game, self.record).to_ron()),
             (Some(format), Some(writer)) if writer.format() == format => {
-                Ok(clean(&writer.write(game, self.record, &self.replay)))
+                writer.write(game, self.record, &self.replay).map(|text| clean(&text))
             }
             (_, Some(writer)) => Err(format!("{title} fits `--to {}` and `--to ron`", writer.format().ending())),
             (_, None) => Err(format!("{title} fits only `--to ron`")),

@@ -152,7 +152,8 @@ impl<'a> Shelf<'a> {
             .game_tags()
             .enumerate()
             .filter(|&(index, (_, value))| index == 0 || standard_name(value) != Alias::STANDARD);
-        tags.find_map(|(_, (format, value))| self.claimed(format, value))
+        let claimed = tags.find_map(|(_, (format, value))| self.claimed(format, value))?;
+        Some(Choice { settings: [claimed.settings, record.match_settings()].concat(), ..claimed })
     }
 
     fn claimed(&self, format: Format, value: &str) -> Option<Choice> {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use houserules_analysis::new_game;
 use houserules_bots::Thinker;
 use houserules_notation::{Family, is_shuffled, quotable};
-use houserules_records::{Alias, Format, read_settings};
+use houserules_records::{Alias, Format, read_settings, standard_name};
 use houserules_rules::{Diagnostic, Rules, Source};
 
 use super::Table;
@@ -117,7 +117,8 @@ impl Options {
         };
         match name.to_lowercase().as_str() {
             "uci_variant" => {
-                let known = self.variants().iter().find(|variant| variant.name.eq_ignore_ascii_case(value));
+                let named = |name: &str| self.variants().iter().find(|variant| variant.name.eq_ignore_ascii_case(name));
+                let known = named(value).or_else(|| named(&standard_name(value).replace([' ', '-'], "")));
                 let unknown = || {
                     format!("there is no variant `{}`; `uci` lists them, and RuleFile takes a file", quotable(value))
                 };
