@@ -99,7 +99,7 @@ fn a_game_that_is_over_at_once() {
 fn a_game_that_never_ends() {
     let wanderers =
         "game \"Wander\"\nplayers white, black\nboard: grid 6 by 6\npiece man\nsetup men: man on rank 1 on file(1..3)
-move step: man goes every_way to empty\nrule alone: win when no enemy\n";
+move step: man goes every_way to empty\nrule askew: win when count(own on file 1) == 3 and longest(own, diagonal) == 3\n";
     check(wanderers).gives("W002", "never").shown_within(20).ok();
     let checked = house_rule("tic-tac-toe", "remove full\nturn { move else pass }");
     assert!(checked.gives("W002", "from which it never ends").shown_within(9).ok().contains("white is to move"));
@@ -108,7 +108,8 @@ move step: man goes every_way to empty\nrule alone: win when no enemy\n";
 #[test]
 fn a_piece_that_can_never_move() {
     house_rule("chess", "remove knight_leap").gives("W003", "the knight can never move").shown_within(0).ok();
-    house_rule("chess", "rule lame: forbid move where piece == rook and me == black").gives("W003", "black's rook");
+    house_rule("chess", "rule lame: forbid move where piece == rook and me == black")
+        .gives("W003", "the rook of black");
     let off_the_dark_squares = "replace king_step: king goes orthogonal to empty\nremove king_jump";
     house_rule("english-draughts", off_the_dark_squares).gives("W003", "the king");
     let waiting = "game \"Race\"\nplayers white, black\nboard: track 1..9 shared\narea start\npiece man
@@ -134,6 +135,54 @@ fn a_house_rule_that_changes_nothing() {
 }
 
 #[test]
+fn a_dead_rule_gets_its_cause_and_its_mend() {
+    for (parent, rule, cause, mend) in [
+        ("chess", "rule r: win when own pawn on far_rank", "becomes a queen", "remove promotion"),
+        ("chess", "rule r: win when no enemy king", "never captured", "remove king_safety"),
+        ("chess", "replace checkmate: lose when no own king", "can no longer come into play", "remove king_safety"),
+        (
+            "chess",
+            "rule r: adjudicate draw when quiet >= 150",
+            "`fifty_moves` ends the game first",
+            "replace fifty_moves",
+        ),
+        ("ladders", "rule r: forbid move where die != 6", "there is no `move`", "after turn if"),
+        ("pig", "rule r: after turn if die == 7 { score = 0 }", "the die is never more than 6", "a number that can"),
+    ] {
+        let findings = house_rule(parent, rule).gives("W004", cause).findings;
+        assert!(findings[0]["help"].as_str().unwrap().contains(mend), "{findings:#?}");
+    }
+}
+
+#[test]
+fn an_ending_that_tells_nobody_apart() {
+    house_rule("chess", "rule r: lose when no queen").gives("W005", "everybody loses");
+    house_rule("chess", "rule r: win when own king on e4 or enemy king on e4").gives("W005", "everybody wins");
+    house_rule("chess", "rule r: win when no queen and count(own) == count(enemy)").gives("W005", "everybody wins");
+}
+
+#[test]
+fn a_part_that_overrides_the_house_rule_of_another_parent() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("short.game", "game \"Short\" extends pig\nreplace target: 20\n")
+        .write("long.game", "replace target: 90\n");
+    let run = sandbox.write("both.game", "game \"Both\" extends short, long\n").run(&[
+        "check",
+        "both.game",
+        "--deny-warnings",
+    ]);
+    assert!(run.fails(1).contains("`long` undoes the house rule `target` of `short`"));
+    sandbox.write("both.game", "game \"Both\" extends short, long\nreplace target: 30\n");
+    sandbox.run(&["check", "both.game", "--deny-warnings"]).ok();
+}
+
+#[test]
+fn a_spelling_that_is_taken_for_another_move() {
+    house_rule("tic-tac-toe", "move swap as \"\": choose square in own { remove to }").gives("W009", "`swap`");
+}
+
+#[test]
 fn a_rare_rule_is_no_mistake() {
     for (parent, rule) in [
         ("chess", "replace stalemate: win when stuck"),
@@ -146,6 +195,18 @@ fn a_rare_rule_is_no_mistake() {
         ("chess", "piece wall\nrule walls: before game { put wall on rank 4 on file 1 }"),
         ("russian-draughts", "rule full_court: forbid move where count(own king) == 7"),
         ("ludo", "replace play_on: yes"),
+        ("chess", "rule r: draw when stuck and in_check and count(enemy) == 3 and count(enemy knight) == 2"),
+        ("chess", "rule r: win when me == white and own king on e5"),
+        (
+            "chess",
+            "counter played: 0\nrule r: after turn if played < 5 { played += 1 }\nrule s: forbid move where captures and played < 5",
+        ),
+        ("chess", "remove king_safety, checkmate\nrule r: win when no enemy king"),
+        ("chess", "move glare: bishop goes forward to enemy king"),
+        ("russian-draughts", "rule r: forbid move where huff and to on rank 1"),
+        ("ladders", "rule r: lose when count(playing) > 5 and own token on 2"),
+        ("ladders", "replace tokens: token on 2"),
+        ("tic-tac-toe", "counter marks \"Marks made.\"\nrule r: after move { marks += 1 }"),
         ("tic-tac-toe", "option limit: 0 in 0..100\nrule early: draw when limit > 0 and count(occupied) > limit"),
     ] {
         assert_eq!(house_rule(parent, rule).findings, [] as [Value; 0], "{rule}");

@@ -8,6 +8,7 @@ mod docs;
 mod editors;
 #[cfg(unix)]
 mod evening;
+mod explain;
 mod fmt;
 mod help;
 mod list;

@@ -14,10 +14,10 @@ use crate::{describe_breakdown, explain, load_position, new_game, play_line, set
 
 /// One mistake for each example of the file that does not hold. `rules` has the options at their defaults.
 pub fn run_examples(program: &Program, rules: &Arc<Rules>) -> Vec<Diagnostic> {
-    rules.examples.iter().filter_map(|example| run(program, rules, example).err()).collect()
+    rules.examples.iter().filter_map(|example| run_example(program, rules, example).err()).collect()
 }
 
-fn run(program: &Program, rules: &Arc<Rules>, example: &Example) -> Result<(), Diagnostic> {
+pub(crate) fn run_example(program: &Program, rules: &Arc<Rules>, example: &Example) -> Result<(), Diagnostic> {
     let failed = |span, why: String, help: String| {
         let message = format!("the example \"{}\" does not hold", example.title);
         Diagnostic::new(Code::FailedExample, span, message, help).labelled(why)

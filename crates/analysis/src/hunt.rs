@@ -8,6 +8,8 @@ use houserules_engine::Rng;
 
 /// No line is followed further.
 const LONGEST_WALK: usize = 1500;
+/// The size of a game is guessed from so many positions.
+const SAMPLE: usize = 3000;
 /// When a line is cut, a step may be played this many places early.
 const REORDERING: usize = 4;
 
@@ -97,6 +99,24 @@ impl<'t, T: Trail> Hunt<'t, T> {
             }
         }
         Sweep::Nowhere
+    }
+
+    /// Whether random games keep coming to the same positions, as they do if there are few.
+    pub fn seems_small(&mut self) -> bool {
+        let mut seen = HashSet::new();
+        self.effort = 4 * SAMPLE;
+        self.trail.restart();
+        for _ in 0..SAMPLE {
+            if self.look() || self.effort == 0 {
+                return false;
+            } else if self.steps.is_empty() {
+                self.trail.restart();
+            } else {
+                self.trail.apply(self.steps[self.rng.below(self.steps.len())]);
+                seen.insert(self.trail.hash());
+            }
+        }
+        seen.len() < SAMPLE * 3 / 4
     }
 
     /// Plays at random until it is found.

@@ -4,6 +4,7 @@ use std::fmt;
 
 use houserules_engine::{Action, Game, Next};
 use houserules_notation::{write_actions, write_position};
+use houserules_rules::Rules;
 
 use crate::start::peek;
 use crate::{load_position, play_line};
@@ -48,6 +49,16 @@ impl Route {
             }
         }
         Self::whole(game, line)
+    }
+
+    /// A command that starts where the route ends. `verb` is its name, and `rules` are those of its file.
+    pub fn command(&self, verb: &str, rules: &Rules, settings: &[(String, String)]) -> String {
+        let source = &rules.sources[0];
+        let id = source.name.rsplit('/').next().and_then(|file| file.strip_suffix(".game"));
+        let file = id.filter(|_| source.built_in).unwrap_or(&source.name);
+        let is_plain = file.chars().all(|sign| sign.is_alphanumeric() || "./_-".contains(sign));
+        let settings: String = settings.iter().map(|(name, value)| format!(" --set {name}={value}")).collect();
+        format!("houserules {verb} {}{settings}{self}", if is_plain { file.to_owned() } else { quoted(file) })
     }
 
     /// Takes the game there, as a command would. False if some part of the way is refused.

@@ -33,7 +33,7 @@ pub type Finder<'a> = &'a dyn Fn(&Source, &str) -> Result<Option<Source>, String
 pub const ROOT: FileId = FileId(0);
 
 /// A file and all that it builds on, parsed. The lists are indexed by [`FileId`].
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Family {
     pub sources: Vec<Source>,
     pub trees: Vec<ast::File>,

@@ -12,6 +12,7 @@ use crate::files::Family;
 
 const RELEASED: &str = include_str!("released.txt");
 
+#[derive(Clone)]
 pub struct Alias {
     file: FileId,
     name: String,

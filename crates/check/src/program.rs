@@ -1,12 +1,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use houserules_rules::{Declaration, Diagnostic, FileId, Rules, Severity, Source, Span, limits};
+use houserules_rules::{Declaration, Diagnostic, Example, FileId, Rules, Severity, Source, Span, limits};
 use houserules_syntax::ast::DeclarationKind;
 
 use crate::book::Book;
 use crate::files::{Family, Files, ROOT};
-use crate::lower::lower;
+use crate::lower::{example, lower};
 use crate::{built_in, trials};
 
 /// A rule file with all the files that it builds on. Reading never fails: mistakes come out when it is checked or resolved.
@@ -39,6 +39,30 @@ impl Program {
             Ok(link.and_then(|link| sources.get(usize::from(link.1.0))).cloned())
         };
         Self(Arc::new(Family::read(sources.first().cloned().unwrap_or_default(), &find)))
+    }
+
+    /// The same files with only some of their declarations, replacements and names after `remove`.
+    pub fn keeping(&self, is_kept: impl Fn(Span) -> bool) -> Self {
+        let mut family = Family::clone(&self.0);
+        for tree in &mut family.trees {
+            tree.declarations.retain_mut(|declaration| match &mut declaration.kind {
+                DeclarationKind::Item(_) => is_kept(declaration.span),
+                DeclarationKind::Remove(names) => {
+                    names.retain(|name| is_kept(name.span));
+                    true
+                }
+                _ => true,
+            });
+        }
+        Self(Arc::new(family))
+    }
+
+    pub fn examples_of(&self, file: FileId) -> Vec<Example> {
+        let examples = self.0.declarations(file).iter().filter_map(|declaration| match &declaration.kind {
+            DeclarationKind::Example(written) => Some(example(written, declaration.span)),
+            _ => None,
+        });
+        examples.collect()
     }
 
     /// The file itself first. Spans index into these.

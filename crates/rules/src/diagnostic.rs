@@ -56,6 +56,11 @@ codes! {
     NeverEnds "W002",
     NeverMoves "W003",
     NoChange "W004",
+    SharedFate "W005",
+    Crowded "W006",
+    Undone "W007",
+    Unrepeatable "W008",
+    Unspellable "W009",
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,8 +6,7 @@ mod pair;
 
 use std::sync::Arc;
 
-use houserules_engine::{Action, Game, Next};
-use houserules_notation::{list_moves, write_actions};
+use houserules_engine::{Action, Game};
 use houserules_rules::Rules;
 
 use crate::hunt::{Hunt, Sweep, Trail};
@@ -61,15 +60,7 @@ pub fn parting(rules: [&Arc<Rules>; 2], seed: u64, effort: usize) -> Parting {
     line.into_iter().for_each(|step| pair.apply(step));
     let Some(aspect) = pair.difference(&mut Vec::new()) else { return Parting::NotFound };
     let short_route = short_route(rules, &actions, aspect);
-    let only = [0, 1].map(|side| {
-        let goes_on = pair.games[side].turn_begun() && matches!(pair.games[side].next(), Next::Choose(_));
-        let alone = match aspect {
-            Aspect::Moves => pair.unmatched(side),
-            Aspect::State if goes_on => pair.actions[side].clone(),
-            _ => Vec::new(),
-        };
-        written(pair.games[side].as_mut(), &alone)
-    });
+    let only = pair.only(aspect);
     let refusals = [0, 1].map(|side| refusal(pair.games[side].as_mut(), only[1 - side].first()?));
     Parting::Found(Box::new(Difference { route, short_route, is_shortest, aspect, games: pair.games, only, refusals }))
 }
@@ -82,24 +73,6 @@ fn short_route(rules: [&Arc<Rules>; 2], line: &[Action], aspect: Aspect) -> Opti
             && pair.difference(&mut Vec::new()) == Some(aspect)
     });
     Some(route).filter(|route| !is_long || route.position.is_some())
-}
-
-/// The moves that begin with these actions, as they are listed.
-fn written(game: &mut dyn Game, firsts: &[Action]) -> Vec<String> {
-    if firsts.is_empty() || !matches!(game.next(), Next::Choose(_)) {
-        return firsts.iter().map(|&action| write_actions(game, &[action])).collect();
-    }
-    let listed = list_moves(game);
-    let mut texts = Vec::new();
-    for first in firsts {
-        let beginning = listed.iter().filter(|(_, actions)| actions.first() == Some(first));
-        let before = texts.len();
-        texts.extend(beginning.map(|(text, _)| text.clone()));
-        if texts.len() == before {
-            texts.push(write_actions(game, &[*first]));
-        }
-    }
-    texts
 }
 
 fn refusal(game: &dyn Game, text: &str) -> Option<Quote> {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use houserules_engine::{Action, Game};
+use houserules_engine::{Action, Game, Next};
+use houserules_notation::{list_moves, write_actions};
 use houserules_rules::Rules;
 
 use super::names::{Names, Table, state};
@@ -91,13 +92,44 @@ impl Pair {
         }
     }
 
+    /// For each game, the moves that only it allows, where the games were last found to differ so.
+    pub fn only(&mut self, aspect: Aspect) -> [Vec<String>; 2] {
+        [0, 1].map(|side| {
+            let goes_on = self.games[side].turn_begun() && matches!(self.games[side].next(), Next::Choose(_));
+            let alone = match aspect {
+                Aspect::Moves => self.unmatched(side),
+                Aspect::State if goes_on => self.actions[side].clone(),
+                _ => Vec::new(),
+            };
+            written(self.games[side].as_mut(), &alone)
+        })
+    }
+
     /// The actions of one game that have no like in the other.
-    pub fn unmatched(&self, side: usize) -> Vec<Action> {
+    fn unmatched(&self, side: usize) -> Vec<Action> {
         let others: Vec<_> =
             self.actions[1 - side].iter().map(|&other| self.names[1 - side].appearance(other)).collect();
         let is_alone = |&action: &Action| others.binary_search(&self.names[side].appearance(action)).is_err();
         self.actions[side].iter().copied().filter(is_alone).collect()
     }
+}
+
+/// The moves that begin with these actions, as they are listed.
+fn written(game: &mut dyn Game, firsts: &[Action]) -> Vec<String> {
+    if firsts.is_empty() || !matches!(game.next(), Next::Choose(_)) {
+        return firsts.iter().map(|&action| write_actions(game, &[action])).collect();
+    }
+    let listed = list_moves(game);
+    let mut texts = Vec::new();
+    for first in firsts {
+        let beginning = listed.iter().filter(|(_, actions)| actions.first() == Some(first));
+        let before = texts.len();
+        texts.extend(beginning.map(|(text, _)| text.clone()));
+        if texts.len() == before {
+            texts.push(write_actions(game, &[*first]));
+        }
+    }
+    texts
 }
 
 impl Trail for Pair {

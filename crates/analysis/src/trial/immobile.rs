@@ -1,31 +1,24 @@
 //! Pieces that can never move.
 
-use houserules_engine::{Action, Game, Next, Piece, Position, Rng};
+use houserules_engine::Piece;
 use houserules_rules::{Code, Diagnostic, Form, KindId, Node, Places, Rules, Selection, Set, Stmt, Which};
 
-use super::scramble::{is_plain, scramble};
-use super::{Subject, Survey};
+use super::Subject;
+use crate::Route;
 use crate::faults::title_line;
-use crate::words::{listed, name, possessive};
-use crate::{Route, new_game};
+use crate::proof::Proof;
+use crate::words::{listed, name};
 
-/// The positions in which a piece is given the chance to move.
-const CHANCES: usize = 1500;
-/// The decisions and throws followed from each.
-const STEPS: usize = 4;
-
-pub(super) fn find(subject: &Subject, survey: &Survey) -> Vec<Diagnostic> {
+pub(super) fn find(subject: &Subject, proof: &Proof) -> Vec<Diagnostic> {
     let rules = &subject.rules;
-    let mut game = new_game(rules);
     let mut findings = Vec::new();
     for kind in (0..rules.kinds.len()).map(KindId::new) {
         let pieces = rules.player_ids().map(|owner| Piece { owner, kind });
         let in_use: Vec<Piece> = pieces.filter(|&piece| is_meant_to_move(rules, piece)).collect();
-        let mut stuck = in_use.clone();
-        stuck.retain(|&piece| !survey.movers.contains(&piece) && !may_move(game.as_mut(), survey, piece));
+        let stuck: Vec<Piece> = in_use.iter().copied().filter(|&piece| proof.stays_put(piece)).collect();
         let Some(&first) = stuck.first() else { continue };
-        let owners: Vec<_> = stuck.iter().map(|piece| possessive(name(rules, piece.owner))).collect();
-        let whose = if stuck == in_use { "the".to_owned() } else { listed(&owners) };
+        let owners: Vec<_> = stuck.iter().map(|piece| name(rules, piece.owner)).collect();
+        let whose = if stuck == in_use { String::new() } else { format!(" of {}", listed(&owners)) };
         findings.push(subject.shown(describe(rules, first, &whose), &Route::default()));
     }
     findings
@@ -33,7 +26,7 @@ pub(super) fn find(subject: &Subject, survey: &Survey) -> Vec<Diagnostic> {
 
 fn describe(rules: &Rules, piece: Piece, whose: &str) -> Diagnostic {
     let kind = &rules.kinds[piece.kind.index()];
-    let message = format!("{whose} {} can never move", kind.name);
+    let message = format!("the {}{whose} can never move", kind.name);
     let spans: Vec<_> = moves_of(rules, piece).map(|index| rules.entry(rules.moves[index].entry).span).collect();
     let finding = match spans.iter().min_by_key(|span| span.file) {
         Some(&span) => {
@@ -102,32 +95,4 @@ fn is_meant_to_move(rules: &Rules, piece: Piece) -> bool {
         _ => false,
     });
     (is_set_up || is_promoted) && others_go && !is_sent
-}
-
-/// Whether the piece has a move in some position, or has one that waits for something that positions cannot bring.
-fn may_move(game: &mut dyn Game, survey: &Survey, piece: Piece) -> bool {
-    let rules = game.rules().clone();
-    let side = &rules.sides[piece.owner.index()];
-    if moves_of(&rules, piece).next().is_none() {
-        return false;
-    }
-    if moves_of(&rules, piece).any(|index| !is_plain(Node::Cond(&side.moves[index].condition))) {
-        return true;
-    }
-    let (mut rng, mut actions) = (Rng::new(0), Vec::new());
-    let places: Vec<_> = (rules.board.on_board | rules.board.areas).iter().collect();
-    survey.positions.iter().cycle().take(CHANCES).any(|position| {
-        let mut position = Position { mover: piece.owner, ..scramble(&rules, position, &mut rng) };
-        if !position.pieces.iter().flatten().any(|&other| other == piece) {
-            position.pieces[places[rng.below(places.len())].index()] = vec![piece];
-        }
-        game.load(&position).is_ok()
-            && (0..STEPS).any(|_| {
-                game.actions(&mut actions);
-                let is_its = |action: &Action| matches!(action, Action::Move(made) if made.from().is_some() && made.piece == piece.kind);
-                let has_move = game.next() == Next::Choose(piece.owner) && actions.iter().any(is_its);
-                game.random_action(&mut rng).into_iter().for_each(|action| game.apply(action));
-                has_move
-            })
-    })
 }

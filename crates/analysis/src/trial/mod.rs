@@ -1,12 +1,14 @@
 //! The mistakes that only play brings out.
 //!
-//! An error is always proved by a line of play. A warning never rests on a rule merely not having come up.
+//! An error is always proved by a line of play. A warning never rests on a rule merely not having come up: see `proof`.
 
 mod breakdown;
+mod crowding;
 mod endless;
 mod idle;
 mod immobile;
-mod scramble;
+mod spelling;
+mod surprises;
 mod survey;
 
 use std::sync::Arc;
@@ -15,7 +17,7 @@ use houserules_check::Program;
 use houserules_rules::{Code, Diagnostic, OptionRange, OptionValue, Rules, Severity};
 
 use crate::faults::title_line;
-use crate::route::quoted;
+use crate::house::Judge;
 use crate::words::{describe_state, name};
 use crate::{Route, new_game, run_examples};
 use survey::Survey;
@@ -35,19 +37,8 @@ struct Subject {
 }
 
 impl Subject {
-    /// The command that shows the end of a route.
-    fn command(&self, route: &Route) -> String {
-        let source = &self.rules.sources[0];
-        let id = source.name.rsplit('/').next().and_then(|file| file.strip_suffix(".game"));
-        let file = id.filter(|_| source.built_in).unwrap_or(&source.name);
-        let is_plain = file.chars().all(|sign| sign.is_alphanumeric() || "./_-".contains(sign));
-        let setting = self.setting.as_ref().map(|(name, value)| format!(" --set {name}={value}"));
-        let file = if is_plain { file.to_owned() } else { quoted(file) };
-        format!("houserules moves {file}{}{route}", setting.unwrap_or_default())
-    }
-
     fn shown(&self, mut finding: Diagnostic, route: &Route) -> Diagnostic {
-        finding.help += &format!("\nto see it: {}", self.command(route));
+        finding.help += &format!("\nto see it: {}", route.command("moves", &self.rules, self.setting.as_slice()));
         finding
     }
 }
@@ -70,10 +61,13 @@ pub fn check_by_play(program: &Program, rules: &Arc<Rules>) -> Vec<Diagnostic> {
     // Warnings would only repeat what an error has said.
     if findings.iter().all(|finding| finding.severity() != Severity::Error) {
         // A piece that cannot move is the likelier cause of a game that does not end.
-        let immobile = immobile::find(&subject, &survey);
+        let judge = Judge::new(program, rules, &Vec::new());
+        let immobile = judge.proof().map(|proof| immobile::find(&subject, proof)).unwrap_or_default();
         findings.extend(immobile.is_empty().then(|| endless::find(&subject, &survey)).flatten());
-        findings.extend(immobile);
-        findings.extend(idle::find(program, &subject, &others, &survey));
+        // It is the likelier cause of rules that never come into play, too.
+        findings.extend(if immobile.is_empty() { idle::find(&judge) } else { immobile });
+        findings.extend(surprises::shared_fates(&judge).into_iter().chain(surprises::unrepeatable(rules)));
+        findings.extend(crowding::find(rules).into_iter().chain(spelling::find(rules)));
     }
     findings
 }

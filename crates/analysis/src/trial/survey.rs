@@ -1,13 +1,10 @@
 //! Seeded random games, and what was seen in them.
 
-use std::collections::BTreeSet;
-
-use houserules_engine::{Action, Fault, Game, Next, Outcome, Piece, Position, Rng};
+use houserules_engine::{Action, Fault, Game, Next, Outcome, Rng};
 
 const MOST_GAMES: u64 = 1000;
 /// A game is left unfinished after so many turns.
 pub(super) const MOST_TURNS: u32 = 3000;
-const MOST_POSITIONS: usize = 300;
 /// A flick costs about as much as so many moves.
 const COST_OF_PHYSICS: usize = 20;
 
@@ -24,10 +21,6 @@ pub(super) struct Survey {
     /// One bit for each player who has moved or thrown in a turn.
     pub players_seen: u8,
     pub most_players_in_a_game: u32,
-    /// The pieces that have gone from one place to another.
-    pub movers: BTreeSet<Piece>,
-    /// An even sample of those between turns.
-    pub positions: Vec<Position>,
 }
 
 impl Survey {
@@ -64,19 +57,9 @@ impl Survey {
         let (mut rng, mut line, mut players) = (Rng::for_game(0, self.games), Vec::new(), 0_u8);
         let most_actions = effort.max(2 * houserules_rules::limits::TURN_STEPS);
         while game.turns() < MOST_TURNS && line.len() < most_actions && game.heavy_work() < most_work {
-            let is_between_turns = !game.turn_begun() && !game.in_opening();
-            let is_sampled = line.is_empty() && self.games == 0 || rng.below(effort) < MOST_POSITIONS;
-            if is_between_turns && (is_sampled || self.games < 2 && line.len() < 30) && game.fault().is_none() {
-                self.positions.push(game.position());
-            }
             let Some(action) = game.random_action(&mut rng) else { break };
             if let Next::Choose(owner) | Next::Throw(owner, _) | Next::Draw(owner) = game.next() {
                 players |= u8::from(!game.in_opening()) << owner.0;
-                if let Action::Move(made) = action
-                    && made.from().is_some()
-                {
-                    self.movers.insert(Piece { owner, kind: made.piece });
-                }
             }
             game.apply(action);
             line.push(action);

@@ -124,7 +124,7 @@ fn entry(declared: &Declared, index: usize, replaces: Option<Span>) -> Entry {
     }
 }
 
-fn example(written: &ast::Example, span: Span) -> Example {
+pub fn example(written: &ast::Example, span: Span) -> Example {
     let mut example = Example { title: written.title.text.clone(), span, settings: Vec::new(), steps: Vec::new() };
     for line in &written.lines {
         let step = match &line.kind {

@@ -45,6 +45,7 @@ use houserules_rules::{Code, Diagnostic, EntryId, LocalId, MoveId, MoveRule, Pla
 use houserules_syntax::ast::ItemKind;
 
 use self::board::Tables;
+pub use self::entries::example;
 use self::expr::Sense;
 use self::value::Value;
 use crate::book::{Book, Declared};

@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod completions;
+mod explain;
 mod fmt;
 mod list;
 mod lsp;
@@ -36,6 +37,7 @@ enum Command {
     List(list::Args),
     New(new::Args),
     Check(check::Args),
+    Explain(explain::Args),
     Moves(moves::Args),
     Why(why::Args),
     Rules(rules::Args),
@@ -58,6 +60,7 @@ impl Cli {
             Command::List(args) => list::run(&args),
             Command::New(args) => new::run(&args),
             Command::Check(args) => check::run(&args),
+            Command::Explain(args) => explain::run(&args),
             Command::Moves(args) => moves::run(&args),
             Command::Why(args) => why::run(&args),
             Command::Rules(args) => rules::run(&args),
