@@ -101,3 +101,40 @@ fn ctrl_c_prints_the_first_games_of_the_run() {
         assert_eq!(report, simulate(&format!("tic-tac-toe --games {}", report["games"])));
     }
 }
+
+#[test]
+fn shards_sum_to_the_long_run() {
+    let sandbox = Sandbox::new();
+    for game in
+        ["tic-tac-toe --max-turns 8", "pig --set players=3", "backgammon-match --set match_length=1 --max-turns 8"]
+    {
+        let run = |flags: &str| sandbox.run_line(&format!("simulate {game} --seed 5 --study 25 {flags}"), "").ok();
+        sandbox.write("late.json", run("--from 30 --games 20 --json") + &run("--from 20 --games 10 --json"));
+        let (early, game) = (run("--games 20 --json"), game.replace(" --max-turns 8", ""));
+        for format in ["", "--json"] {
+            let sum = sandbox.run_line(&format!("simulate {game} {format} --sum late.json -"), &early).ok();
+            assert_eq!(sum, run(&format!("--games 50 {format}")));
+        }
+    }
+}
+
+#[test]
+fn shards_that_do_not_belong_together_are_refused() {
+    let sandbox = Sandbox::new();
+    let shard = |flags: &str| sandbox.run_line(&format!("simulate pig --games 5 --json {flags}"), "").ok();
+    sandbox.write("first.json", shard(""));
+    let sum = |input: &str| sandbox.run_line("simulate pig --sum first.json -", input);
+    let next = shard("--from 5");
+    for (input, complaint) in [
+        (shard("--from 4"), "the games before 5 are already counted"),
+        (shard("--from 5 --seed 1"), "differ from `first.json`"),
+        (shard("--from 5 --players bot:1"), "differ from `first.json`"),
+        (shard("--from 5 --set target=20"), "other options"),
+        (next.replace("\"games\":5", "\"games\":18446744073709551615"), "do not fit"),
+        (next[..next.len() / 2].to_owned(), "not what `simulate --json` prints"),
+    ] {
+        let refusal = crate::sandbox::unwrapped(&sum(&input).fails(1));
+        assert!(refusal.contains(complaint), "{refusal}");
+    }
+    assert!(sum(&shard("--from 8")).stderr.contains("from 5 to 7 are missing"));
+}

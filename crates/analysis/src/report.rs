@@ -13,13 +13,13 @@ pub struct Report {
     /// In a match each of `games` is a whole one, and these are the games within them.
     pub games_within: u64,
     /// How many games each rule ended, by who won.
-    endings: BTreeMap<(EntryId, u8), u64>,
+    pub endings: BTreeMap<(EntryId, u8), u64>,
     /// The games won by whoever had the first turn, which a roll-off may give to any seat.
     pub first_mover_wins: u64,
     /// How many games took so many turns, unfinished ones included.
     pub lengths: BTreeMap<u32, u64>,
     /// For each move rule.
-    pub(crate) moves: Vec<Usage>,
+    pub moves: Vec<Usage>,
     pub study: Study,
 }
 
@@ -32,7 +32,7 @@ pub struct Study {
     pub choices: u64,
     pub most_choices: u64,
     /// For each declaration.
-    pub(crate) rules: Vec<Usage>,
+    pub rules: Vec<Usage>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,7 +60,7 @@ impl Usage {
 }
 
 impl Report {
-    pub(crate) fn new(rules: &Rules) -> Self {
+    pub fn new(rules: &Rules) -> Self {
         let study = Study { rules: vec![Usage::default(); rules.entries.len()], ..Study::default() };
         Self { moves: vec![Usage::default(); rules.moves.len()], study, ..Self::default() }
     }

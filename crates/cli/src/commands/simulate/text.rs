@@ -1,15 +1,16 @@
-use houserules_analysis::{Estimate, Report, Simulation, Usage};
+use houserules_analysis::{Estimate, Report, Usage};
 use houserules_rules::Rules;
 
+use super::Origin;
 use crate::output::{counted, table};
 
 const BARS: u32 = 10;
 const BAR_WIDTH: u64 = 40;
 
-pub fn describe(rules: &Rules, simulation: &Simulation, engine: &str, report: &Report) -> String {
+pub fn describe(rules: &Rules, Origin { seed, engine, .. }: &Origin, report: &Report) -> String {
     let games = counted(report.games, "game");
     let mut parts = vec![
-        format!("{}: {games}, seed {}, {engine}. Ranges are 95% confidence intervals.", rules.title, simulation.seed),
+        format!("{}: {games}, seed {seed}, {engine}. Ranges are 95% confidence intervals.", rules.title),
         matches(rules, report),
         results(rules, report),
         endings(rules, report),
