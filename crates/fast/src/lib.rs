@@ -76,13 +76,11 @@ fn admit(rules: &Rules) -> Result<(), NotCompiled> {
     let refuse = |rule, reason: String| Err(NotCompiled { rule, reason });
     let declared = |kind| rules.entries.iter().position(|entry| entry.kind == kind).map(EntryId::new);
     let throws = |node: Node| matches!(node, Node::Stmt(Stmt::Roll { .. } | Stmt::Keep { .. }));
-    if rules.contains(throws) {
-        let mut rule = None;
-        let turn = rules.sides.iter().flat_map(|side| &side.turn).chain(&rules.opening);
-        for stmt in turn.filter(|stmt| Node::Stmt(stmt).contains(&mut |node| throws(node))) {
-            rule = rule.or(if let Stmt::Rule(entry, _) = stmt { Some(*entry) } else { None });
-        }
-        return refuse(rule, "the game has dice".into());
+    // Dice that only decide how a game starts are thrown by the machine, before anything is counted.
+    let mut steps =
+        rules.sides.iter().flat_map(|side| side.turn.iter().chain(&side.after_turn).chain(&side.after_round));
+    if let Some(stmt) = steps.find(|stmt| Node::Stmt(stmt).contains(&mut |node| throws(node))) {
+        return refuse(if let Stmt::Rule(entry, _) = stmt { Some(*entry) } else { None }, "the game has dice".into());
     }
     if rules.players.len() != 2 {
         return refuse(declared(EntryKind::Players), "the game is not for two players".into());

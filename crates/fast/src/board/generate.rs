@@ -115,6 +115,9 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
     fn emit<S: Sink<'p, B>>(&self, state: &mut State<B>, lot: Lot<'p, B>, special: B, doubtful: B, sink: &mut S) {
         if (lot.targets & special).any() {
             cold_path();
+            if S::IS_HASTY && !sink.is_empty() {
+                return;
+            }
             sink.lend(
                 #[inline(always)]
                 |sink| self.refine_apart(state, lot.gait, (lot.from, lot.targets), doubtful, sink),
@@ -259,7 +262,13 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
     #[inline(always)]
     fn sift<S: Sink<'p, B>>(&self, state: &mut State<B>, mut lot: Lot<'p, B>, suspect: B, sink: &mut S) {
         let targets = lot.targets & suspect;
-        if targets.any() {
+        if S::IS_HASTY && targets.any() {
+            lot.targets ^= targets;
+            if !lot.targets.any() && sink.is_empty() {
+                let passed = targets.places().map(B::one).find(|&to| !self.refused(state, &lot, to).any());
+                lot.targets = passed.unwrap_or(B::NONE);
+            }
+        } else if targets.any() {
             lot.targets ^=
                 if sink.defer(Lot { targets, ..lot }) { targets } else { self.refused(state, &lot, targets) };
         }

@@ -9,6 +9,7 @@ mod guard;
 mod perft;
 mod plain_move;
 mod program;
+mod ranking;
 mod scripts;
 mod sets;
 mod shapes;
@@ -18,12 +19,13 @@ mod threats;
 use houserules_engine::machine::layout::{Layout, OCCUPIED};
 use houserules_engine::machine::{Accelerator, Code, MoveStep, OfferCode, State, Unobserved};
 use houserules_engine::{Action, Piece, Rng};
-use houserules_rules::{Cond, Holding, KindId, LimitKind, Node, Offer, PlayerId};
+use houserules_rules::{Cond, EntryId, Holding, KindId, LimitKind, Node, Offer, PlayerId};
 
 pub(crate) use geometry::Word;
 use guard::Guard;
 use perft::Perft;
 use program::Program;
+use ranking::Ranking;
 use shapes::{Movement, Shapes};
 use sinks::{Count, Found, Sink};
 use threats::Threats;
@@ -45,7 +47,8 @@ pub(crate) fn accelerate<B: Word>(code: &Code<B>) -> Option<Lowered<B>> {
     let sides = [0, 1].map(|seat| Side::new(code, &movements, PlayerId(seat)));
     let lower = |offer: &Offer| Lists::new(code, &movements, sides[offer.player.index()].guard.as_ref(), offer);
     let offers: Vec<_> = code.offers.iter().map(lower).collect();
-    let interpreted = offers.iter().flat_map(|lists| &lists.all.interpreted).copied().collect();
+    let of_offers = offers.iter().flat_map(|lists| lists.interpreted(code));
+    let interpreted = of_offers.chain(sides.iter().flat_map(|side| side.interpreted(code))).collect();
     offers.iter().any(|lists| lists.all.has_gaits).then_some(())?;
     let perft = Perft::new(code);
     let accelerator: Box<dyn Accelerator<B>> = match Modern::detect() {
@@ -66,6 +69,7 @@ struct Compiled<B, C> {
 struct Side<B> {
     player: PlayerId,
     guard: Option<Guard<B>>,
+    ranking: Option<Ranking>,
     /// What can capture each of the player's kinds, and then a piece of no kind. Empty if no rule asks.
     threats: Vec<Threats<B>>,
 }
@@ -74,7 +78,14 @@ impl<B: Word> Side<B> {
     fn new(code: &Code<B>, movements: &[Option<Movement<B>>], player: PlayerId) -> Self {
         let is_asked = code.rules.contains(|node| matches!(node, Node::Cond(Cond::Attacked(..))));
         let threats = sets::kinds(code).filter(|_| is_asked).map(|kind| Threats::new(code, movements, player, &[kind]));
-        Self { player, guard: Guard::find(code, movements, player), threats: threats.collect() }
+        let (guard, ranking) = (Guard::find(code, movements, player), Ranking::new(code, player));
+        Self { player, guard, ranking, threats: threats.collect() }
+    }
+
+    /// The rules that look ahead, for which the machine makes moves one by one.
+    fn interpreted<'c>(&self, code: &'c Code<B>) -> impl Iterator<Item = EntryId> + 'c {
+        let goals = &code.goals[self.player.index()];
+        goals.forbidden.iter().map(|(rule, _)| *rule).chain(goals.most.iter().map(|(rule, ..)| *rule))
     }
 
     /// Whether any of the places is attacked. `None` if only the machine can tell.
@@ -107,6 +118,8 @@ struct Lists<B> {
     all: Program<B>,
     /// The moves that the only `prefer` rule puts first, if there is just one and it compares all moves.
     preferred: Option<Program<B>>,
+    /// Whether the machine is quicker to find one move, since it judges no others and has no attacks to work out.
+    is_for_machine: bool,
 }
 
 impl<B: Word> Lists<B> {
@@ -124,7 +137,15 @@ impl<B: Word> Lists<B> {
             let condition = Cond::And(vec![offer.condition.clone(), condition.clone()]);
             Program::new(code, movements, guard, &Offer { condition, ..offer.clone() })
         });
-        Self { all, preferred }
+        let is_for_machine = guard.is_none() && preferred.is_none() && all.goers <= 2 * all.foreign.len();
+        Self { all, preferred, is_for_machine }
+    }
+
+    fn interpreted(&self, code: &Code<B>) -> Vec<EntryId> {
+        let limits = code.rules.sides[self.all.offer.player.index()].limits.iter();
+        let prefers = limits.filter(|limit| matches!(limit.kind, LimitKind::Prefer { .. })).enumerate();
+        let sorted = prefers.filter(|(rule, _)| self.needs_sorting() && self.all.offer.prefers.contains(rule));
+        sorted.map(|(_, limit)| limit.entry).chain(self.all.interpreted.iter().copied()).collect()
     }
 
     /// Whether `prefer` rules are left for the machine to apply.
@@ -186,8 +207,17 @@ impl<B: Word, C: Cpu> Accelerator<B> for Compiled<B, C> {
         true
     }
 
+    fn list_step(&self, code: &Code<B>, state: &mut State<B>, step: &MoveStep<B>, out: &mut Vec<Action>) -> bool {
+        let Some(ranking) = self.ranking(code, state, step) else { return false };
+        code.list_moves(state, &step.offer, out, Unobserved);
+        if out.len() > 1 {
+            ranking.keep_best(code, state, step.offer.player, out);
+        }
+        true
+    }
+
     fn can_move(&self, code: &Code<B>, state: &mut State<B>, offer: &OfferCode<B>) -> Option<bool> {
-        let program = &self.lists(state, offer)?.all;
+        let program = &self.lists(state, offer).filter(|lists| !lists.is_for_machine)?.all;
         if !program.has_gaits && program.foreign.is_empty() && !program.scripted.iter().any(|it| it.movers(state).any())
         {
             return Some(false);
@@ -211,7 +241,39 @@ impl<B: Word, C: Cpu> Accelerator<B> for Compiled<B, C> {
     }
 
     fn random_action(&self, code: &Code<B>, state: &mut State<B>, step: &MoveStep<B>, rng: &mut Rng) -> Option<Action> {
-        let lists = self.lists(state, &step.offer).filter(|lists| !lists.needs_sorting())?;
+        if self.ranking(code, state, step).is_some() {
+            return state.with_list(|state, list| {
+                self.list_step(code, state, step, list);
+                list.get(rng.below(list.len())).copied()
+            });
+        }
+        let lists = self.lists(state, &step.offer).filter(|lists| !lists.is_for_machine && !lists.needs_sorting())?;
+        self.draw(code, state, step, lists, rng)
+    }
+
+    fn count_turns(&self, code: &Code<B>, state: &mut State<B>, depth: u32) -> Option<u64> {
+        self.count_from(code, state, depth)
+    }
+}
+
+impl<B: Word, C: Cpu> Compiled<B, C> {
+    /// Only at the one step of the mover's turn.
+    #[inline(always)]
+    fn ranking(&self, code: &Code<B>, state: &State<B>, step: &MoveStep<B>) -> Option<&Ranking> {
+        let player = step.offer.player.index();
+        self.sides[player % 2].ranking.as_ref().filter(|_| state.head.op == code.entrances[player].judge + 1)
+    }
+
+    /// Out of line, so that declining does not pay for its large frame.
+    #[inline(never)]
+    fn draw(
+        &self,
+        code: &Code<B>,
+        state: &mut State<B>,
+        step: &MoveStep<B>,
+        lists: &Lists<B>,
+        rng: &mut Rng,
+    ) -> Option<Action> {
         let mut found = Found::new();
         // A move that the machine must pass is put to it only if it is drawn, and another is drawn if it fails.
         found.deferred = lists.preferred.is_none().then(Default::default);
@@ -235,9 +297,5 @@ impl<B: Word, C: Cpu> Accelerator<B> for Compiled<B, C> {
                 return Some(Action::Move(made));
             }
         }
-    }
-
-    fn count_turns(&self, code: &Code<B>, state: &mut State<B>, depth: u32) -> Option<u64> {
-        self.count_from(code, state, depth)
     }
 }

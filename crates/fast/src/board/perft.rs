@@ -125,7 +125,8 @@ impl<B: Word> DirectSide<B> {
 
 impl<B: Word, C: Cpu> Compiled<B, C> {
     pub(super) fn count_from(&self, code: &Code<B>, state: &mut State<B>, depth: u32) -> Option<u64> {
-        (!self.perft.declines && depth <= MOST_DEPTH).then(|| self.count(code, state, depth))
+        let may_throw = code.in_opening(state) && code.rules.has_chance();
+        (!self.perft.declines && !may_throw && depth <= MOST_DEPTH).then(|| self.count(code, state, depth))
     }
 
     /// Counts from a state that the machine has run on to. A fault ends the count.

@@ -32,6 +32,8 @@ pub(super) struct Program<B> {
     /// Indices into the moves of the offer.
     pub foreign: Vec<u16>,
     pub has_gaits: bool,
+    /// How many patterns in which a piece goes have gaits or scripts.
+    pub goers: usize,
     pub interpreted: Vec<EntryId>,
 }
 
@@ -53,6 +55,7 @@ impl<B: Word> Program<B> {
             scripted: Vec::new(),
             foreign: Vec::new(),
             has_gaits: false,
+            goers: 0,
             interpreted: Vec::new(),
         };
         let mut gaits = Gaits { code, guard, masks: Vec::new(), interpreted: Vec::new() };
@@ -70,7 +73,11 @@ impl<B: Word> Program<B> {
                 }
                 _ => None,
             };
-            let is_slow = gait.is_none() || gaits.interpreted.len() > known.1;
+            // A script cannot speed up another rule that forbids, and a gait lets that judge only the moves drawn.
+            let is_own = |rule: &EntryId| {
+                plan.forbids.iter().all(|(other, _)| other != rule) || guard.is_some_and(|it| it.entry == *rule)
+            };
+            let is_slow = gait.is_none() || gaits.interpreted[known.1..].iter().any(is_own);
             if let Some(scripted) =
                 (is_slow && !has_twin).then(|| Scripted::new(code, guard, index, offered, &condition)).flatten()
             {
@@ -78,6 +85,7 @@ impl<B: Word> Program<B> {
                 gaits.interpreted.truncate(known.1);
                 program.interpreted.extend((!scripted.is_complete).then_some(code.rules.moves[plan.id.index()].entry));
                 program.scripted.push(scripted);
+                program.goers += 1;
             } else if let Some(gait) = gait {
                 program.add(Gait { offered, ..gait }, movements[index].as_ref(), code.layout.on_board);
             } else {
@@ -97,6 +105,7 @@ impl<B: Word> Program<B> {
     fn add(&mut self, gait: Gait<B>, movement: Option<&Movement<B>>, board: B) {
         self.has_gaits = true;
         let Some(movement) = movement else { return self.placements.push(gait) };
+        self.goers += 1;
         if let Some(strides) = movement.shifts.as_ref().filter(|_| !gait.is_royal) {
             for stride in strides {
                 let mut gait = Gait { stride: (stride.shift.by * stride.steps) as u16, ..gait.clone() };

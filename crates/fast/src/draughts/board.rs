@@ -47,7 +47,12 @@ impl<B: Bits> Board<B> {
             if usize::from(kind) < layout.kinds { of(0) | of(1) } else { B::NONE }
         };
         let (own, enemy) = (state.set(Layout::<B>::owner(player)), state.set(Layout::<B>::owner(opponent(player))));
-        Self { own, enemy, low: pieces(1) | pieces(3), high: pieces(2) | pieces(3) }
+        Self {
+            own: own & layout.on_board,
+            enemy: enemy & layout.on_board,
+            low: pieces(1) | pieces(3),
+            high: pieces(2) | pieces(3),
+        }
     }
 
     /// Replaces the pieces that a state shows.

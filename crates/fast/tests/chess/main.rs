@@ -60,3 +60,17 @@ fn every_legal_move_is_drawn_equally_often() {
         assert!(times.iter().all(|times| (310..490).contains(times)), "{times:?}");
     }
 }
+
+#[test]
+fn the_rules_that_slow_a_game_are_named() {
+    for slow in [
+        "rule slow: fewest count(enemy)",
+        "rule slow: forbid turn where own king on rank 4",
+        "rule slow: prefer move where captures per from",
+        "rule slow: forbid move where afterwards attacked(own queen)",
+    ] {
+        let rules = rules_of(&format!("game \"Slow\" extends chess\n{slow}\n"));
+        let named = interpreted_rules(&rules).unwrap();
+        assert!(named.iter().any(|&rule| rules.entry(rule).name == "slow"), "{slow}");
+    }
+}

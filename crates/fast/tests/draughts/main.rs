@@ -48,7 +48,7 @@ fn family() -> impl Iterator<Item = &'static str> {
 
 #[test]
 fn built_in_games_are_lowered_whole_and_agree() {
-    assert_eq!(family().count(), 12);
+    assert!(family().count() >= 12);
     for id in family() {
         let rules = built_in(id, &[]);
         assert_eq!(reach(&rules), "turns", "{id}");

@@ -42,7 +42,9 @@ pub fn tables<B: Bits>(code: &Code<B>) -> Option<(Tables<B>, Vec<EntryId>)> {
     let rules = &*code.rules;
     let lands_on_pieces = |plan: &Plan| matches!(plan.capture, Capture::Maybe | Capture::Landing);
     let is_too_large = rules.kinds.len() > KINDS || code.plans.len() > MOST_PLANS || code.ops.len() > MOST_OPS;
-    if is_too_large || !rules.board.areas.is_empty() || code.plans.iter().any(lands_on_pieces) {
+    let (board, areas) = (code.layout.on_board, B::of(&rules.board.areas));
+    let leads_off_board = code.layout.ways.iter().any(|way| (way.step(areas) | way.step(board) & areas).any());
+    if is_too_large || leads_off_board || code.plans.iter().any(lands_on_pieces) {
         return None;
     }
     let mut interpreted = Vec::new();
@@ -57,7 +59,8 @@ pub fn tables<B: Bits>(code: &Code<B>) -> Option<(Tables<B>, Vec<EntryId>)> {
         }
     }
     let [first, second] = &players;
-    let courses = first.course(&stages).zip(second.course(&stages)).map(Into::into);
+    // A course keeps only the pieces on the board, and an ending may ask about the others.
+    let courses = first.course(&stages).zip(second.course(&stages)).filter(|_| !areas.any()).map(Into::into);
     Some((Tables { gaits, stages, courses }, interpreted))
 }
 
