@@ -42,13 +42,14 @@ fn built_in(id: &str, settings: &[(&str, &str)]) -> Arc<Rules> {
     resolve(&Program::built_in(id).unwrap(), &settings)
 }
 
+/// The Frisian rule that makes a king rest is left to the interpreter.
 fn family() -> impl Iterator<Item = &'static str> {
-    houserules_games::games().map(|file| file.id).filter(|id| id.contains("-draughts"))
+    houserules_games::games().map(|file| file.id).filter(|id| id.contains("-draughts") && *id != "frisian-draughts")
 }
 
 #[test]
 fn built_in_games_are_lowered_whole_and_agree() {
-    assert!(family().count() >= 12);
+    assert_eq!(family().count(), 15);
     for id in family() {
         let rules = built_in(id, &[]);
         assert_eq!(reach(&rules), "turns", "{id}");
