@@ -6,7 +6,8 @@ use houserules_engine::{Action, Attack, Game, Move, Next, Piece, Refusal, Sketch
 use houserules_notation::{Illegal, list_moves, write_actions, write_choice};
 use houserules_reading::Readings;
 use houserules_rules::{
-    Choice, EntryId, EntryKind, Form, KindId, MoveId, Node, Num, PlaceId, PlayerId, Rules, Selection, Set, Side, Unit,
+    Choice, Entry, EntryId, EntryKind, Form, KindId, MoveId, Node, Num, PlaceId, PlayerId, Rules, Selection, Set, Side,
+    Unit,
 };
 
 use super::{rights, spoken, stopping};
@@ -83,9 +84,13 @@ impl Case<'_> {
                 cause(particulars, self.declared(EntryKind::Players))
             }
             Refusal::NoSuchMove { rules } => cause(self.no_such_move(), rules.iter().map(|&rule| self.entry(rule))),
+            // A jump with nothing to jump is no nearer the mark than the piece's other moves.
+            Refusal::Blocked { rule, place, piece: None } => {
+                let particulars = format!("{}; on the way, {} is empty", self.no_such_move(), self.place(place));
+                cause(particulars, self.moves_like(rule))
+            }
             Refusal::Blocked { rule, place, piece } => {
-                let what = if piece.is_some() { "the way is blocked, as" } else { "on the way," };
-                cause(format!("{what} {}", self.holds(place, piece)), [self.entry(rule)])
+                cause(format!("the way is blocked, as {}", self.holds(place, piece)), [self.entry(rule)])
             }
             Refusal::Landing { rule, place, piece } => match (&self.side().moves[rule.index()].form, piece) {
                 // A move with no path fits any two places, so it is no nearer the mark than the piece's other moves.
@@ -382,15 +387,23 @@ impl Case<'_> {
         self.dice().map(|dice| format!("; {dice}")).unwrap_or_default()
     }
 
-    /// A declaration, the definitions that it names after `where`, and the memory that those rest on.
+    /// A declaration, the definitions that it names after `where`, and of what those rest on, the nearest memory and
+    /// the definitions that a house rule has replaced.
     fn with_definitions(&self, id: EntryId) -> Vec<EntryId> {
-        let body = |id: EntryId| self.rules.body(self.rules.entry(id));
-        let named_by = |id: EntryId| self.rules.named_in(body(id));
-        let named = body(id).condition().map(|condition| self.rules.named_in(condition)).unwrap_or_default();
-        let is_memory = |id: &EntryId| self.rules.entry(*id).kind != EntryKind::Definition;
-        let memory = named.iter().flat_map(|&id| named_by(id)).find(|id| is_memory(id) && !named.contains(id));
-        let is_told = |id: &EntryId| !self.rules.is_bookkeeping(self.rules.entry(*id));
-        std::iter::once(id).chain(named.into_iter().chain(memory).filter(is_told)).collect()
+        let rules = &*self.rules;
+        let named = rules.body(rules.entry(id)).condition().map(|it| rules.named_in(it)).unwrap_or_default();
+        let is_definition = |id: EntryId| rules.entry(id).kind == EntryKind::Definition;
+        let (mut reached, mut next) = (named.clone(), 0);
+        while let Some(&user) = reached.get(next) {
+            let used = if is_definition(user) { rules.named_in(rules.body(rules.entry(user))) } else { Vec::new() };
+            reached.extend(used.into_iter().filter(|used| !reached.contains(used)).collect::<Vec<_>>());
+            next += 1;
+        }
+        let deeper = || reached[named.len()..].iter().copied();
+        let is_house_rule = |entry: &Entry| entry.replaces.is_some() && !rules.source(entry.span.file).built_in;
+        let changed = deeper().filter(|&id| is_definition(id) && is_house_rule(rules.entry(id)));
+        let others = named.iter().copied().chain(deeper().find(|&id| !is_definition(id))).chain(changed);
+        std::iter::once(id).chain(others.filter(|&id| !rules.is_bookkeeping(rules.entry(id)))).collect()
     }
 
     /// As [`Self::write`], for a legal move that begins with this action if there is one.
