@@ -188,6 +188,17 @@ fn the_points_of_a_match_change_sides_with_the_players() {
 }
 
 #[test]
+fn a_match_is_saved_and_resumed_in_its_second_game() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.game", "extends chess, match\n");
+    sandbox.run_line("play mine.game --plain --players human,human --save a.ron", "f3\ne5\ng4\nQh4\ne4\n").ok();
+    sandbox.run_line("play --resume a.ron --plain", "f6\nd4\ng5\nQh5\n").ok();
+    let replayed = sandbox.run_line("replay a.ron --json", "").json();
+    assert_eq!((&replayed[0]["plies"], &replayed[0]["result"]["winners"]), (&9.into(), &serde_json::json!(["white"])));
+    sandbox.run_line("replay a.ron --to pgn", "").fails(1);
+}
+
+#[test]
 fn a_simulation_follows_each_person_from_side_to_side() {
     let sandbox = Sandbox::new();
     sandbox.write(
@@ -263,6 +274,9 @@ fn each_misuse_gets_one_error_that_says_what_to_do() {
         ("rule a: win when no winners", "belongs in an `after game` rule"),
         ("rule a: after game { roll 1 }", "once the game is over"),
         ("rule a: after game { winners = 3 }", "one player is needed"),
+        ("setup a: random 2 man on rank 1 where own on rank 2", "no arrangement"),
+        ("counter a per player\nrule b: after game if no winners { a += 1 }", "for no player in particular"),
+        ("move a: choose x in [\"b\", \"c\"]\nrule d: forbid move where a and x == \"b\"", "only the move `a`"),
         ("mark a per match", "only a counter is kept"),
         ("setup a: random 4 man on rank 1", "4 pieces onto 3 places"),
         ("setup a: random 2 man on board", "could start on"),

@@ -2,7 +2,7 @@
 
 use houserules_engine::{Fault, FaultKind, Game};
 use houserules_rules::words::listed;
-use houserules_rules::{Code, Diagnostic, FileId, Rules, Span};
+use houserules_rules::{Code, Diagnostic, EntryKind, FileId, Rules, Span};
 
 use crate::words::name;
 
@@ -16,7 +16,13 @@ pub fn describe_fault(rules: &Rules, fault: Fault) -> Diagnostic {
         let label = if fault.rule.is_some() { "while this is applied" } else { "in this game" };
         Diagnostic::new(code, span, message, help).labelled(label)
     };
+    let is_deal = fault.rule.is_some_and(|rule| rules.entry(rule).kind == EntryKind::Setup);
     let found = match fault.kind {
+        FaultKind::NoMove(_) | FaultKind::EndlessTurn if is_deal => found(
+            Code::NoMove,
+            "chance finds no arrangement that meets the condition of this setup".into(),
+            "loosen what follows `where`, or set out the pieces that it fixes in a setup of their own",
+        ),
         FaultKind::NoMove(player) => found(
             Code::NoMove,
             format!("{} can be left with no move, and no rule says what happens then", name(rules, player)),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use houserules_rules::{Code, Diagnostic, Span};
-use houserules_syntax::ast::ItemKind;
+use houserules_syntax::ast::{BodyKind, ItemKind};
 use houserules_syntax::{fold_name, nearest};
 
 use super::merge::MOST_SUGGESTIONS;
@@ -130,6 +130,13 @@ fn misspelt(book: &Book, name: &str, uses: &Uses, look_around: bool) -> Diagnost
         _ if matches!(name, "draw" | "drawn" | "win" | "won") => {
             "ask about the result in a rule like `after game if no winners { winners = black }`".into()
         }
+        _ if matches!(name, "shuffle" | "shuffled") => "chance arranges a setup that begins with `random`".into(),
+        _ if let Some(owner) = book.declared.iter().find(|declared| look_around && chooses(declared, name)) => {
+            format!(
+                "only the move `{}` knows its choice: ask there, or keep what was chosen in a counter",
+                owner.name.text
+            )
+        }
         Some(near) => format!("did you mean `{near}`?"),
         None => look_around.then(|| part_with(name)).flatten().unwrap_or_else(|| {
             format!("check the spelling, or declare it, as in `piece {name}`, `counter {name}` or `define {name}: …`")
@@ -154,6 +161,10 @@ fn misspelt(book: &Book, name: &str, uses: &Uses, look_around: bool) -> Diagnost
         }
         None => with_uses(mistake(uses.spans[0]).labelled("not declared"), &uses.spans[1..], "and used here"),
     }
+}
+
+fn chooses(declared: &Declared, name: &str) -> bool {
+    matches!(declared.body.map(|body| &body.kind), Some(BodyKind::Move(body)) if body.choices.iter().any(|choice| choice.name.text == name))
 }
 
 /// Points to a part of the library that declares the name.

@@ -6,7 +6,7 @@ use houserules_syntax::ast::{self, Expr, ExprKind, ItemKind};
 use super::lists::present;
 use super::scope::Scope;
 use super::value::{Item, Value, Way};
-use super::{Checked, Lowering};
+use super::{Checked, Lowering, Reported};
 use crate::book::Target;
 use crate::fold;
 use crate::wording::{did_you_mean, listed};
@@ -60,7 +60,10 @@ impl<'a> Lowering<'a> {
     #[inline(never)]
     pub(super) fn answer(&mut self, text: &str, span: Span) -> Checked<Value> {
         self.spend(self.answers.len() / 16)?;
-        if self.answers.is_empty() {
+        if self.answers.is_empty() && !self.book.is_sound() && !self.spoken_moves.is_empty() {
+            // It may well be compared with the name that has been reported.
+            return Err(Reported);
+        } else if self.answers.is_empty() {
             let help = "names are written without quotes, and a sentence goes before the colon";
             return self.refuse(Code::WrongType, span, "a text in quotes has no value", "a text", help);
         }

@@ -1,7 +1,7 @@
 //! From a name to its value.
 
 use houserules_rules::{Code, Cond, Num, PlayerId, Scope as Per, Set, Span};
-use houserules_syntax::ast::{Expr, ItemKind, Name};
+use houserules_syntax::ast::{Expr, ItemKind, Name, Per as Written};
 
 use super::expr::Sense;
 use super::scope::{Bound, Moment, Scope};
@@ -127,6 +127,7 @@ impl Lowering<'_> {
     fn declared(&mut self, index: usize, span: Span, scope: Scope) -> Checked<Value> {
         let declared = &self.book.declared[index];
         self.consult(index);
+        self.for_one_player(declared.is_per(Written::Player), span, scope)?;
         if declared.kind == ItemKind::Option {
             self.settle(index);
         }
@@ -181,6 +182,7 @@ impl Lowering<'_> {
     fn noun(&mut self, noun: Noun, span: Span, scope: Scope) -> Checked<Value> {
         use Noun::*;
         self.within_turn(matches!(noun, From | To | Victim | Piece | Way | Last | Dice), span, scope)?;
+        self.for_one_player(noun == Me, span, scope)?;
         if matches!(noun, Board | Empty) {
             self.tables(span)?;
         }
@@ -212,6 +214,21 @@ impl Lowering<'_> {
             Repetitions => Value::Number(Num::Repetitions),
             Clock => Value::Number(Num::Clock),
         })
+    }
+
+    /// Refuses what is one player's own where no player is named. As below, only a rule's own text is held to this.
+    fn for_one_player(&mut self, is_personal: bool, span: Span, scope: Scope) -> Checked {
+        if !is_personal || !scope.is_for_all || !self.trail.is_empty() {
+            return Ok(());
+        }
+        let help = "put it inside `for winners { … }` or `for players { … }`, or say whose it is with `of`";
+        self.refuse(
+            Code::Misplaced,
+            span,
+            "an `after game` rule runs once, for no player in particular",
+            "whose?",
+            help,
+        )
     }
 
     /// Refuses, in an ending, what is forgotten by the time endings are judged. A game's own definition may well serve

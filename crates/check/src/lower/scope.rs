@@ -30,6 +30,8 @@ pub struct Scope<'s> {
     pub moment: Moment,
     /// Inside a loop that is written out, where a place off the board is just no place.
     pub is_looping: bool,
+    /// It is worked out once for all players, so `me` is only a stand-in.
+    pub is_for_all: bool,
     pub locals: Option<&'s Local<'s>>,
 }
 
@@ -47,7 +49,7 @@ pub enum Bound<'s> {
 
 impl<'s> Scope<'s> {
     pub fn new(me: PlayerId, moment: Moment) -> Self {
-        Self { me, moment, is_looping: false, locals: None }
+        Self { me, moment, is_looping: false, is_for_all: moment == Moment::Closing, locals: None }
     }
 
     /// For what is the same for all players.
@@ -60,7 +62,7 @@ impl<'s> Scope<'s> {
     }
 
     pub fn seen_by(self, me: PlayerId) -> Self {
-        Self { me, ..self }
+        Self { me, is_for_all: false, ..self }
     }
 
     pub fn looping(self) -> Self {

@@ -8,7 +8,7 @@ use houserules_syntax::ast::{BodyKind, Expr, ExprKind, ItemKind, Placement};
 use super::lists::within;
 use super::report::Wanted;
 use super::scope::{Moment, Scope};
-use super::value::{Class, Part, Value};
+use super::value::{Class, Item, Part, Value};
 use super::{Checked, Lowering, Reported};
 use crate::fold;
 use crate::wording::counted;
@@ -35,7 +35,10 @@ impl Lowering<'_> {
                 Which::Is(num) => Some(num.clone()),
                 Which::Among(bits) => (bits.count_ones() == 1).then(|| Num::Const(bits.trailing_zeros() as i32)),
             };
-            let value = self.value(word, scope)?;
+            let value = match &word.kind {
+                ExprKind::List(items) if scope.moment == Moment::Start => self.kinds_listed(items, scope)?,
+                _ => self.value(word, scope)?,
+            };
             match (value.class(), value) {
                 (Class::Nothing, _) => described.is_nothing = true,
                 (_, Value::Number(amount)) if described.amount.is_none() => described.amount = Some(amount),
@@ -53,6 +56,18 @@ impl Lowering<'_> {
             }
         }
         Ok(described)
+    }
+
+    /// In the list of a setup, `2 rook` stands for `rook, rook`.
+    fn kinds_listed(&mut self, items: &[Expr], scope: Scope) -> Checked<Value> {
+        let mut repeated = |item: &Expr| match &item.kind {
+            ExprKind::Beside(words) if let [Expr { kind: ExprKind::Number(times), .. }, kind] = &words[..] => {
+                self.at_most(*times as usize, limits::PLACES, "pieces in this list", item.span)?;
+                (0..*times).map(|_| self.value(kind, scope).map(Item::plain)).collect()
+            }
+            _ => Ok(vec![Item::plain(self.value(item, scope)?)]),
+        };
+        Ok(Value::List(super::all(items.iter().map(&mut repeated))?.into_iter().flatten().collect()))
     }
 
     /// The kinds that a description of new pieces must have.

@@ -36,7 +36,7 @@ impl Format {
         }
     }
 
-    /// The one that can hold a game of these rules. PGN and PDN have no place for dice, or for decisions before
+    /// The one that can hold a game of these rules. PGN and PDN have no place for dice, a match, or decisions before
     /// the first turn. What chance does before it is given as the first position.
     pub fn of(rules: &Rules) -> Option<Self> {
         if Course::opposed(rules).is_some() {
@@ -45,7 +45,7 @@ impl Format {
         let mut is_decision = |node| matches!(node, Node::Stmt(Stmt::Move { random: false, .. }));
         let has_no_place =
             rules.has_chance_in_play() || rules.opening.iter().any(|step| Node::Stmt(step).contains(&mut is_decision));
-        match Family::of(rules).filter(|_| !has_no_place)? {
+        match Family::of(rules).filter(|_| !has_no_place && !rules.course.is_match())? {
             Family::Chess => Some(Self::Pgn),
             Family::Draughts => Some(Self::Pdn),
         }

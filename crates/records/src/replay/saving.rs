@@ -30,7 +30,10 @@ impl Replay {
             saved.notes =
                 writer.notes(game, self).into_iter().map(|(turns, text)| (opening.len() + turns, text)).collect();
         }
-        saved.moves = [opening, self.spell(game, write_actions)].concat();
+        // In a match, the opening of each later game is spelt together with its first turn.
+        let turns = self.spell(game, write_actions);
+        saved.moves =
+            opening.into_iter().chain(turns.iter().flat_map(|turn| turn.split("; ").map(str::to_owned))).collect();
         saved
     }
 
