@@ -11,7 +11,7 @@ mod witness;
 use std::sync::Arc;
 
 use houserules_check::Program;
-use houserules_rules::{Declaration, Entry, EntryId, EntryKind, FileId, Rules, Span};
+use houserules_rules::{Declaration, DeclarationId, Entry, EntryId, EntryKind, FileId, Rules, Span};
 
 pub use account::{Account, Finding, Lapsed, account};
 pub(crate) use contrast::Contrast;
@@ -70,6 +70,20 @@ impl HouseRule {
         rules.entries.iter().position(is_it).map(EntryId::new)
     }
 
+    /// The declarations that it names, those that use it or the same memory, and all that these name.
+    fn surroundings(&self, rules: &Rules) -> Vec<usize> {
+        let is_it = |&index: &usize| rules.declarations[index].name == self.name;
+        let mut named = closure(rules, (0..rules.declarations.len()).filter(is_it).collect(), |user, used| {
+            names(rules, user, used)
+        });
+        named.retain(|index| {
+            is_it(index)
+                || matches!(rules.declarations[*index].kind, EntryKind::Counter | EntryKind::Mark | EntryKind::Area)
+        });
+        let users = closure(rules, named, |used, user| names(rules, user, used));
+        closure(rules, users, |user, used| names(rules, user, used))
+    }
+
     /// Whether it is about play, and not only about how the game is told or drawn.
     pub fn is_about_play(&self) -> bool {
         !matches!(self.kind, EntryKind::Note | EntryKind::Show)
@@ -111,15 +125,24 @@ pub(crate) fn resolved_alike(program: &Program, settings: &Settings) -> Option<A
     })
 }
 
-/// A declaration, and those that name it, however indirectly.
-fn users(rules: &Rules, id: EntryId) -> Vec<EntryId> {
-    let (mut found, mut done) = (vec![id], 0);
-    while let Some(&used) = found.get(done) {
-        let all = (0..rules.entries.len()).map(EntryId::new).filter(|user| !found.contains(user));
+/// Some declarations, and all to which they are `linked`, however indirectly.
+fn closure(rules: &Rules, mut found: Vec<usize>, linked: impl Fn(usize, usize) -> bool) -> Vec<usize> {
+    let mut done = 0;
+    while let Some(&known) = found.get(done) {
         let more: Vec<_> =
-            all.filter(|&user| rules.references(rules.entry(user)).any(|(named, _)| named == used)).collect();
+            (0..rules.declarations.len()).filter(|&other| linked(known, other) && !found.contains(&other)).collect();
         found.extend(more);
         done += 1;
     }
     found
+}
+
+fn names(rules: &Rules, user: usize, used: usize) -> bool {
+    rules.declarations[user].references.iter().any(|(named, _)| named.index() == used)
+}
+
+/// An entry, and those that name it, however indirectly.
+fn users(rules: &Rules, id: EntryId) -> Vec<EntryId> {
+    let found = closure(rules, vec![rules.entry(id).declaration.index()], |used, user| names(rules, user, used));
+    found.into_iter().filter_map(|index| rules.entry_of(DeclarationId::new(index))).collect()
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use houserules_check::Program;
 use houserules_rules::{Cond, EntryId, EntryKind, GameOption, Node, OptionRange, OptionValue, Rules, Slot, Span, Stmt};
 
-use super::{Contrast, Edit, HouseRule, Settings, resolved, resolved_alike, users};
+use super::{Contrast, Edit, HouseRule, OWN_FILE, Settings, resolved, resolved_alike};
 use crate::proof::{Idle, Proof, are_same, go_on_alike, move_alike, play_alike};
 
 const MOST_SETTINGS: usize = 20;
@@ -97,17 +97,17 @@ impl<'a> Judge<'a> {
         self.proof_of(&self.cases[0])
     }
 
-    /// The settings under which a house rule may matter. A parent's numbers are left alone unless the rule names them.
+    /// The settings under which a house rule may matter. A built-in parent's options are left as the file has them, but
+    /// for the number of players and those that bear on what the rule names.
     pub fn cases_for(&self, rule: &HouseRule) -> impl Iterator<Item = &Case> {
-        let (rules, id, given) = (self.rules, rule.entry_in(self.rules), self.cases[0].settings.len());
+        let (rules, near, given) = (self.rules, rule.surroundings(self.rules), self.cases[0].settings.len());
         let matters = move |(name, _): &(String, String)| {
-            rules.options.iter().filter(|option| option.name == *name).any(|option| {
-                let entry = rules.entry(option.entry);
-                !matches!(option.value, OptionValue::Number(_))
-                    || entry.kind == EntryKind::Players
-                    || !rules.source(entry.span.file).built_in
-                    || id.is_none_or(|id| users(rules, option.entry).contains(&id))
-            })
+            rules.options.iter().filter(|option| option.name == *name).map(|option| rules.entry(option.entry)).any(
+                |entry| {
+                    let is_own = entry.span.file == OWN_FILE || !rules.source(entry.span.file).built_in;
+                    is_own || entry.kind == EntryKind::Players || near.contains(&entry.declaration.index())
+                },
+            )
         };
         self.cases.iter().filter(move |case| case.settings[given..].iter().all(matters))
     }

@@ -241,7 +241,7 @@ fn describe(contrast: &mut Contrast, line: &Line, position: Option<String>, sett
         text
     };
     let text = match shown_by.as_ref().filter(|_| sign != Sign::Play(Aspect::Moves)) {
-        Some(last) => format!("After `{last}`, {text}"),
+        Some(last) => format!("After `{last}`: {text}"),
         None => text[..1].to_uppercase() + &text[1..],
     };
     let actions: Vec<_> = lead.iter().map(|step| step[0]).collect();
@@ -282,7 +282,7 @@ fn moves_apart(game: &dyn Game, only: &[Vec<String>; 2]) -> String {
 /// A sentence that starts in lower case.
 fn apart(games: &[Box<dyn Game>; 2], sign: Sign) -> String {
     let both = |tell: &dyn Fn(usize, &dyn Game) -> String| {
-        format!("with it {}; without it {}.", tell(0, games[0].as_ref()), tell(1, games[1].as_ref()))
+        format!("with it, {}; without it, {}.", tell(0, games[0].as_ref()), tell(1, games[1].as_ref()))
     };
     let numbers =
         |numbers: &mut dyn Iterator<Item = i32>| listed(&numbers.map(|number| number.to_string()).collect::<Vec<_>>());

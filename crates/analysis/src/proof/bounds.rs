@@ -103,7 +103,9 @@ impl Region {
 
     pub fn except(&self, other: &Self) -> Self {
         let lost = if (self.may & other.may).is_empty() { 0 } else { other.most };
-        Self::new(self.may - other.must, self.must - other.may, self.least.saturating_sub(lost), self.most)
+        let taken = if (other.may - self.must).is_empty() { other.least } else { 0 };
+        let (least, most) = (self.least.saturating_sub(lost), self.most.saturating_sub(taken));
+        Self::new(self.may - other.must, self.must - other.may, least, most)
     }
 }
 

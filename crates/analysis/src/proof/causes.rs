@@ -61,10 +61,10 @@ impl<'r> Prover<'r> {
         }
         Some(match self.log.causes[id.index()].as_ref()? {
             Cause::Unreached => return self.unreached(id),
-            Cause::Reached | Cause::DoesNothing => Idle::new(
-                "its steps leave everything as it is",
-                "see that they name pieces, places and amounts that are there at that moment",
-            ),
+            Cause::Reached | Cause::DoesNothing => self.acts_on_nothing(id).unwrap_or_else(|| {
+                let mend = "see that they name pieces, places and amounts that are there at that moment";
+                Idle::new("its steps leave everything as it is", mend)
+            }),
             Cause::NoPath => self.no_path(id),
             Cause::Part { index, cond, wanted, world } => {
                 self.impossible(id, world, cond, *wanted).unwrap_or_else(|| {
@@ -149,6 +149,23 @@ impl<'r> Prover<'r> {
         } else {
             Idle::new("it never applies", CHANGE_THE_CONDITION)
         })
+    }
+
+    /// The pieces that a rule's steps are for, if those are never there.
+    fn acts_on_nothing(&self, id: EntryId) -> Option<Idle> {
+        let (mut found, world) = (None, self.anywhere.as_ref()?);
+        let mut look = |node| {
+            if let Node::Stmt(Stmt::Remove(pieces) | Stmt::Send(pieces, _) | Stmt::Become { pieces, .. }) = node
+                && matches!(pieces.places, Set::Const(_))
+            {
+                found = self.never_there(world, pieces, "this rule is applied");
+            }
+            found.is_some()
+        };
+        self.stock
+            .rules
+            .contains(|node| matches!(node, Node::Stmt(Stmt::Rule(own, _)) if *own == id) && node.contains(&mut look));
+        found
     }
 
     fn no_path(&self, id: EntryId) -> Idle {

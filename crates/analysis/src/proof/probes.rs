@@ -135,8 +135,12 @@ impl<'r> Prover<'r> {
 
     /// At a point where looking ahead may end.
     pub(super) fn probe_turn(&mut self, world: &World<'r>) {
-        let limits = self.stock.rules.sides.iter().flat_map(|side| &side.limits);
-        for limit in limits.filter(|_| world.begun.may_be(true)) {
+        let sides = self.stock.rules.sides.iter().zip(0..);
+        let limits = sides
+            .filter(|&(_, seat)| self.stock.others_decide || world.mover.contains(seat))
+            .flat_map(|(side, _)| &side.limits);
+        let limits: Vec<_> = limits.collect();
+        for limit in limits.into_iter().filter(|_| world.begun.may_be(true)) {
             match &limit.kind {
                 LimitKind::ForbidTurn(cond) => {
                     self.compare_doubles(world, cond);

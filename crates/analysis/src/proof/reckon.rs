@@ -34,6 +34,10 @@ fn counts_fresh_faces(num: &Num, faces: &mut u128) -> bool {
     match num {
         Num::Const(0) => true,
         Num::Showing(face) => std::mem::replace(faces, *faces | 1 << face) >> face & 1 == 0,
+        Num::Arithmetic(Arithmetic::Multiply, one, other) => {
+            let is_switch = |num: &Num| matches!(num, Num::If(_, yes, no) if [yes, no].iter().all(|it| matches!(***it, Num::Const(0 | 1))));
+            is_switch(one) && counts_fresh_faces(other, faces) || is_switch(other) && counts_fresh_faces(one, faces)
+        }
         Num::If(_, yes, no) => counts_fresh_faces(yes, faces) && counts_fresh_faces(no, faces),
         _ => false,
     }
@@ -179,6 +183,7 @@ impl<'a, 'r> Reckoner<'a, 'r> {
                         *total == Total::Sum && items.iter().all(|item| counts_fresh_faces(item, &mut faces));
                     counts_dice.then(|| Range::between(0, world.dice.count.high))
                 });
+                let whole = whole.or_else(|| (*total == Total::Sum).then(|| self.head_count(items)).flatten());
                 whole.and_then(|whole| all.meet(whole)).unwrap_or(all)
             }
             Num::TotalOver(total, local, set, item) => {
@@ -224,6 +229,16 @@ impl<'a, 'r> Reckoner<'a, 'r> {
             }
             _ => None,
         }
+    }
+
+    /// What a sum of counts of different pieces can come to, where one may turn into another.
+    fn head_count(&mut self, items: &[Num]) -> Option<Range> {
+        let all = items.iter().try_fold(Army::NONE, |all, item| {
+            let Num::CountPieces(pieces) = item else { return None };
+            let more = self.select(pieces).may;
+            (all & more).is_empty().then(|| all | more)
+        })?;
+        Some(Range::between(0, self.stock.most(all)))
     }
 
     /// Some value of the first place of a set.

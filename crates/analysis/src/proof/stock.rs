@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use houserules_engine::Piece;
-use houserules_rules::{Cond, Holding, Node, Num, Places, Rules, Slot, Verdict, limits};
+use houserules_rules::{Cond, Holding, Node, Num, Places, PlayerId, Rules, Slot, Stmt, Verdict, limits};
 
 use super::bounds::Army;
 
@@ -17,6 +17,8 @@ pub(crate) struct Stock<'r> {
     pub shared: Places,
     /// Whether play can go on after a player has left.
     pub has_dropouts: bool,
+    /// Whether anybody but the mover is ever asked to decide.
+    pub others_decide: bool,
     /// For each slot, its bounds, and then the numbers that it is compared with.
     pub stops: Vec<Vec<i64>>,
     /// The most of each piece that there can be once the opening is over. Until then it is empty.
@@ -44,6 +46,7 @@ impl<'r> Stock<'r> {
             single: on_board_if(Holding::Single),
             shared: on_board_if(Holding::Shared) | board.areas,
             has_dropouts: rules.players.len() > 2 && rules.sides[0].endings.iter().any(|one| leaves(one.verdict)),
+            others_decide: others_decide(rules),
             stops: stops(rules),
             at_start: Vec::new(),
             sources: pieces.iter().map(Army::one).collect(),
@@ -87,6 +90,26 @@ impl<'r> Stock<'r> {
             *sources = *sources | more;
         }
     }
+}
+
+fn others_decide(rules: &Rules) -> bool {
+    let asks = |block: &[Stmt], is_other: &dyn Fn(PlayerId) -> bool| {
+        block.iter().any(|stmt| {
+            Node::Stmt(stmt).contains(&mut |node| match node {
+                Node::Stmt(Stmt::Move { offer, .. }) => is_other(offer.player),
+                Node::Stmt(Stmt::Roll { player, way_out: Some(_), .. } | Stmt::Keep { player, .. }) => {
+                    is_other(*player)
+                }
+                _ => false,
+            })
+        })
+    };
+    asks(&rules.opening, &|_| true)
+        || rules.player_ids().zip(&rules.sides).any(|(mover, side)| {
+            [&side.turn, &side.after_turn, &side.after_round]
+                .into_iter()
+                .any(|block| asks(block, &|player| player != mover))
+        })
 }
 
 fn stops(rules: &Rules) -> Vec<Vec<i64>> {
