@@ -24,7 +24,9 @@ def gnubg(commands: list[str], folder: Path) -> str:
     program = shutil.which("gnubg", path=os.environ["PATH"] + ":/usr/games") or sys.exit("gnubg is not installed")
     environment = os.environ | {"HOME": str(folder), "LC_ALL": "C"}
     typed = "\n".join(["set confirm new off", *commands, ""])
-    done = subprocess.run([program, "-t", "-q"], input=typed, env=environment, cwd=folder, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [program, "-t", "-q"], input=typed, env=environment, cwd=folder, capture_output=True, text=True, check=False
+    )
     return done.stdout + done.stderr
 
 
@@ -69,7 +71,7 @@ def random_situation(chance: random.Random) -> tuple[list[str], list[str]]:
     for player, side in enumerate(sides):
         names = ["off", *(str(point if player else 25 - point) for point in range(1, 25)), "bar"]
         counts = [15 - sum(side), *side[1:]]
-        places = " ".join(f"{name}*{count}" for name, count in zip(names, counts) if count)
+        places = " ".join(f"{name}*{count}" for name, count in zip(names, counts, strict=False) if count)
         fields += [f"{PLAYERS[player]} checker: {places}", f"{PLAYERS[player]} match_score={scores[player]}"]
     if cube > 1:
         commands += [f"set cube value {cube}", f"set cube owner {owner}"]
@@ -97,14 +99,16 @@ def check_ids(binary: str, count: int, chance: random.Random, folder: Path) -> N
     theirs = ids_after([commands for commands, _ in situations], folder)
     require_same("the number of positions", count, len(theirs))
     xgids = []
-    for (_, flags), their_id in zip(situations, theirs):
+    for (_, flags), their_id in zip(situations, theirs, strict=False):
         ours = json.loads(houserules(binary, "moves", MATCH, *flags, "--json"))
         require_same(f"the IDs of {flags}", ours["gnubg_id"], their_id)
         for code in (their_id, ours["xgid"]):
             read = json.loads(houserules(binary, "moves", MATCH, *flags[:2], "--position", code, "--json"))
             require_same(f"what {code} is read as", read, ours)
         xgids.append(ours["xgid"])
-    for xgid, read, their_id in zip(xgids, ids_after([[f"set xgid {xgid}"] for xgid in xgids], folder), theirs, strict=True):
+    for xgid, read, their_id in zip(
+        xgids, ids_after([[f"set xgid {xgid}"] for xgid in xgids], folder), theirs, strict=True
+    ):
         require_same(f"what GNU Backgammon reads {xgid} as", read, their_id)
     print(f"IDs: {count} positions agree")
 
@@ -142,11 +146,20 @@ def check_our_matches(binary: str, count: int, seed: int, folder: Path) -> None:
     games = 0
     for index in range(count):
         saved, ours, theirs = folder / f"{index}.ron", folder / "ours.mat", folder / f"back-{index}.mat"
-        flags = ["--players", "random,random", "--seed", str(seed + index), "--set", f"match_length={3 + 2 * (index % 6)}"]
+        flags = [
+            "--players",
+            "random,random",
+            "--seed",
+            str(seed + index),
+            "--set",
+            f"match_length={3 + 2 * (index % 6)}",
+        ]
         houserules(binary, "play", MATCH, *flags, "--plain", "--save", str(saved))
         ours.write_text(houserules(binary, "replay", str(saved), "--to", "mat"))
         said = gnubg([f"import mat {ours.name}", f"export match mat {theirs.name}"], folder)
-        require_same(f"what gnubg says of match {index}", [], re.findall(r"(?i).*(?:invalid|illegal|warning|unrecog).*", said))
+        require_same(
+            f"what gnubg says of match {index}", [], re.findall(r"(?i).*(?:invalid|illegal|warning|unrecog).*", said)
+        )
         require_same(f"the outline of match {index}", outline(ours), outline(theirs))
         played = games_of(binary, ours)
         require_same(f"the games of match {index}", played, games_of(binary, theirs))

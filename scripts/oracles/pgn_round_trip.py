@@ -105,7 +105,10 @@ def difference(expected: Line, pgn: str) -> str | None:
     found = chess.pgn.read_game(io.StringIO(pgn), Visitor=Reader)
     if found is None:
         return "python-chess finds no game in it"
-    for ply, pair in enumerate(zip(zip(expected.sans, expected.fens), zip(sans_of(pgn), found.fens)), 1):
+    for ply, pair in enumerate(
+        zip(zip(expected.sans, expected.fens, strict=False), zip(sans_of(pgn), found.fens, strict=False), strict=False),
+        1,
+    ):
         if pair[0] != pair[1]:
             return f"ply {ply}: python-chess has {pair[0]}, and houserules {pair[1]}"
     if found.moves != expected.moves or not len(expected.moves) == len(expected.sans) == len(found.fens):
@@ -126,7 +129,7 @@ def check(binary: Path, variant: str, games: int, most_plies: int, seed: int) ->
     if done.returncode != 0 or done.stderr or len(written) != games:
         faults = [f"{len(written)} games came back: {done.stderr[:1000]}"]
     else:
-        pairs = enumerate(zip(played, written), 1)
+        pairs = enumerate(zip(played, written, strict=False), 1)
         faults = [f"game {number}, {fault}" for number, ((_, line), pgn) in pairs if (fault := difference(line, pgn))]
     plies = sum(len(line.moves) for _, line in played)
     finished = sum(line.result != "*" for _, line in played)

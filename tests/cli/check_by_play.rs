@@ -183,6 +183,13 @@ fn a_spelling_that_is_taken_for_another_move() {
 }
 
 #[test]
+fn every_built_in_game_is_free_of_warnings() {
+    let mut words = vec!["check", "--deny-warnings"];
+    words.extend(houserules_games::games().map(|game| game.id));
+    Sandbox::new().run(&words).ok();
+}
+
+#[test]
 fn a_rare_rule_is_no_mistake() {
     for (parent, rule) in [
         ("chess", "replace stalemate: win when stuck"),

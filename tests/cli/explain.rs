@@ -39,7 +39,7 @@ fn each_line_leads_from_the_start_to_a_difference_that_random_play_may_never_rea
         ),
         ("chess", "", "replace stalemate: lose when stuck"),
         ("chess", "", "replace repetition: adjudicate draw when repetitions >= 9"),
-        ("russian-draughts", "", "rule r: win when count(own king) >= 6"),
+        ("russian-draughts", "", "rule r: win when count(own king) >= 4"),
         ("russian-draughts", "", "remove take_most"),
         ("pig", "", "rule r: after turn if pot > 90 { score = 0 }"),
         ("ladders", "", "rule r: after turn if own token on 7 { own token goes to 27 }"),

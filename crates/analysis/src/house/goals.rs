@@ -12,7 +12,7 @@ use houserules_rules::{
 use crate::proof::{Army, Range, Reckoner, Region, Stock, Truth, World, parts, span};
 
 /// What a unit of a number is worth, in moves.
-const UNIT: u32 = 8;
+pub(super) const UNIT: u32 = 8;
 /// The distance of what seems out of reach.
 const FAR: u32 = 400;
 /// Rules that set a counter are followed back so many times.
@@ -223,9 +223,7 @@ impl Reading<'_, '_> {
         match left {
             _ if gap == 0 => 0,
             Num::Mover | Num::Previous => 0,
-            Num::CountPieces(pieces) if one.high <= other.low => {
-                (gap - 1) * 2 * UNIT + self.to_bring(pieces, gap as usize)
-            }
+            Num::CountPieces(pieces) if one.high <= other.low => (gap - 1) * UNIT + self.to_bring(pieces, gap as usize),
             Num::Counter(slot) => gap * UNIT + self.to_set(slot.index()),
             _ => gap * UNIT,
         }
@@ -289,7 +287,7 @@ impl Reading<'_, '_> {
         }
         moves.sort_unstable();
         // Pieces may be lost on the way, so it is good to have some to spare.
-        let risk = 2 * (2 * (count.min(64) - 1)).saturating_sub(moves.len()) as u32;
+        let risk = UNIT * (3 * (count.min(64) - 1)).saturating_sub(moves.len()) as u32;
         moves.resize(count.min(64), FAR);
         moves.into_iter().map(|moves| if moves == FAR { 4 * UNIT } else { moves }).sum::<u32>() + risk
     }

@@ -109,7 +109,7 @@ impl<'a> Judge<'a> {
                 },
             )
         };
-        self.cases.iter().filter(move |case| case.settings[given..].iter().all(matters))
+        self.cases.iter().filter(move |case| case.settings[given..].iter().all(&matters))
     }
 
     /// `None` unless the rule is in vain under every setting that may matter to it.

@@ -9,7 +9,7 @@ use houserules_rules::words::{joined, listed};
 use houserules_rules::{Node, Num, Rules};
 
 use super::contrast::Sign;
-use super::goals::{Compass, Goal, goals};
+use super::goals::{Compass, Goal, UNIT, goals};
 use super::{Contrast, HouseRule, Settings, users};
 use crate::compare::Aspect;
 use crate::hunt::{Hunt, Sweep, Trail};
@@ -139,7 +139,8 @@ impl Helm<'_> {
             Node::Cond(&goal.cond).contains(&mut |node| matches!(node, Node::Cond(houserules_rules::Cond::Can(_))));
         let mut charged = self.contrast.heavy_work();
         while self.effort > 0 {
-            let kept = best.1.len().saturating_sub([0, 3, 12, 60, usize::MAX][self.rng.below(5)].saturating_add(1));
+            let kept =
+                best.1.len().saturating_sub([0, 2, 4, 8, 16, 60, usize::MAX][self.rng.below(7)].saturating_add(1));
             let (mut line, mut seen) = (best.1[..kept].to_vec(), HashMap::<u64, u32>::new());
             self.contrast.restart();
             line.iter().for_each(|&step| self.contrast.apply(step));
@@ -163,7 +164,8 @@ impl Helm<'_> {
                         .games
                         .each_ref()
                         .map(|game| matches!(game.next(), Next::Over(_) | Next::Broken));
-                    if (one || other) && self.contrast.look(&mut Vec::new()) {
+                    // Once the goal is met, the step that sets the rule off may well lead away from it.
+                    if (one || other || nearest == 0) && self.contrast.look(&mut Vec::new()) {
                         return Some([line, vec![step]].concat());
                     }
                     let game = self.contrast.pair.games[side].as_mut();
@@ -181,7 +183,10 @@ impl Helm<'_> {
                 let Some((_, distance, step)) = chosen else { break };
                 self.contrast.apply(step);
                 line.push(step);
-                idle_steps = if distance < nearest { 0 } else { idle_steps + 1 };
+                // After a setback, it is soon better to go back and try again.
+                let is_setback = distance >= nearest.saturating_add(UNIT) && !counts_choices;
+                idle_steps =
+                    if distance < nearest { 0 } else { idle_steps + if is_setback { PATIENCE / 6 } else { 1 } };
                 nearest = nearest.min(distance);
                 if distance < best.0 {
                     best = (distance, line.clone());
