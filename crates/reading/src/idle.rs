@@ -43,10 +43,12 @@ pub fn idle_entries(rules: &Rules) -> HashSet<EntryId> {
     ids.filter(|id| !needs.live.contains(id) && rules.entry(*id).kind != EntryKind::Definition).collect()
 }
 
-/// Whether something that is gone used to lead to it. A tally that never had a reader is kept for its own sake.
+/// Whether something that is gone or replaced used to lead to it. A tally that never had a reader is kept for its own sake.
 fn is_orphan(rules: &Rules, id: DeclarationId) -> bool {
     let all = (0..rules.declarations.len()).map(DeclarationId::new);
     let mut waiting: Vec<_> = all.filter(|&id| crate::reader::is_gone(rules, id)).collect();
+    let former = rules.declarations.iter().flat_map(|declaration| declaration.versions.iter().rev().skip(1));
+    waiting.extend(former.flat_map(|version| version.body.all()).filter_map(Term::declared));
     let mut seen: HashSet<_> = waiting.iter().copied().collect();
     while let Some(user) = waiting.pop() {
         let used = rules.declarations[user.index()].references.iter().map(|&(used, _)| used);

@@ -238,6 +238,9 @@ impl Reader<'_> {
             {
                 one.tails.push(adjective.clone() + &other.tail());
             }
+            (Head::Class(_), Head::Class(_)) if one_is_pieces && other_is_pieces => {
+                one.tails.push(format!("on the same {place} as {}", other.one()));
+            }
             _ => one.tails.push(other.whereabouts(place)),
         }
         (one, is_pieces)

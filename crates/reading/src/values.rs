@@ -291,7 +291,7 @@ impl Reader<'_> {
         let sort = self.sort(term);
         let noun = if is_plural { plural(&self.loop_noun(name, sort)) } else { self.loop_noun(name, sort) };
         match (&term.op, sort) {
-            (Op::Where, Sort::Player | Sort::Number | Sort::Dice | Sort::Way | Sort::Kind) => {
+            (Op::Where, Sort::Word | Sort::Player | Sort::Number | Sort::Dice | Sort::Way | Sort::Kind) => {
                 let (among, clause) = (self.members_named(&term[0], &term[1], is_plural), self.such_that(term));
                 let verbs = [("who is ", "who are "), ("who has ", "who have ")].into_iter().filter(|_| is_plural);
                 format!("{among} {}", verbs.fold(clause, |text, (one, many)| text.replacen(one, many, 1)))

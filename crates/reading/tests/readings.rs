@@ -219,6 +219,7 @@ fn memory_goes_idle_with_the_last_rule_that_reads_it() {
         names
     };
     assert_eq!(idle("remove castle_short, castle_long"), ["castling", "castling_lost"]);
+    assert_eq!(idle("replace fifty_moves: adjudicate draw when turn_number > 200"), ["quiet", "quiet_count"]);
     assert_eq!(idle("remove fifty_moves"), ["quiet", "quiet_count"]);
     assert_eq!(idle("remove castle_short\ncounter taken\nrule tally: on capture { taken += 1 }"), [""; 0]);
 }
@@ -236,4 +237,54 @@ fn definitions_that_double_or_nest_without_end_are_read_in_bounded_room() {
     );
     let id = rules.declarations.iter().position(|declaration| declaration.name == "x").unwrap();
     assert!(rules.reading_of(DeclarationId::new(id)).len() < 100_000);
+}
+
+/// What is switched off is read on hover, though nothing has checked that its parts fit together.
+#[test]
+fn any_two_forms_round_any_sort_of_value_can_be_read() {
+    let values = [
+        "3",
+        "yes",
+        "own",
+        "players",
+        "king",
+        "to",
+        "forward",
+        "way",
+        "dice",
+        "passed",
+        "[\"a\"]",
+        "pawn_step",
+        "1..3",
+    ];
+    let forms = [
+        "not @",
+        "-@",
+        "@ on @",
+        "@ or e4",
+        "@ except @",
+        "@ of @",
+        "@ == @",
+        "count(@) > 1",
+        "[@, @]",
+        "pick(@, @)",
+        "rank(@)",
+        "(x in @ where x)",
+        "(@ where @)",
+        "[x for x in @]",
+        "ahead(@, @)",
+        "reach(@)",
+        "(if @ then @ else @)",
+        "own @",
+    ];
+    let fill = |form: &str, inner: &str| form.replace('@', &format!("({inner})"));
+    let inner = forms.iter().flat_map(|form| values.map(|value| fill(form, value)));
+    let bodies = inner.flat_map(|inner| forms.map(|form| fill(form, &inner)));
+    let lines: String =
+        bodies.enumerate().map(|(index, body)| format!("define form{index}x if off: {body}\n")).collect();
+    let rules = variant("chess", &format!("option off: no\n{lines}"));
+    let ids = (0..rules.declarations.len()).filter(|&index| rules.declarations[index].name.starts_with("form"));
+    let readings: Vec<_> = ids.map(|index| rules.reading_of(DeclarationId::new(index))).collect();
+    assert_eq!(readings.len(), values.len() * forms.len() * forms.len());
+    assert_eq!(readings.iter().find(|reading| !reading.starts_with("This ") || reading.contains('_')), None);
 }

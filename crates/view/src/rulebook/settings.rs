@@ -7,11 +7,13 @@ use houserules_rules::{EntryKind, GameOption, OptionRange, OptionValue, Rules};
 use super::Item;
 use super::items::{is_house_file, remark};
 
-/// A rule that is off is left out, and so is the number of players, which has been given.
+/// A rule that is off, by a `no` or its usual 0, is left out, and so is the number of players, which has been given.
 pub(super) fn all(rules: &Rules) -> Vec<Item> {
     let is_told = |option: &&GameOption| {
         let entry = rules.entry(option.entry);
-        entry.kind == EntryKind::Option && option.value != OptionValue::Switch(false) && !rules.is_bookkeeping(entry)
+        let is_off = option.value == OptionValue::Switch(false)
+            || option.value == OptionValue::Number(0) && option.value == option.default;
+        entry.kind == EntryKind::Option && !is_off && !rules.is_bookkeeping(entry)
     };
     rules.options.iter().filter(is_told).map(|option| item(rules, option)).collect()
 }
