@@ -52,7 +52,10 @@ pub fn run(args: &Args) -> Result {
     }
     let board = houserules_view::draw(&rules, &position, houserules_view::Style::default());
     output::say(format!("{}\n\n{}", board.trim_end(), write_position(&rules, &position)).trim_start_matches('\n'))?;
-    let state = describe_state(game.as_ref());
+    let state = match game.next() {
+        Next::Choose(player) => format!("{} to move", rules.players[player.index()].name),
+        _ => describe_state(game.as_ref()),
+    };
     match outcome {
         Some(outcome) => {
             output::say(format!("{state}: {}", houserules_analysis::Quote::of(&rules, outcome.rule).sentence))

@@ -24,6 +24,7 @@ pub(super) struct Change<'a> {
     pub opening: bool,
     pub is_throw: bool,
     pub ends_turn: bool,
+    pub ends_game: bool,
 }
 
 /// A change of score.
@@ -176,7 +177,9 @@ impl<'a> Change<'a> {
                 .entry
                 .map(|entry| self.rules.entry(entry))
                 .is_some_and(|it| it.kind == EntryKind::Counter && !it.is_aside());
-            is_shown && counter.identifies && counter.scope != Scope::Place && !is_score
+            // The round that would have come next is no news.
+            let is_moot = self.ends_game && counter.scope == Scope::Game;
+            is_shown && !is_moot && counter.identifies && counter.scope != Scope::Place && !is_score
         };
         let effect = |&(slot, was, now): &(Slot, i32, i32)| {
             let holds_it = |it: &&Counter| (it.first_slot..it.slot(it.natural.len())).contains(&slot);

@@ -127,6 +127,7 @@ impl Scribe {
         // A match sets the board up again, which is no doing of the move.
         let finished = finished.filter(|_| !matches!(game.next(), Next::Over(_)));
         let result = finished.as_deref().unwrap_or(game);
+        let ends_game = matches!(result.next(), Next::Over(_));
         let (after, scores) =
             (result.position(), old_scores.into_iter().flatten().zip(scores(result).unwrap_or_default()));
         let steps = if self.tally.load(&before) { self.tally.effects(&actions) } else { Vec::new() };
@@ -143,8 +144,20 @@ impl Scribe {
         let is_throw = matches!(deed, Deed::Throws { .. });
         let (rules, before, after, steps, scores) = (&*self.rules, &before, &after, &steps[..], scores.collect());
         let name = &|place| self.name(player, place);
-        let change =
-            Change { rules, name, player, moves: &moves, before, after, steps, scores, opening, is_throw, ends_turn };
+        let change = Change {
+            rules,
+            name,
+            player,
+            moves: &moves,
+            before,
+            after,
+            steps,
+            scores,
+            opening,
+            is_throw,
+            ends_turn,
+            ends_game,
+        };
         let mut account = change.account();
         let next = game.mover();
         let checks = game.check(next).filter(|_| !rules.has_secrets()).map(|check| check.royal).unwrap_or_default();
