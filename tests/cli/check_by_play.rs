@@ -234,3 +234,17 @@ fn an_example_that_does_not_hold_says_what_is_so() {
         assert!(checked.findings[0].to_string().contains(truth), "{:#?}", checked.findings);
     }
 }
+
+#[test]
+fn play_that_is_cut_short_by_heavy_rules_proves_nothing() {
+    let doubled: String = (1..=13).map(|n| format!("define d_{n}: d_{0} + d_{0}\n", n - 1)).collect();
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "heavy.game",
+        format!(
+            "game \"Heavy\"\nplayers 2\ncounter ticks\nmove tick: choose n in 1..2 {{ ticks += n }}
+define d_0: ticks\n{doubled}rule end: draw when d_13 > 8192 * 2000\n"
+        ),
+    );
+    sandbox.run(&["check", "heavy.game", "--deny-warnings"]).ok();
+}

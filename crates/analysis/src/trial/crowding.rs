@@ -43,6 +43,9 @@ fn keeps_sides_apart(rules: &Arc<Rules>, places: Places) -> bool {
     let (mut game, mut rng, mut actions, mut trials) = (new_game(rules), Rng::new(0), Vec::new(), 0);
     let mut trial = game.fork();
     for _ in 0..PLAYED {
+        if game.heavy_work() > 10 * PLAYED {
+            return false;
+        }
         game.actions(&mut actions);
         let landing =
             actions.iter().filter_map(Action::as_move).find(|made| made.from().is_some() && places.contains(made.to));

@@ -28,7 +28,7 @@ pub(super) fn find(rules: &Arc<Rules>) -> Vec<Diagnostic> {
         .collect();
     let (mut game, mut rng, mut actions) = (new_game(rules), Rng::new(0), Vec::new());
     for _ in 0..PLAYED {
-        if tries.iter().all(|&left| left == 0) {
+        if tries.iter().all(|&left| left == 0) || game.heavy_work() > 10 * PLAYED {
             break;
         }
         game.actions(&mut actions);
