@@ -7,11 +7,13 @@ use houserules_engine::{Game, Position};
 use houserules_rules::{KindId, Rules, limits};
 
 use super::{PositionError, fen};
+use crate::text::fold;
 use crate::{names, promoted};
 
 /// Also reads a FEN with the same `+` signs, which is known by its brackets or by its field for en passant.
 pub(super) fn read(rules: &Arc<Rules>, text: &str) -> Result<Position, PositionError> {
-    let fields = fields(text);
+    let text: String = text.chars().map(|sign| if fold(sign) == '-' { '-' } else { sign }).collect();
+    let fields = fields(&text);
     let board = without_signs(rules, fields.first().unwrap_or(&""))?;
     let rest = fields.get(1..).unwrap_or_default();
     if text.contains('[') || rest.get(2) == Some(&"-") {

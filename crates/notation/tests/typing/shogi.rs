@@ -14,6 +14,7 @@ fn an_sfen_is_written_as_it_was_read() {
     assert_eq!(sfen("", "", 1), START);
     assert_eq!(sfen(MIDDLE, "", fen_move_number(MIDDLE).unwrap()), MIDDLE);
     assert_eq!(sfen(&format!("position sfen {START}"), "", 1), START);
+    assert_eq!(sfen(&format!("“{}”\r\n", START.replace(" - ", "\u{a0}– ")), "", 1), START);
     let with_brackets = "8l/1l+R2P3/p2pBG1pp/kps1p4/Nn1P2G2/P1P1P2PP/1PS6/1KSG3+r1/LN2+p3L[Sbgnppp] b - - 0 62";
     assert_eq!(sfen(with_brackets, "", 62), MIDDLE);
 }
