@@ -14,6 +14,8 @@ use crate::{output, report};
 
 /// A count that takes longer tells how it is getting on.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// Away from a terminal it does so only if it looks like taking more than so many seconds, to keep scripts' logs clean.
+const LONG_COUNT: f64 = 120.0;
 /// As much as a main thread usually has, since the engines recurse.
 const STACK_BYTES: usize = 16 << 20;
 
@@ -98,7 +100,12 @@ fn watched<T: Send + 'static>(
     if let Ok(quick) = answer.recv_timeout(PATIENCE / 4) {
         return quick;
     }
-    let forecast = perft.forecast(game, depth)?.map(|all| format!(" of roughly {}", rounded(all))).unwrap_or_default();
+    let expected = perft.forecast(game, depth)?;
+    let forecast = expected.map(|all| format!(" of roughly {}", rounded(all))).unwrap_or_default();
+    let is_long = || {
+        let whole_over_done = expected.map_or(LONG_COUNT / 10.0, |all| all / perft.counted().max(1) as f64);
+        started.elapsed().as_secs_f64() * whole_over_done.max(1.0) > LONG_COUNT
+    };
     let spinner = output::is_colourful(&io::stderr()).then(ProgressBar::new_spinner);
     let mut next_note = PATIENCE;
     loop {
@@ -116,9 +123,9 @@ fn watched<T: Send + 'static>(
         let news = format!("Counting for {seconds} s: {counted}{forecast} so far.");
         if let Some(spinner) = &spinner {
             spinner.set_message(news);
-        } else if started.elapsed() >= next_note {
+        } else if started.elapsed() >= next_note && is_long() {
             output::note(news);
-            next_note *= 2;
+            next_note = 2 * started.elapsed();
         }
     }
 }
