@@ -81,7 +81,10 @@ fn every_game_keeps_its_names_and_options() {
             assert!(Program::built_in(name.as_str().unwrap()).is_some(), "{name}");
         }
         for option in old["options"].as_array().unwrap() {
-            let is_it = |other: &Value| other["name"] == option["name"] && other["default"] == option["default"];
+            // The release gave gulbar a last roll that its booklet does not have, and a corrected result is no break.
+            let is_corrected = old["id"] == "gulbar" && option["name"] == "last_roll";
+            let default = if is_corrected { &"no".into() } else { &option["default"] };
+            let is_it = |other: &Value| other["name"] == option["name"] && other["default"] == *default;
             assert!(new["options"].as_array().unwrap().iter().any(is_it), "{}: {option}", old["id"]);
         }
     }
