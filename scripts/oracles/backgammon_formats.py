@@ -71,7 +71,7 @@ def random_situation(chance: random.Random) -> tuple[list[str], list[str]]:
     for player, side in enumerate(sides):
         names = ["off", *(str(point if player else 25 - point) for point in range(1, 25)), "bar"]
         counts = [15 - sum(side), *side[1:]]
-        places = " ".join(f"{name}*{count}" for name, count in zip(names, counts, strict=False) if count)
+        places = " ".join(f"{name}*{count}" for name, count in zip(names, counts, strict=True) if count)
         fields += [f"{PLAYERS[player]} checker: {places}", f"{PLAYERS[player]} match_score={scores[player]}"]
     if cube > 1:
         commands += [f"set cube value {cube}", f"set cube owner {owner}"]
@@ -99,17 +99,18 @@ def check_ids(binary: str, count: int, chance: random.Random, folder: Path) -> N
     theirs = ids_after([commands for commands, _ in situations], folder)
     require_same("the number of positions", count, len(theirs))
     xgids = []
-    for (_, flags), their_id in zip(situations, theirs, strict=False):
+    for (_, flags), their_id in zip(situations, theirs, strict=True):
         ours = json.loads(houserules(binary, "moves", MATCH, *flags, "--json"))
         require_same(f"the IDs of {flags}", ours["gnubg_id"], their_id)
         for code in (their_id, ours["xgid"]):
             read = json.loads(houserules(binary, "moves", MATCH, *flags[:2], "--position", code, "--json"))
             require_same(f"what {code} is read as", read, ours)
         xgids.append(ours["xgid"])
-    for xgid, read, their_id in zip(
-        xgids, ids_after([[f"set xgid {xgid}"] for xgid in xgids], folder), theirs, strict=True
-    ):
-        require_same(f"what GNU Backgammon reads {xgid} as", read, their_id)
+    # Given an XGID with a double, GNU Backgammon sets up the moment before it.
+    undoubled = ids_after([[it for it in commands if it != "double"] for commands, _ in situations], folder)
+    imported = ids_after([[f"set xgid {xgid}"] for xgid in xgids], folder)
+    for xgid, read_id, their_id in zip(xgids, imported, undoubled, strict=True):
+        require_same(f"what GNU Backgammon reads {xgid} as", read_id, their_id)
     print(f"IDs: {count} positions agree")
 
 

@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 
 import chess
@@ -105,13 +106,11 @@ def difference(expected: Line, pgn: str) -> str | None:
     found = chess.pgn.read_game(io.StringIO(pgn), Visitor=Reader)
     if found is None:
         return "python-chess finds no game in it"
-    for ply, pair in enumerate(
-        zip(zip(expected.sans, expected.fens, strict=False), zip(sans_of(pgn), found.fens, strict=False), strict=False),
-        1,
-    ):
-        if pair[0] != pair[1]:
-            return f"ply {ply}: python-chess has {pair[0]}, and houserules {pair[1]}"
-    if found.moves != expected.moves or not len(expected.moves) == len(expected.sans) == len(found.fens):
+    for theirs, ours in ((expected.sans, sans_of(pgn)), (expected.fens, found.fens)):
+        for ply, (their_text, our_text) in enumerate(zip_longest(theirs, ours), 1):
+            if their_text != our_text:
+                return f"ply {ply}: python-chess has {their_text}, and houserules {our_text}"
+    if found.moves != expected.moves or len(expected.moves) != len(expected.sans):
         return "python-chess reads other moves back"
     if found.result != expected.result:
         return f"python-chess gives the result {expected.result}, and houserules {found.result}"
@@ -129,7 +128,7 @@ def check(binary: Path, variant: str, games: int, most_plies: int, seed: int) ->
     if done.returncode != 0 or done.stderr or len(written) != games:
         faults = [f"{len(written)} games came back: {done.stderr[:1000]}"]
     else:
-        pairs = enumerate(zip(played, written, strict=False), 1)
+        pairs = enumerate(zip(played, written, strict=True), 1)
         faults = [f"game {number}, {fault}" for number, ((_, line), pgn) in pairs if (fault := difference(line, pgn))]
     plies = sum(len(line.moves) for _, line in played)
     finished = sum(line.result != "*" for _, line in played)

@@ -92,7 +92,7 @@ fn the_attributes_of_a_game_type_name_the_squares() {
         ("[GameType \"26,W,8,8,N1,0\"] 1. 11-15 *", "B:Wa1,a3,b2,c1,d2,d4,e1,e3,f2,g1,g3,h2:B"),
         ("[GameType \"26,W,8,8,N1,0\"] [FEN \"W:W1-2,K11:B32\"] 1. 11-15 *", "B:WKd4,e1,g1:Bb8"),
         ("[GameType \"23,W,8,8,A0,0\"] 1. c3-d4 *", "B:W18,21,23,"),
-        ("[GameType \"20,W,10,10,N1,0\"] 1. 32-28 *", "B:W28,31,33,"),
+        ("[GameType \"20,W,10,10,N1,0\"] 1. 3228 *", "B:W28,31,33,"),
     ];
     let (records, starts): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
     let run = replay(&records.join("\n\n"), &["--json"]);

@@ -138,7 +138,16 @@ impl Dialect {
             return leap(game, &position).map(|()| Step::Setup(position)).map_err(wrong);
         }
         let is_null = words::is_null_move(text);
-        let text = if is_null { "--".to_owned() } else { self.read_move(game.rules(), text) };
+        let text = match text.split_at_checked(2) {
+            _ if is_null => "--".to_owned(),
+            // Draughts players also write `32-28` as `3228`.
+            Some((from, to))
+                if self.game_type().is_some() && to.len() == 2 && text.bytes().all(|sign| sign.is_ascii_digit()) =>
+            {
+                self.read_move(game.rules(), &format!("{from}-{to}"))
+            }
+            _ => self.read_move(game.rules(), text),
+        };
         match play_turn(game, &text) {
             Err(MoveError::Illegal(_)) if is_null && !game.turn_begun() && Family::of(game.rules()).is_some() => {
                 if game.check(game.mover()).is_some() {

@@ -43,7 +43,9 @@ pub struct Replay {
     pub broken: Option<Break>,
     /// The first position has a right to castle that these rules cannot honour.
     pub has_stale_rights: bool,
-    /// What had to be guessed or put right, and where the record contradicts itself.
+    /// How the squares were taken to be named, if that is not what the record says or implies.
+    pub guess: Option<String>,
+    /// What had to be put right, and where the record contradicts itself.
     pub doubts: Vec<String>,
     pub(crate) dialect: Dialect,
     /// The first two players as the record's score lists them: White first in chess, and in draughts whoever opens.
@@ -80,7 +82,7 @@ impl Replay {
             && Self::run_in(game.fork().as_mut(), record, other.clone()).reach() > replay.reach()
         {
             replay = Self::run_in(game, record, other);
-            replay.doubts.push(match &replay.dialect {
+            replay.guess = Some(match &replay.dialect {
                 Dialect::Typed(standard, _) => format!(
                     "the moves do not fit the attributes of its GameType, and were read as `{}` usually has them",
                     standard.number
@@ -116,6 +118,7 @@ impl Replay {
             both_lost: record.is_lost_by_both(),
             broken: None,
             has_stale_rights: false,
+            guess: None,
             doubts: record.contradiction().into_iter().collect(),
             dialect,
             order,

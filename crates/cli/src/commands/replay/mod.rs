@@ -58,7 +58,7 @@ enum Target {
 }
 
 pub fn run(args: &Args) -> Result {
-    let mut run = Run { args, shelf: Shelf::new(args)?, shown: 0, broken: 0, guess: None };
+    let mut run = Run { args, shelf: Shelf::new(args)?, shown: 0, broken: 0, guesses: Vec::new() };
     let (input, size) = open(&args.file)?;
     let bar = progress_bar(size.filter(|_| !args.step));
     let mut records = Records::new(bar.wrap_read(input)).zip(1..).peekable();
@@ -117,8 +117,8 @@ struct Run<'a> {
     shelf: Shelf<'a>,
     shown: usize,
     broken: usize,
-    /// What was last said of guessed rules.
-    guess: Option<String>,
+    /// What was guessed of the last game.
+    guesses: Vec<String>,
 }
 
 impl Run<'_> {
@@ -166,9 +166,8 @@ impl Run<'_> {
             tell(Failure::with_help(format!("{}{turn}: {}", place(mistake.line), mistake.cause), mistake.help));
         } else if let Ok(played) = played {
             // A guess that holds for one game after another is told once.
-            let guess = played.guess().filter(|guess| self.guess.as_ref() != Some(guess));
-            self.guess = played.guess();
-            for doubt in guess.into_iter().chain(played.doubts()) {
+            let earlier = std::mem::replace(&mut self.guesses, played.guesses());
+            for doubt in played.guesses().into_iter().filter(|guess| !earlier.contains(guess)).chain(played.doubts()) {
                 let message = format!("{}: {doubt}", place(record.line));
                 bar.suspend(|| {
                     output::note_styled(&report::heading(houserules_rules::Severity::Warning, None, &message))

@@ -80,11 +80,12 @@ impl Played<'_> {
         Some(Mistake { line, turn, cause, help: if self.is_untagged { guess } else { String::new() } })
     }
 
-    /// Which rules were guessed, if any were.
-    pub fn guess(&self) -> Option<String> {
+    /// What was guessed of the rules, and of the names of the squares.
+    pub fn guesses(&self) -> Vec<String> {
         let title = &self.game().rules().title;
         let evidence = if self.is_untagged { "the record names no rules" } else { "its FEN is not of standard chess" };
-        self.guessed.then(|| format!("{evidence}, and the guess is {title}; `--game` names others"))
+        let rules = self.guessed.then(|| format!("{evidence}, and the guess is {title}; `--game` names others"));
+        rules.into_iter().chain(self.replay.guess.clone()).collect()
     }
 
     /// All that deserves a warning.
