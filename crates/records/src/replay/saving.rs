@@ -25,15 +25,17 @@ impl Replay {
         }
         saved.tags = self.kept_tags(record);
         saved.start = self.start.as_ref().map(|start| write_position(game.rules(), start));
-        let opening = self.spell_opening(game);
+        saved.moves = self.spell_opening(game);
+        // In a match, the first turn of a later game brings that game's opening with it.
+        let mut moves_after = vec![saved.moves.len()];
+        for turn in self.spell(game, write_actions) {
+            saved.moves.extend(turn.split("; ").map(str::to_owned));
+            moves_after.push(saved.moves.len());
+        }
         if let Some(mut writer) = Writer::new(game.rules()).filter(|_| !self.notes.is_empty()) {
             saved.notes =
-                writer.notes(game, self).into_iter().map(|(turns, text)| (opening.len() + turns, text)).collect();
+                writer.notes(game, self).into_iter().map(|(turns, text)| (moves_after[turns], text)).collect();
         }
-        // In a match, the opening of each later game is spelt together with its first turn.
-        let turns = self.spell(game, write_actions);
-        saved.moves =
-            opening.into_iter().chain(turns.iter().flat_map(|turn| turn.split("; ").map(str::to_owned))).collect();
         saved
     }
 
