@@ -164,14 +164,15 @@ fn a_zero_width_space_inside_a_word_is_named() {
 
 #[test]
 fn a_removal_that_needs_another_is_given_the_line_to_write() {
-    let (sandbox, line) = (Sandbox::new(), "remove en_passant, en_passant_unusable");
+    let (sandbox, line) = (Sandbox::new(), "remove in_check, king_safety, checkmate");
     let check = |removal| {
         sandbox.write("mine.game", format!("game \"Mine\" extends chess\n{removal}\n")).run(&["check", "mine.game"])
     };
-    let message = unwrapped(&check("remove en_passant").fails(1));
+    let message = unwrapped(&check("remove in_check").fails(1));
     assert!(
-        message.contains(&format!("`en_passant_unusable` needs it, and must be replaced or go too: `{line}`")),
+        message.contains(&format!("`king_safety` and `checkmate` need it, and must be replaced or go too: `{line}`")),
         "{message}"
     );
     check(line).ok();
+    check("remove en_passant").ok();
 }

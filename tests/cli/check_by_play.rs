@@ -102,7 +102,7 @@ fn a_game_that_never_ends() {
 move step: man goes every_way to empty\nrule askew: win when count(own on file 1) == 3 and longest(own, diagonal) == 3\n";
     check(wanderers).gives("W002", "never").shown_within(20).ok();
     let checked = house_rule("tic-tac-toe", "remove full\nturn { move else pass }");
-    assert!(checked.gives("W002", "from which it never ends").shown_within(9).ok().contains("white is to move"));
+    assert!(checked.gives("W002", "from which it never ends").shown_within(9).ok().contains("white to move"));
 }
 
 #[test]

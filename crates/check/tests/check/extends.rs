@@ -140,7 +140,7 @@ fn definitions_that_served_only_what_is_removed_go_with_it() {
         rules(&[("mine", "game \"Mine\" extends chess\nremove castling, castling_lost, castle_short, castle_long")]);
     assert_eq!((sentence(&rules, "castling_rook"), sentence(&rules, "may_castle")), (None, None));
     let found = program(&[("mine", "game \"Mine\" extends chess\nremove castling")]).check();
-    let help = "keep `castling`, or else remove or replace `castling_lost`, `castle_short` and `castle_long` as well";
+    let help = "keep `castling`, or else remove or replace `castle_short` and `castle_long` as well";
     assert_eq!(found.iter().map(|mistake| mistake.help.as_str()).collect::<Vec<_>>(), [help]);
 }
 
