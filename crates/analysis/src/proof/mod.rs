@@ -54,6 +54,9 @@ pub(crate) use world::World;
 /// The steps of reasoning that one game may take.
 const MOST_WORK: usize = 6_000_000;
 
+/// The parts that one player's rules may have. Larger expressions are slow even to compare with each other.
+const MOST_PARTS: usize = 20_000;
+
 /// What has been proved of a game under one setting of its options.
 pub(crate) struct Proof {
     idle: Vec<Option<Idle>>,
@@ -128,6 +131,9 @@ type Paths = Rc<[(PlaceId, Places)]>;
 
 impl<'r> Prover<'r> {
     fn run(rules: &'r Rules, doubles: Vec<(&'r Cond, &'r Cond)>) -> Option<Self> {
+        if is_too_large(rules) {
+            return None;
+        }
         let mut prover = Self {
             stock: Stock::new(rules),
             log: Log::new(rules, doubles),
@@ -162,6 +168,14 @@ impl<'r> Prover<'r> {
         self.is_recording = outer;
         result
     }
+}
+
+pub(crate) fn is_too_large(rules: &Rules) -> bool {
+    let mut parts = 0;
+    rules.contains(|_| {
+        parts += 1;
+        parts > MOST_PARTS * rules.players.len()
+    })
 }
 
 fn has_step(stmt: &Stmt, test: fn(&Stmt) -> bool) -> bool {
