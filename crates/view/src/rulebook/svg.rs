@@ -5,7 +5,6 @@ mod piles;
 mod shapes;
 
 use houserules_engine::{Move, Piece};
-use houserules_rules::words::possessive;
 use houserules_rules::{Cell, PlaceId, PlayerId, Rules};
 
 use super::html::escape;
@@ -207,12 +206,7 @@ impl<'a> Diagrams<'a> {
                 };
                 let pieces: Vec<_> = owned.chunk_by(Piece::eq).map(count).collect();
                 let owner = &self.rules.players[owned[0].owner.index()].name;
-                lines.push(format!(
-                    "{} {}: {}",
-                    possessive(owner),
-                    spoken(self.rules.board.name(area)),
-                    pieces.join(" ")
-                ));
+                lines.push(format!("{owner}, {}: {}", spoken(self.rules.board.name(area)), pieces.join(" ")));
             }
         }
         lines
