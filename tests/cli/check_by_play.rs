@@ -183,6 +183,12 @@ fn a_spelling_that_is_taken_for_another_move() {
 }
 
 #[test]
+fn throws_too_many_to_list_prove_nothing() {
+    let text = "game \"Dice\"\nplayers 2\ndice: 1..20\ncounter score per player\nturn { roll 7; score += die }\nrule goal: win when score >= 1000\n";
+    assert_eq!(check(text).findings, [] as [Value; 0]);
+}
+
+#[test]
 fn every_built_in_game_is_free_of_warnings() {
     let mut words = vec!["check", "--deny-warnings"];
     words.extend(houserules_games::games().map(|game| game.id));

@@ -48,7 +48,7 @@ pub fn parting(rules: [&Arc<Rules>; 2], seed: u64, effort: usize) -> Parting {
     let remembers = rules.iter().any(|rules| rules.sides[0].endings.iter().any(|ending| ending.adjudication));
     let (line, is_shortest) = match hunt.sweep(effort / 4) {
         Sweep::Found(line) => (line, true),
-        Sweep::Nowhere if !remembers => return Parting::Never,
+        Sweep::Nowhere if !remembers => return if pair.blind_spots == 0 { Parting::Never } else { Parting::NotFound },
         Sweep::Nowhere | Sweep::Unsure => match hunt.wander(effort * 3 / 4) {
             Some(line) => (hunt.shorten(line, effort / 2), false),
             None => return Parting::NotFound,

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use houserules_engine::{Action, Game, Next};
+use houserules_engine::{Action, FaultKind, Game, Next};
 use houserules_notation::{list_moves, write_actions};
 use houserules_rules::Rules;
 
 use super::names::{Names, Table, state};
 use crate::hunt::Trail;
 use crate::{new_game, scores};
+
+/// In positions looked at.
+const COST_OF_A_BLIND_SPOT: usize = 5000;
 
 /// The first thing in which two games are found to differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +32,8 @@ pub(crate) struct Pair {
     tables: [Table; 2],
     /// What each game allowed when it was last looked at, in the order of their appearance.
     pub actions: [Vec<Action>; 2],
+    /// How often a position was too much work to list, so that what follows it went unseen.
+    pub blind_spots: usize,
 }
 
 impl Pair {
@@ -38,6 +43,7 @@ impl Pair {
             names: Names::of_both(rules.map(AsRef::as_ref)),
             tables: Default::default(),
             actions: Default::default(),
+            blind_spots: 0,
         }
     }
 
@@ -47,6 +53,7 @@ impl Pair {
         for (side, game) in self.games.iter_mut().enumerate() {
             let names = &self.names[side];
             game.actions(&mut self.actions[side]);
+            self.blind_spots += usize::from(game.fault().is_some_and(|fault| fault.kind == FaultKind::TooMuchWork));
             self.actions[side].sort_by_cached_key(|&action| (names.appearance(action), names.rule(action), action));
             names.read_table(game.as_ref(), &mut self.tables[side]);
         }
@@ -152,7 +159,7 @@ impl Trail for Pair {
     }
 
     fn heavy_work(&self) -> usize {
-        self.games.iter().map(|game| game.heavy_work()).sum()
+        self.games.iter().map(|game| game.heavy_work()).sum::<usize>() + self.blind_spots * COST_OF_A_BLIND_SPOT
     }
 
     fn hash(&self) -> u64 {

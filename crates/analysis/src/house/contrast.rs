@@ -78,7 +78,7 @@ impl Contrast {
     }
 
     pub fn agrees_everywhere(&mut self) -> bool {
-        self.seems_small() && matches!(Hunt::new(self, 0).sweep(SWEEP), Sweep::Nowhere)
+        self.seems_small() && matches!(Hunt::new(self, 0).sweep(SWEEP), Sweep::Nowhere) && self.pair.blind_spots == 0
     }
 }
 

@@ -31,23 +31,30 @@ impl<B: Bits> Code<B> {
 
     /// Begins the next game of a match, in a way that can be taken back.
     pub(super) fn set_up_again(&self, state: &mut State<B>) {
-        let mut kept = vec![None; self.rules.counter_slots()];
-        for counter in self.rules.counters.iter().filter(|counter| counter.per_match) {
-            for slot in (0..counter.natural.len()).map(|index| counter.slot(index)) {
-                let value =
-                    state.cell(Layout::<B>::counter(slot)) + i32::from(Some(slot) == self.rules.course.game_number);
-                kept[slot.index()] = Some(value.min(limits::NUMBER));
-            }
-        }
+        let is_kept = |cell: Cell| {
+            let mut kept = self.rules.counters.iter().filter(|counter| counter.per_match);
+            kept.any(|counter| {
+                (0..counter.natural.len()).any(|index| Layout::<B>::counter(counter.slot(index)) == cell)
+            })
+        };
         for cell in 0..self.layout.cells as Cell {
-            if state.cell(cell) != 0 {
+            if state.cell(cell) != 0 && !is_kept(cell) {
                 state.write(cell, 0);
             }
+        }
+        if let Some(cell) = self.rules.course.game_number.map(Layout::<B>::counter) {
+            state.write(cell, limits::NUMBER.min(state.cell(cell) + 1));
         }
         state.registers[..self.layout.registers].fill(B::NONE);
         state.head = Head { turns: state.head.turns, ..Head::new(self.layout.players) };
         self.put_setup(state);
-        self.fill_memory(state, |slot, natural| kept[slot].unwrap_or(natural), |_, natural| natural);
+        for (slot, natural) in self.natural_counters.iter().filter(|(slot, _)| !is_kept(Layout::<B>::counter(*slot))) {
+            let value = natural.get(self, state);
+            state.write(Layout::<B>::counter(*slot), value);
+        }
+        for (slot, natural) in &self.natural_marks {
+            *state.set_mut(self.layout.mark(*slot)) = natural.get(self, state);
+        }
     }
 
     /// Sets each counter and then each mark to what is made of its natural value.

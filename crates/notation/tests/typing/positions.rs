@@ -145,3 +145,10 @@ fn a_one_sided_or_odd_position_is_accepted() {
     }
     assert_eq!(fen("international-draughts", "W:WK1,31-33:B", ""), "W:WK1,31,32,33:B");
 }
+
+#[test]
+fn a_finished_game_has_no_en_passant_square() {
+    let (position, after) = ("8/8/8/6k1/4p3/8/5P2/4K3 w - - 0 1", "f2f4");
+    assert_eq!(fen("chess", position, after), "8/8/8/6k1/4pP2/8/8/4K3 b - f3 0 1");
+    assert_eq!(fen("first-check", position, after).split(' ').nth(3), Some("-"));
+}

@@ -1,4 +1,4 @@
-use houserules_engine::{Game, Piece, Position};
+use houserules_engine::{Game, Next, Piece, Position};
 use houserules_rules::{PlaceId, Rules};
 
 use super::{Layout, castling, marked};
@@ -21,6 +21,9 @@ pub(in crate::positions) fn write(game: &dyn Game, move_number: u32) -> Option<S
     let or_dash = |field: Option<String>| field.filter(|field| !field.is_empty()).unwrap_or("-".to_owned());
     let rights = layout.castling.map(|mark| castling::write(rules, &layout, &position, marked(game, mark)));
     let passed = layout.passed.and_then(|mark| rules.board.places[marked(game, mark).first()?.index()].square.clone());
+    // Nobody can capture in a game that is over, though players may go on after an adjudication.
+    let is_final = |rule| rules.sides[0].endings.iter().any(|ending| ending.entry == rule && !ending.adjudication);
+    let passed = passed.filter(|_| !matches!(game.next(), Next::Over(outcome) if is_final(outcome.rule)));
     let mut fields =
         vec![board, if position.mover == white { "w" } else { "b" }.to_owned(), or_dash(rights), or_dash(passed)];
     if let Some((given, limit)) = layout.checks {
