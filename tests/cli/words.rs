@@ -389,3 +389,14 @@ fn every_game_can_be_a_match() {
         assert!(rules.is_ok_and(|rules| rules.course.is_match()), "{}", game.id);
     }
 }
+
+#[test]
+fn points_that_change_sides_with_their_owners_are_not_told_as_lost() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.game", "extends tic-tac-toe, match\n");
+    let said = sandbox.run_with_input(&["play", "mine.game", "--players", "human"], "a1; b1; a2; b2; a3\n").ok();
+    assert!(
+        said.contains("game 1 goes to white") && !said.contains("loses 1") && !said.contains("black scores"),
+        "{said}"
+    );
+}

@@ -10,9 +10,6 @@ const MOST_TRIED: usize = 60;
 pub(super) fn find(judge: &Judge) -> Vec<Diagnostic> {
     let mut own = HouseRule::all(judge.rules, OWN_FILE);
     own.retain(HouseRule::is_about_play);
-    if crate::proof::is_too_large(judge.rules) {
-        return Vec::new();
-    }
     let idle: Vec<_> = own.iter().take(MOST_TRIED).filter_map(|rule| Some((rule, judge.verdict(rule)?))).collect();
     // Among rules that do change the game, one that changes only a sentence is meant so.
     let is_whole_file = idle.len() == own.len();

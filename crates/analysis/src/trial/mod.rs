@@ -14,10 +14,12 @@ mod survey;
 use std::sync::Arc;
 
 use houserules_check::Program;
+use houserules_engine::interpreter;
 use houserules_rules::{Code, Diagnostic, OptionRange, OptionValue, Rules, Severity};
 
 use crate::faults::title_line;
 use crate::house::Judge;
+use crate::proof::is_too_large;
 use crate::words::{describe_state, name};
 use crate::{Route, new_game, run_examples};
 use survey::Survey;
@@ -25,6 +27,7 @@ use survey::Survey;
 /// The actions played with the options as they are, and with all other settings together.
 const EFFORT: usize = 60_000;
 const EFFORT_ON_OPTIONS: usize = 20_000;
+const EFFORT_ON_HUGE_RULES: usize = 5000;
 const MOST_SETTINGS: usize = 12;
 /// Of a wider range only the next number is tried, since its ends may make a game very long.
 const WIDEST_RANGE: i32 = 30;
@@ -47,9 +50,12 @@ impl Subject {
 pub fn check_by_play(program: &Program, rules: &Arc<Rules>) -> Vec<Diagnostic> {
     let mut findings = run_examples(program, rules);
     let subject = Subject { rules: rules.clone(), setting: None };
-    let mut game = new_game(rules);
-    let survey = Survey::take(game.as_mut(), EFFORT);
-    let others = other_settings(program, rules);
+    // Huge rules are slow to compile and slow to play, so they get only a short trial for errors.
+    let is_huge = is_too_large(rules);
+    let (mut game, effort) =
+        if is_huge { (interpreter(rules.clone()), EFFORT_ON_HUGE_RULES) } else { (new_game(rules), EFFORT) };
+    let survey = Survey::take(game.as_mut(), effort);
+    let others = if is_huge { Vec::new() } else { other_settings(program, rules) };
     let error = breakdown::find(&subject, &survey).or_else(|| over_at_once(&subject, &survey)).or_else(|| {
         let effort = EFFORT_ON_OPTIONS / others.len().max(1);
         others.iter().find_map(|other| breakdown::find(other, &Survey::take(new_game(&other.rules).as_mut(), effort)))
@@ -59,7 +65,7 @@ pub fn check_by_play(program: &Program, rules: &Arc<Rules>) -> Vec<Diagnostic> {
         findings.push(error);
     }
     // Warnings would only repeat what an error has said.
-    if findings.iter().all(|finding| finding.severity() != Severity::Error) {
+    if !is_huge && findings.iter().all(|finding| finding.severity() != Severity::Error) {
         // A piece that cannot move is the likelier cause of a game that does not end.
         let judge = Judge::new(program, rules, &Vec::new());
         let immobile = judge.proof().map(|proof| immobile::find(&subject, proof)).unwrap_or_default();

@@ -64,6 +64,10 @@ impl Account<'_> {
     }
 }
 
+fn writes(steps: &Steps, slot: Option<Slot>) -> bool {
+    steps.counters.iter().any(|change| Some(change.0) == slot)
+}
+
 impl<'a> Change<'a> {
     pub fn account(&self) -> Account<'a> {
         let (rules, (outcomes, causes, teaches, gains, captured)) = (self.rules, Default::default());
@@ -89,7 +93,10 @@ impl<'a> Change<'a> {
             self.note_captures(&mut account);
         }
         // The steps are followed without the game's history, so the real scores have the last word.
-        for (player, &(was, now)) in rules.player_ids().zip(&self.scores) {
+        // But once the game is set up again, they are those of the next game.
+        let restarts = rules.course.closing.as_ref().map(|closing| closing.restarts);
+        let is_same_game = !self.steps.iter().any(|steps| writes(steps, restarts));
+        for (player, &(was, now)) in rules.player_ids().zip(&self.scores).filter(|_| is_same_game) {
             let told: i32 = account.gains.iter().filter(|gain| gain.player == player).map(|gain| gain.points).sum();
             self.note_score(&mut account, None, player, was + told, now);
         }
@@ -118,6 +125,10 @@ impl<'a> Change<'a> {
         }
         if self.moves.is_empty() && is_open {
             account.add(rule, self.all_pieces().filter_map(|piece| self.journey(piece, steps)));
+        }
+        // Points that only follow their owners to the other side are no news, and the standing is told afterwards.
+        if writes(steps, self.rules.course.sides_changed) {
+            return;
         }
         for player in std::iter::once(self.player).chain(self.rules.player_ids().filter(|&it| it != self.player)) {
             if let Some(&(_, was, now)) = steps.counters.iter().find(|it| Some(it.0) == self.rules.score_slot(player)) {
@@ -172,7 +183,7 @@ impl<'a> Change<'a> {
     /// The counters that the panel shows. One that only goes back to its start is no news after a change of score.
     fn of_counters(&self, steps: &Steps, has_scored: bool) -> Vec<Effect> {
         let is_told = |counter: &&Counter| {
-            let is_score = counter.scope == Scope::Player && counter.name == "score";
+            let is_score = Some(counter.first_slot) == self.rules.score_slot(PlayerId(0));
             let is_shown = counter
                 .entry
                 .map(|entry| self.rules.entry(entry))
