@@ -33,8 +33,8 @@ fn house_rules_are_marked_and_removed_rules_are_left_out() {
 fn the_page_draws_the_setup_and_every_move() {
     let page = Sandbox::new().run(&["rules", "chess", "--format", "html"]).ok();
     let figure = |words: &str| page.split("<figure").find(|figure| figure.contains(words)).unwrap();
-    assert_eq!(figure("at the start").matches("<circle").count(), 32);
-    // The piece itself, and a dot for each square that it reaches from the middle of the board.
+    assert_eq!(figure("at the start").matches("class=\"piece\"").count(), 32);
+    // A dot for each square that it reaches from the middle of the board.
     for (words, squares) in [
         ("The king steps", 8),
         ("The queen slides", 27),
@@ -42,7 +42,7 @@ fn the_page_draws_the_setup_and_every_move() {
         ("A bishop slides", 13),
         ("A knight leaps", 8),
     ] {
-        assert_eq!(figure(words).matches("<circle").count(), 1 + squares, "{words}");
+        assert_eq!(figure(words).matches("class=\"end\"").count(), squares, "{words}");
     }
     assert_eq!(page.matches("<figure").count(), 12);
     assert!(!page.contains("http:") && !page.contains("https:") && !page.contains("src="));
@@ -191,14 +191,16 @@ fn a_diagram_has_the_features_of_its_board() {
     let page = |game| Sandbox::new().run(&["rules", game, "--html"]).ok();
     let figure = |page: &str, words| page.split("<figure").find(|figure| figure.contains(words)).unwrap().to_owned();
     let tables = page("backgammon");
-    assert_eq!(tables.matches("h44l-22 ").count(), 24, "a triangle for each point");
-    assert_eq!(figure(&tables, "at the start").matches("<circle").count(), 30, "a disc for each checker");
-    assert_eq!(page("xiangqi").matches("stroke-width=\"44.5\"").count(), 9, "the river crosses every file");
+    let is_triangle = |shape: &&str| shape.matches('L').count() == 2 && !shape.contains('<');
+    let board = tables.split_once("<h1>").unwrap().0;
+    assert_eq!(board.split(['M', 'z']).filter(is_triangle).count(), 24, "a triangle for each point");
+    assert_eq!(figure(&tables, "at the start").matches("class=\"piece\"").count(), 30, "a disc for each checker");
+    assert_eq!(page("xiangqi").matches("class=\"band\"").count(), 9, "the river crosses every file");
     let hex = page("hex");
     assert!(
-        ["#ffffff", "#1e1e1e"].iter().all(|colour| hex.contains(&format!("stroke=\"{colour}\" stroke-width=\"6\"")))
+        ["#fdfaf2", "#34302d"].iter().all(|colour| hex.contains(&format!("stroke=\"{colour}\" stroke-width=\"18\"")))
     );
     let castling = figure(&page("chess"), "To castle");
-    assert_eq!(castling.matches("marker-end").count(), 2, "one arrow for the king, and one for the rook");
-    assert!(castling.rfind("marker-end") < castling.find("<text"), "arrows lie under the symbols");
+    assert_eq!(castling.matches("class=\"arrow\"").count(), 2, "one arrow for the king, and one for the rook");
+    assert!(castling.rfind("class=\"arrow\"") < castling.find("class=\"piece\""), "arrows lie under the pieces");
 }

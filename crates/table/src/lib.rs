@@ -5,6 +5,7 @@
 //! which the client runs where it likes. The table touches no terminal, file, thread or clock.
 
 mod command;
+mod drawing;
 mod event;
 mod pointing;
 mod request;

@@ -30,6 +30,10 @@ pub struct Row {
     pub label: String,
     pub value: String,
     pub about: String,
+    /// Values to pick from.
+    pub values: Vec<String>,
+    /// Others may be typed too.
+    pub is_free: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -95,11 +99,7 @@ impl Setup {
     }
 
     pub fn rows(&self) -> Vec<Row> {
-        let row = |label: &str, value: String, about: &str| Row {
-            label: label.replace('_', " "),
-            value,
-            about: about.into(),
-        };
+        let row = |label: &str, value: String, about: &str| (label.replace('_', " "), value, about.to_owned());
         let switch = |on| OptionValue::Switch(on).to_string();
         let describe = |field| match field {
             Field::Option(index) => {
@@ -108,11 +108,11 @@ impl Setup {
                 let about = if name == "players" { "How many play." } else { sentence };
                 row(name, value.to_string(), &format!("{about} ({range})"))
             }
-            Field::Seat(index) => Row {
-                label: self.rules.players[index].name.clone(),
-                value: self.seat(index).to_string(),
-                about: "Who sits here: a human, or a bot from level 1, the weakest, to level 5.".into(),
-            },
+            Field::Seat(index) => (
+                self.rules.players[index].name.clone(),
+                self.seat(index).to_string(),
+                "Who sits here: a human, or a bot from level 1, the weakest, to level 5.".into(),
+            ),
             Field::Clock => {
                 let value = self.choices.clock.map_or("none".into(), |clock| clock.to_string());
                 row("clock", value, "Minutes for each player, and seconds added for each turn. Any can be typed.")
@@ -124,13 +124,22 @@ impl Setup {
                 row("touch-move", switch(self.choices.touch_move), "A piece that has been chosen must be moved.")
             }
         };
-        self.fields().into_iter().map(describe).collect()
+        let whole = |field| {
+            let (label, value, about) = describe(field);
+            let is_free = match field {
+                Field::Option(index) => {
+                    matches!(self.rules.options[index].range, OptionRange::Between(low, high) if high.abs_diff(low) > 8)
+                }
+                _ => matches!(field, Field::Clock),
+            };
+            Row { values: self.values(field, &value), label, value, about, is_free }
+        };
+        self.fields().into_iter().map(whole).collect()
     }
 
-    /// Gives a row its next value, or the one before. Values that the rules cannot be played with are passed over.
-    pub fn turn(&mut self, row: usize, is_forward: bool) {
-        let Some((field, Row { value, .. })) = self.fields().into_iter().zip(self.rows()).nth(row) else { return };
-        let mut values: Vec<String> = match field {
+    /// Of a wide range, those near the present one and its ends.
+    fn values(&self, field: Field, value: &str) -> Vec<String> {
+        match field {
             Field::Option(index) => match (&self.rules.options[index].range, value.parse::<i32>()) {
                 (&OptionRange::Between(low, high), Ok(now)) => {
                     let near = (now.saturating_sub(8).max(low)..=now.saturating_add(8).min(high)).chain([low, high]);
@@ -147,7 +156,13 @@ impl Setup {
                 .collect(),
             Field::Clock => ["none"].into_iter().chain(CLOCKS).map(Into::into).collect(),
             Field::RealDice | Field::TouchMove => vec!["no".into(), "yes".into()],
-        };
+        }
+    }
+
+    /// Gives a row its next value, or the one before. Values that the rules cannot be played with are passed over.
+    pub fn turn(&mut self, row: usize, is_forward: bool) {
+        let Some((field, Row { value, .. })) = self.fields().into_iter().zip(self.rows()).nth(row) else { return };
+        let mut values = self.values(field, &value);
         if !is_forward {
             values.reverse();
         }

@@ -121,6 +121,12 @@ impl Layout {
         self.cells.iter().map(|cell| cell.place).collect()
     }
 
+    /// The places that have no cell for a player's pieces, and lie beside the board.
+    pub(crate) fn beside(&self, board: &Board, player: PlayerId) -> Places {
+        let shown = self.cells.iter().filter(|cell| cell.share.is_none_or(|share| share == player));
+        (board.on_board | board.areas) - shown.map(|cell| cell.place).collect()
+    }
+
     pub fn cell_of(&self, place: PlaceId) -> Option<usize> {
         self.cells.iter().position(|cell| cell.place == place)
     }

@@ -1,8 +1,9 @@
 //! Draws boards and prints rulebooks.
 //!
 //! A [`Layout`] says where each place goes, and follows from the rules alone. A [`Scene`] puts a position on it and
-//! turns that into styled text, which a terminal shows plainly, in colour or on a full screen.
+//! paints that in two ways: as styled text for a terminal, and as an [`Artwork`] in SVG for a page or a rulebook.
 
+mod art;
 mod board;
 mod canvas;
 mod contents;
@@ -17,6 +18,7 @@ mod sheet;
 mod symbols;
 mod text;
 
+pub use art::{Artwork, Frame, thumbnail};
 pub use board::{Patch, Picture, Room};
 pub use layout::Layout;
 pub use rulebook::Rulebook;
@@ -32,6 +34,11 @@ use houserules_rules::Rules;
 pub struct Style {
     pub unicode: bool,
     pub colour: bool,
+}
+
+impl Style {
+    /// All that there is, which is also what an [`Artwork`] is made from.
+    pub const RICH: Self = Self { unicode: true, colour: true };
 }
 
 /// The board with all that lies beside it, as lines that each end in a newline.

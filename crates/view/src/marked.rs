@@ -11,7 +11,7 @@ use crate::{Line, Paint, Scene, palette, symbols};
 pub(crate) struct Marked {
     pub drawing: usize,
     /// `None` if the mark is the same for all.
-    owner: Option<PlayerId>,
+    pub owner: Option<PlayerId>,
     pub places: Places,
 }
 

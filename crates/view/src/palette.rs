@@ -41,13 +41,21 @@ const NAMED: [(&str, u8); 8] = [
 ];
 
 /// A player who is named after a colour has it, and the others share out the rest.
-pub fn of_player(rules: &Rules, player: PlayerId) -> u8 {
-    let named = |name: &str| NAMED.iter().find(|(colour, _)| *colour == name).map(|&(_, ink)| ink);
+fn colour(rules: &Rules, player: PlayerId) -> (&'static str, u8) {
+    let named = |name: &str| NAMED.into_iter().find(|(colour, _)| *colour == name);
     let (earlier, own) = (&rules.players[..player.index()], &rules.players[player.index()]);
     named(&own.name).unwrap_or_else(|| {
-        let mut free = NAMED.iter().filter(|(colour, _)| rules.players.iter().all(|other| other.name != *colour));
-        free.nth(earlier.iter().filter(|other| named(&other.name).is_none()).count()).map_or(BLACK, |&(_, ink)| ink)
+        let mut free = NAMED.into_iter().filter(|(colour, _)| rules.players.iter().all(|other| other.name != *colour));
+        free.nth(earlier.iter().filter(|other| named(&other.name).is_none()).count()).unwrap_or(("black", BLACK))
     })
+}
+
+pub fn of_player(rules: &Rules, player: PlayerId) -> u8 {
+    colour(rules, player).1
+}
+
+pub fn name_of_colour(rules: &Rules, player: PlayerId) -> &'static str {
+    colour(rules, player).0
 }
 
 /// The ground of a player's share of an area.

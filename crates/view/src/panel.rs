@@ -1,11 +1,30 @@
 //! What lies beside the board: the players with their scores and areas, the other counters, and the legend.
 
 use houserules_engine::Piece;
-use houserules_rules::{Cell, Counter, Figure, Num, PlaceId, Places, PlayerId, Scope, Unit};
+use houserules_rules::{Counter, Figure, Num, PlaceId, PlayerId, Scope, Unit};
+use serde::Serialize;
 
 use crate::contents::{CROWD, kinds_of};
 use crate::text::spoken;
 use crate::{Line, Paint, Patch, Picture, Scene, palette, symbols};
+
+/// A counter as players read it. One that holds yes or no has only a label.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Fact {
+    pub label: String,
+    pub value: String,
+}
+
+impl Fact {
+    pub(crate) fn bare(label: String) -> Self {
+        Self { label, value: String::new() }
+    }
+
+    fn to_line(&self) -> Line {
+        let gap = if self.value.is_empty() { "" } else { " " };
+        Line::plain(&format!("{}{gap}", self.label)).with(&self.value, Paint::BOLD)
+    }
+}
 
 /// Lines that are filled with items, and broken between them.
 struct Flow {
@@ -78,7 +97,7 @@ impl Scene<'_> {
             self.list_captured(&mut flow, remarks.captured, with_signs);
             flow.lines.pop_if(|line| !with_signs && *line == heading);
         }
-        let mut counters = self.counters_shown(Scope::Game, 0).into_iter();
+        let mut counters = self.facts(Scope::Game, 0).into_iter().map(|fact| fact.to_line());
         if let Some(first) = counters.next() {
             flow.start(Line::plain("  ").then(first));
             counters.for_each(|counter| _ = flow.add("  ", counter));
@@ -93,7 +112,7 @@ impl Scene<'_> {
     }
 
     /// The kind that a player starts with most of.
-    fn typical_piece(&self, player: PlayerId) -> Option<Piece> {
+    pub(crate) fn typical_piece(&self, player: PlayerId) -> Option<Piece> {
         let at_start =
             |piece: &Piece| self.rules.setup.iter().filter(|set| (set.1, set.2) == (player, piece.kind)).count();
         let on_board = |piece: &Piece| self.position.pieces.iter().flatten().any(|there| there == piece);
@@ -101,13 +120,11 @@ impl Scene<'_> {
     }
 
     fn describe_player(&self, flow: &mut Flow, player: PlayerId) {
-        for counter in self.counters_shown(Scope::Player, player.index()) {
-            flow.add("  ", counter);
+        for fact in self.facts(Scope::Player, player.index()) {
+            flow.add("  ", fact.to_line());
         }
         let board = &self.rules.board;
-        let shown_to = |cell: &&Cell| cell.share.is_none_or(|share| share == player);
-        let drawn: Places = self.layout.cells.iter().filter(shown_to).map(|cell| cell.place).collect();
-        for place in ((board.on_board | board.areas) - drawn).iter() {
+        for place in self.layout.beside(board, player).iter() {
             let pieces = &self.position.pieces[place.index()];
             let mut heading = Some(Line::plain(&format!("{}:", spoken(board.name(place)))));
             for piece in kinds_of(self.rules, player).filter(|piece| pieces.contains(piece)) {
@@ -117,12 +134,16 @@ impl Scene<'_> {
                 self.add_heap(flow, place, piece);
             }
         }
-        if let Some(order) = self.position.finished.iter().position(|&other| other == player) {
-            flow.add("  ", Line::plain(&format!("place {}", order + 1)));
+        if let Some(fate) = self.fate(player) {
+            flow.add("  ", Line::plain(&fate));
         }
-        if self.position.lost.contains(&player) {
-            flow.add("  ", Line::plain("out"));
-        }
+    }
+
+    /// Of a player who has left the game.
+    pub(crate) fn fate(&self, player: PlayerId) -> Option<String> {
+        let order = self.position.finished.iter().position(|&other| other == player);
+        let out = self.position.lost.contains(&player).then(|| "out".to_owned());
+        order.map(|order| format!("place {}", order + 1)).or(out)
     }
 
     fn list_captured(&self, flow: &mut Flow, mut captured: Vec<Piece>, with_signs: bool) {
@@ -154,8 +175,8 @@ impl Scene<'_> {
     }
 
     /// The score, and any other counter that matters to the position and is neither 0 nor still at a fixed start.
-    fn counters_shown(&self, scope: Scope, index: usize) -> Vec<Line> {
-        let line = |counter: &Counter| {
+    pub(crate) fn facts(&self, scope: Scope, index: usize) -> Vec<Fact> {
+        let fact = |counter: &Counter| {
             let value = self.value(counter, index);
             let is_score = scope == Scope::Player && counter.name == "score";
             let at_rest = match counter.unit {
@@ -166,17 +187,17 @@ impl Scene<'_> {
             let text = match counter.unit {
                 _ if !is_score && (at_rest || !counter.identifies) => return None,
                 Unit::Number => value.to_string(),
-                Unit::Switch if value != 0 => return Some(Line::plain(&name)),
-                Unit::Switch => return Some(Line::plain(&format!("not {name}"))),
+                Unit::Switch if value != 0 => return Some(Fact::bare(name)),
+                Unit::Switch => return Some(Fact::bare(format!("not {name}"))),
                 Unit::Player => self.rules.players.get(index)?.name.clone(),
                 Unit::Kind => self.rules.kinds.get(index)?.name.clone(),
             };
-            Some(Line::plain(&format!("{name} ")).with(&text, Paint::BOLD))
+            Some(Fact { label: name, value: text })
         };
         let is_told = |counter: &&Counter| {
             counter.scope == scope && counter.entry.is_some_and(|id| !self.rules.entry(id).is_aside())
         };
-        self.rules.counters.iter().filter(is_told).filter_map(line).collect()
+        self.rules.counters.iter().filter(is_told).filter_map(fact).collect()
     }
 
     fn list_crowds(&self, flow: &mut Flow) {

@@ -50,6 +50,8 @@ pub struct Scene<'a> {
     pub aim: Vec<(f64, f64)>,
     /// Whose share of an area takes the accents. At first the player to move.
     pub decider: PlayerId,
+    /// Whose things lie nearest.
+    pub viewer: PlayerId,
     /// The decider's pieces in the panel that stand out.
     pub held: Option<(PlaceId, KindId)>,
     /// If there are any, a track shows these in place of its own names.
@@ -76,6 +78,7 @@ impl<'a> Scene<'a> {
             dice,
             aim: Vec::new(),
             decider: position.mover,
+            viewer: PlayerId(0),
             held: None,
             labels: Vec::new(),
             finish: Places::NONE,

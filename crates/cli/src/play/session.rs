@@ -1,12 +1,12 @@
 //! A table with what it cannot have by itself: files, and the time of day.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use houserules_engine::Position;
 use houserules_rules::PlayerId;
-use houserules_table::{Event, Finding, Notice, Party, Request, Seat, Service, Table, View, wording};
-use houserules_view::{Layout, Remarks, Scene, Style};
+use houserules_table::{Event, Finding, Notice, Party, Request, Service, Table, View};
+use houserules_view::{Layout, Scene, Style};
 
 use super::saves::{Keeper, SaveError};
 
@@ -142,21 +142,7 @@ impl Session {
 
     /// A position of a view, with all that the view puts beside it.
     pub fn scene<'a>(&'a self, view: &View, position: &'a Position, style: Style) -> Scene<'a> {
-        let mut scene = Scene::new(self.table.rules(), &self.layout, position, style);
-        let remarks = |sitter: &houserules_table::Sitter| Remarks {
-            who: match sitter.seat {
-                _ if sitter.is_you => "you".into(),
-                Seat::Human => String::new(),
-                computer => computer.to_string(),
-            },
-            clock: sitter.time_left.map(|left| (wording::clock_face(left), left < Duration::from_secs(20))),
-            pips: sitter.pips,
-            captured: sitter.captured.clone(),
-        };
-        scene.remarks = view.sitters.iter().map(remarks).collect();
-        scene.finish = view.finish.iter().copied().collect();
-        scene.labels.clone_from(&view.labels);
-        scene
+        view.scene(self.table.rules(), &self.layout, position, style)
     }
 }
 

@@ -86,7 +86,7 @@ impl Scene<'_> {
     }
 
     /// An accent on an area shows only on the share of the player to move.
-    pub(super) fn cell_accent(&self, index: usize) -> Option<Accent> {
+    pub(crate) fn cell_accent(&self, index: usize) -> Option<Accent> {
         let cell = &self.layout.cells[index];
         let shows = |accent: &Accent| match (cell.share, accent) {
             (None, _) => true,

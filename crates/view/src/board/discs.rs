@@ -71,7 +71,7 @@ impl Scene<'_> {
         true
     }
 
-    fn radius(&self) -> f64 {
+    pub(crate) fn radius(&self) -> f64 {
         let mut radius = USUAL_RADIUS;
         self.rules.contains(|node| match node {
             Node::Stmt(Stmt::Flick(flick)) => {

@@ -2,24 +2,28 @@
 
 use houserules_rules::MoveId;
 
+use super::diagrams::Diagrams;
 use super::situations::{self, Situation};
-use super::svg::Diagrams;
 use super::{Item, Row, Rulebook, TABLE_HEADINGS};
-use crate::printable;
+use crate::art::svg::escape;
 
 const STYLE: &str = include_str!("page.css");
 
 impl Rulebook {
     pub fn to_html(&self) -> String {
-        let page = Page { book: self, diagrams: Diagrams::new(&self.rules), moves: situations::of_moves(&self.rules) };
-        let title = escape(&self.rules.title);
-        let mut html = format!(
+        let (title, body) = (escape(&self.rules.title), self.to_fragment());
+        format!(
             "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
              <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-             <title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n{}<h1>{title}</h1>\n",
-            page.diagrams.shared_parts()
-        );
+             <title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n{body}</body>\n</html>\n"
+        )
+    }
+
+    /// The body alone, with no style or script, for a page that has its own.
+    pub fn to_fragment(&self) -> String {
+        let page = Page { book: self, diagrams: Diagrams::new(&self.rules), moves: situations::of_moves(&self.rules) };
+        let mut html = format!("{}<h1>{}</h1>\n", page.diagrams.shared_parts(), escape(&self.rules.title));
         html.extend(self.introduction().iter().map(|line| format!("<p class=\"about\">{}</p>\n", escape(line))));
         for section in &self.sections {
             html += &format!("<h2>{}</h2>\n", section.heading);
@@ -33,7 +37,7 @@ impl Rulebook {
                 html += &page.setup();
             }
         }
-        html + "</body>\n</html>\n"
+        html
     }
 }
 
@@ -93,9 +97,4 @@ fn table(rows: &[Row]) -> String {
     } else {
         format!("<table>\n<tr><th>{what}</th><th>{points}</th></tr>\n{lines}</table>\n")
     }
-}
-
-/// For the inside of an element or of a quoted attribute.
-pub(super) fn escape(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -1,6 +1,7 @@
 //! The rulebook of a game, made from the sentences of its declarations, or from their readings.
 
 mod basics;
+mod diagrams;
 mod html;
 mod items;
 mod markdown;
@@ -9,7 +10,6 @@ mod scoring;
 mod sections;
 mod settings;
 mod situations;
-mod svg;
 
 use std::sync::Arc;
 
