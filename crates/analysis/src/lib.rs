@@ -20,7 +20,7 @@ mod turns;
 mod why;
 mod words;
 
-pub use compare::{Aspect, Change, Difference, Parting, changes, parting};
+pub use compare::{Aspect, Change, Difference, Figure, Parting, changes, parting};
 pub use estimate::Estimate;
 pub use examples::run_examples;
 pub use faults::{describe_breakdown, describe_fault};
@@ -31,7 +31,7 @@ pub use report::{Report, Study, Usage};
 pub use route::Route;
 pub use simulate::{Breakdown, Progress, Simulation};
 pub use start::{LineError, Start, load_position, new_game, play_line, set_out};
-pub use trial::check_by_play;
+pub use trial::{check_all, check_by_play};
 pub use turns::Uncountable;
 pub use why::{Explanation, Quote, explain};
 pub use words::{cite, counted, describe_state, scores, winners};

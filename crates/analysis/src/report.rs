@@ -7,6 +7,8 @@ use houserules_rules::{EntryId, EntryKind, PlayerId, Rules};
 
 use crate::Estimate;
 
+const BARS: u32 = 10;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
     pub games: u64,
@@ -142,6 +144,23 @@ impl Report {
     pub fn length(&self) -> Estimate {
         let squares = self.lengths.iter().map(|(&length, &games)| f64::from(length).powi(2) * games as f64).sum();
         Estimate::mean(self.games, self.turns() as f64, squares)
+    }
+
+    /// How many games took so long, in a few ranges like `10-19`.
+    pub fn length_bars(&self) -> Vec<(String, u64)> {
+        let [shortest, longest] = [0, 100].map(|percent| self.percentile(percent));
+        // A few very long games would squeeze all the others into one bar, so the last bar takes the rest.
+        let span = self.percentile(99) - shortest + 1;
+        let step = span.div_ceil(BARS);
+        let count = span.div_ceil(step);
+        (0..count)
+            .map(|bar| {
+                let first = shortest + bar * step;
+                let last = if bar + 1 == count { longest } else { first + step - 1 };
+                let name = if first == last { first.to_string() } else { format!("{first}-{last}") };
+                (name, self.lengths.range(first..=last).map(|(_, games)| games).sum::<u64>())
+            })
+            .collect()
     }
 
     /// The length that this many percent of the games do not exceed.

@@ -28,7 +28,7 @@ impl GameFlags {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 pub struct Settings {
     /// Set an option of the game; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
@@ -40,7 +40,7 @@ pub fn parse_setting(text: &str) -> std::result::Result<(String, String), String
     Ok((name.trim().to_owned(), value.trim().to_owned()))
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 pub struct EngineFlag {
     /// The engine that runs the rules; `compiled` fails where it does not apply
     #[arg(long, value_enum, default_value_t)]
@@ -86,7 +86,7 @@ pub fn cited(rules: &Rules, rule: houserules_rules::EntryId) -> String {
 }
 
 /// Where play starts.
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 pub struct StartFlags {
     /// Start from a position: a FEN, a PDN FEN, or like "turn=white; white man: c3 e3; black king: h8"
     #[arg(long, value_name = "TEXT")]

@@ -4,6 +4,7 @@
 //! [`Notice`]s that come back, and draws its [`View`]. All three are plain data. What takes thought is an [`Errand`],
 //! which the client runs where it likes. The table touches no terminal, file, thread or clock.
 
+pub mod catalogue;
 mod command;
 mod drawing;
 mod event;

@@ -3,6 +3,7 @@
 mod changes;
 mod names;
 mod pair;
+mod told;
 
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use crate::{Quote, Route, explain};
 pub use changes::{Change, changes};
 pub use pair::Aspect;
 pub(crate) use pair::Pair;
+pub use told::Figure;
 
 pub enum Parting {
     Found(Box<Difference>),

@@ -28,6 +28,16 @@ pub enum Edit {
     Removed,
 }
 
+impl Edit {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Replaced => "replaced",
+            Self::Removed => "removed",
+        }
+    }
+}
+
 /// One declaration that a file adds, replaces or removes.
 #[derive(Clone, Debug)]
 pub struct HouseRule {

@@ -46,6 +46,15 @@ impl Subject {
     }
 }
 
+/// All that `check` finds in the text and in play, with the rules if the text lets them be played.
+pub fn check_all(program: &Program) -> (Vec<Diagnostic>, Option<Arc<Rules>>) {
+    let mut findings = program.check();
+    let is_playable = findings.iter().all(|finding| finding.severity() != Severity::Error) && !program.is_part();
+    let rules = is_playable.then(|| program.resolve(&[]).ok()).flatten().map(Arc::new);
+    findings.extend(rules.iter().flat_map(|rules| check_by_play(program, rules)));
+    (findings, rules)
+}
+
 /// Plays the file's examples, and then seeded games. `rules` has the options at their defaults.
 pub fn check_by_play(program: &Program, rules: &Arc<Rules>) -> Vec<Diagnostic> {
     let mut findings = run_examples(program, rules);

@@ -1,5 +1,4 @@
 use std::path::Path;
-use std::sync::Arc;
 
 use houserules_check::Program;
 use houserules_rules::{Code, Diagnostic, Severity};
@@ -109,14 +108,9 @@ fn programs(name: &str) -> Box<dyn Iterator<Item = (String, Result<Program>)>> {
 
 /// A mistake in a file that several games extend is told only once.
 fn check(args: &Args, name: &str, program: &Program, findings: &mut Vec<Finding>) -> Result {
-    let mut diagnostics = program.check();
+    let (diagnostics, rules) = houserules_analysis::check_all(program);
     let count =
         |diagnostics: &[Diagnostic], severity| diagnostics.iter().filter(|one| one.severity() == severity).count();
-    let is_playable = count(&diagnostics, Severity::Error) == 0 && !program.is_part();
-    let rules = is_playable.then(|| program.resolve(&[]).ok()).flatten().map(Arc::new);
-    if let Some(rules) = &rules {
-        diagnostics.extend(houserules_analysis::check_by_play(program, rules));
-    }
     let is_new = |diagnostic: &&Diagnostic| {
         let finding = Finding::new(program, diagnostic);
         let is_new = !findings.contains(&finding);

@@ -1,4 +1,4 @@
-use houserules_analysis::{Account, Board, Edit, Finding, Lapsed, account};
+use houserules_analysis::{Account, Board, Finding, Lapsed, account};
 use houserules_rules::Rules;
 use houserules_view::{Style, draw, wrap};
 use serde_json::{Value, json};
@@ -44,14 +44,6 @@ fn line_of(rules: &Rules, finding: &Finding) -> usize {
     rules.sources[0].line_and_column(finding.rule.span.start).0
 }
 
-fn change(finding: &Finding) -> &'static str {
-    match finding.rule.edit {
-        Edit::Added => "added",
-        Edit::Replaced => "replaced",
-        Edit::Removed => "removed",
-    }
-}
-
 fn as_json(rules: &Rules, finding: &Finding) -> Value {
     let effect = finding.witness.as_ref().map(|witness| {
         json!({
@@ -66,7 +58,7 @@ fn as_json(rules: &Rules, finding: &Finding) -> Value {
     json!({
         "name": finding.rule.name,
         "line": line_of(rules, finding),
-        "change": change(finding),
+        "change": finding.rule.edit.word(),
         "sentence": finding.sentence,
         "reading": finding.reading,
         "effect": effect,
@@ -95,7 +87,8 @@ fn labelled(label: &str, text: &str) -> String {
 }
 
 fn describe(rules: &Rules, finding: &Finding) -> String {
-    let mut lines = vec![format!("{} ({}, line {})", finding.rule.name, change(finding), line_of(rules, finding))];
+    let mut lines =
+        vec![format!("{} ({}, line {})", finding.rule.name, finding.rule.edit.word(), line_of(rules, finding))];
     lines.extend(finding.sentence.as_ref().map(|sentence| labelled("You say:", sentence)));
     if finding.rule.is_about_play() || finding.sentence.is_none() {
         lines.push(labelled("It reads:", &finding.reading));

@@ -1,5 +1,6 @@
 use houserules_records::Format;
-use houserules_rules::{OptionRange, OptionValue, Rules};
+use houserules_rules::Rules;
+use houserules_table::catalogue::player_range;
 use serde_json::json;
 
 use crate::failure::Result;
@@ -55,16 +56,4 @@ pub fn run(args: &Args) -> Result {
 fn spoken_names(rules: &Rules) -> Vec<String> {
     let is_tag = |name: &&String| Format::ALL.iter().any(|format| name.starts_with(&format!("{} ", format.game_tag())));
     rules.other_names.iter().filter(|name| !is_tag(name)).cloned().collect()
-}
-
-fn player_range(rules: &Rules) -> (i32, i32) {
-    let fixed = rules.players.len() as i32;
-    match rules.options.iter().find(|option| option.name == "players").map(|option| &option.range) {
-        Some(&OptionRange::Between(fewest, most)) => (fewest, most),
-        Some(OptionRange::OneOf(values)) => values.iter().fold((fixed, fixed), |(fewest, most), value| match value {
-            &OptionValue::Number(count) => (fewest.min(count), most.max(count)),
-            _ => (fewest, most),
-        }),
-        None => (fixed, fixed),
-    }
 }

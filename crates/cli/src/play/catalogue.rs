@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use houserules_analysis::counted;
+use houserules_table::catalogue::built_in;
+pub use houserules_table::catalogue::{Offer, Pick, search};
 
 use super::memory::Memory;
 use super::prompt::Prompt;
@@ -14,23 +16,6 @@ use crate::{draft, files, load, output};
 const RECENT: usize = 3;
 /// No more files of the working folder are looked into.
 const MOST_SAVES: usize = 200;
-
-#[derive(Clone)]
-pub enum Pick {
-    /// As `GAME` on the command line.
-    New(String),
-    Unfinished(PathBuf),
-}
-
-pub struct Offer {
-    pub pick: Pick,
-    pub id: String,
-    pub group: String,
-    pub title: String,
-    pub about: String,
-    pub other_names: Vec<String>,
-    is_offered_unasked: bool,
-}
 
 /// The saved games of the working folder and those saved elsewhere, the latest first.
 fn saved_games() -> Vec<PathBuf> {
@@ -57,6 +42,7 @@ fn resumable(paths: Vec<PathBuf>, group: &str, id: impl Fn(&Path) -> Option<Stri
             .map(load::other_names)
             .unwrap_or_default(),
         title: saved.title,
+        players: String::new(),
         is_offered_unasked: index < RECENT,
     };
     opened.enumerate().map(offer).collect()
@@ -67,46 +53,12 @@ pub fn offers() -> Vec<Offer> {
     let left =
         resumable(unfinished::all(), "unfinished", |path| Some(format!("resume {}", unfinished::stem_of(path)?)));
     let saved = resumable(saved_games(), "saved", |path| Some(path.file_name()?.to_string_lossy().into_owned()));
-    let new = |id: String, group: &str, rules: houserules_rules::Rules| Offer {
-        pick: Pick::New(id.clone()),
-        id,
-        group: group.to_owned(),
-        title: rules.title,
-        about: rules.about,
-        other_names: rules.other_names,
-        is_offered_unasked: true,
-    };
     let own = files::beside(Path::new("any")).into_iter().filter(|path| files::game_stem(path).is_some());
     let own = own.filter_map(|path| {
         let program = files::read_program(&path).ok().filter(|program| !program.is_part())?;
-        Some(new(path.display().to_string(), "this folder", program.resolve(&[]).ok()?))
+        Some(Offer::of(path.display().to_string(), "this folder", program.resolve(&[]).ok()?))
     });
-    let built_in = load::built_in_games().map(|(file, rules)| new(file.id.to_owned(), file.folder, rules));
-    left.into_iter().chain(saved).chain(own).chain(built_in).collect()
-}
-
-/// The offers that hold every word of a query: first one of that very name, then those with the words in a name.
-pub fn search<'a>(offers: &'a [Offer], query: &str) -> Vec<&'a Offer> {
-    let query = query.trim().to_lowercase();
-    let rank = |offer: &Offer| {
-        let names: Vec<String> = offer.names().map(|name| name.to_lowercase()).collect();
-        let holds = |text: &str| query.split_whitespace().all(|word| text.contains(word));
-        let all = format!("{} {} {}", names.join(" "), offer.group, offer.about.to_lowercase());
-        // A game's own name starts a new game, however many of it are saved.
-        let is_exact = names.contains(&query) && (matches!(offer.pick, Pick::New(_)) || names[0] == query);
-        let rank = [is_exact, holds(&names.join(" ")), holds(&all)].iter().position(|&fits| fits)?;
-        let is_saved = !query.is_empty() && matches!(offer.pick, Pick::Unfinished(_));
-        (offer.is_offered_unasked || !query.is_empty()).then_some((rank, is_saved))
-    };
-    let mut found: Vec<_> = offers.iter().filter_map(|offer| Some((rank(offer)?, offer))).collect();
-    found.sort_by_key(|&(rank, _)| rank);
-    found.into_iter().map(|(_, offer)| offer).collect()
-}
-
-impl Offer {
-    fn names(&self) -> impl Iterator<Item = &String> {
-        [&self.id, &self.title].into_iter().chain(&self.other_names)
-    }
+    left.into_iter().chain(saved).chain(own).chain(built_in().iter().cloned()).collect()
 }
 
 /// Asks line by line. `None` if the player leaves.

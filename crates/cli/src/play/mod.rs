@@ -4,6 +4,7 @@
 pub mod catalogue;
 pub mod json;
 pub mod memory;
+pub mod opening;
 pub mod plain;
 mod prompt;
 pub mod saves;

@@ -8,6 +8,7 @@ use super::computer::Computers;
 use super::{Stream, Table};
 use crate::{Event, Party, Tally};
 
+#[derive(Clone)]
 pub(super) struct Evening {
     /// Of the games before this one. Each rematch has moved everybody on by a seat.
     earlier: Tally,

@@ -1,11 +1,13 @@
 //! From a table to a saved game, and back.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use houserules_analysis::{explain, load_position};
+use houserules_check::Program;
 use houserules_engine::Game;
 use houserules_notation::{play_text, write_position};
-use houserules_records::{Concession, Format, Records, Replay, SavedClock, SavedGame, Writer};
+use houserules_records::{Concession, Format, Records, Replay, SavedClock, SavedGame, Writer, changed_options};
 use houserules_rules::Rules;
 
 use super::Table;
@@ -46,6 +48,26 @@ impl Table {
         saved.notes = self.notes.iter().map(|(after, note)| (moves_before(*after), note.clone())).collect();
         saved.concession = self.concession.clone();
         saved
+    }
+
+    /// The same sitting under a rule file as it is now. `game` gives a fresh game of the new rules.
+    ///
+    /// # Errors
+    /// Why the new rules do not fit.
+    pub fn under(
+        &self,
+        program: &Program,
+        game: impl Fn(&Arc<Rules>) -> Option<Box<dyn Game>>,
+    ) -> Result<Self, String> {
+        let has_mistakes = |_| "it has mistakes".to_owned();
+        // An option that was left alone takes its new default.
+        let (known, mut chosen) = (program.resolve(&[]).map_err(has_mistakes)?, changed_options(&self.rules));
+        chosen.retain(|(name, _)| known.options.iter().any(|option| option.name == *name));
+        let rules = Arc::new(program.resolve(&chosen).map_err(has_mistakes)?);
+        let table =
+            Self::from_saved(game(&rules).ok_or("this engine cannot run it")?, &self.to_saved(), self.terms.clone());
+        let table = table.map_err(|cause| cause.lines().next().unwrap_or_default().to_owned())?;
+        Ok(Self { evening: self.evening.clone(), ..table })
     }
 
     /// The game as a record for other programs. `None` if the format cannot hold it.

@@ -1,8 +1,8 @@
-use houserules_analysis::{Aspect, Change, Difference, Parting, describe_state};
+use houserules_analysis::{Aspect, Change, Difference, Figure, Parting, describe_state};
 use houserules_notation::write_position;
 use serde_json::{Map, Value, json};
 
-use super::samples::{Figure, Sample};
+use super::samples::Sample;
 use crate::runs::estimate_json;
 
 pub fn describe(changes: &[Change], parting: &Parting, asked: &Sample, bots: Option<&Sample>) -> Value {
@@ -28,16 +28,7 @@ fn sample(sample: &Sample) -> Value {
 }
 
 fn change(change: &Change) -> Value {
-    let (kind, name, before, after) = match change {
-        Change::Added(new) => ("added", &new.name, None, Some(new.sentence.clone())),
-        Change::Removed(old) => ("removed", &old.name, Some(old.sentence.clone()), None),
-        Change::Changed { before, after } => {
-            ("changed", &after.name, Some(before.sentence.clone()), Some(after.sentence.clone()))
-        }
-        Change::Set { option, before, after } => {
-            ("set", &option.name, Some(before.to_string()), Some(after.to_string()))
-        }
-    };
+    let (kind, name, before, after) = change.parts();
     json!({ "change": kind, "name": name, "before": before, "after": after })
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use houserules_analysis::{Estimate, Report, Simulation, Strategy};
+use houserules_analysis::{Figure, Report, Simulation, Strategy};
 use houserules_rules::Rules;
 
 use super::Args;
@@ -23,20 +23,6 @@ pub struct Sample {
     pub players: [Vec<Strategy>; 2],
     pub max_turns: u32,
     pub reports: [Report; 2],
-}
-
-/// One measure of both games.
-pub struct Figure {
-    pub key: &'static str,
-    pub name: &'static str,
-    pub is_share: bool,
-    pub values: [Estimate; 2],
-}
-
-impl Figure {
-    pub fn change(&self) -> Estimate {
-        self.values[1].minus(self.values[0])
-    }
 }
 
 impl Sample {
@@ -83,21 +69,6 @@ impl Sample {
     }
 
     pub fn figures(&self) -> Vec<Figure> {
-        let reports = self.reports.each_ref();
-        let share = |key, name, count: fn(&Report) -> u64| Figure {
-            key,
-            name,
-            is_share: true,
-            values: reports.map(|report| report.share(count(report))),
-        };
-        vec![
-            share("first_player_wins", "first player wins", |report| report.first_mover_wins),
-            share("others_win", "another player wins", |report| {
-                report.ended(|outcome| outcome.winners != 0) - report.first_mover_wins
-            }),
-            share("draws", "draws", Report::draws),
-            share("unfinished", "unfinished", Report::unfinished),
-            Figure { key: "length", name: "turns in a game", is_share: false, values: reports.map(Report::length) },
-        ]
+        Figure::all(self.reports.each_ref())
     }
 }

@@ -1,15 +1,12 @@
-use houserules_analysis::{
-    Aspect, Change, Difference, Estimate, Parting, Quote, Route, Strategy, describe_state, scores,
-};
-use houserules_engine::{Game, Next};
+use houserules_analysis::{Aspect, Change, Estimate, Parting, Quote, Route, Strategy};
+use houserules_engine::Game;
 use houserules_notation::write_position;
-use houserules_rules::words::{joined, listed};
+use houserules_rules::words::listed;
 
 use super::samples::Sample;
 use crate::output::{counted, table};
 
 const WIDTH: usize = 100;
-const MOST_MOVES: usize = 12;
 
 pub fn changes([first, second]: [&str; 2], changes: &[Change]) -> String {
     if changes.is_empty() {
@@ -67,43 +64,11 @@ pub fn parting(names: [&str; 2], parting: &Parting) -> String {
         );
     } else {
         parts.push(board(difference.games[0].as_ref()));
-        let sides = names.iter().enumerate().filter_map(|(side, name)| particulars(difference, side, name));
+        let sides = names.iter().enumerate().filter_map(|(side, name)| difference.particulars(side, name));
         parts.push(sides.collect::<Vec<_>>().join("\n"));
     }
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
-}
-
-fn particulars(difference: &Difference, side: usize, name: &str) -> Option<String> {
-    let game = difference.games[side].as_ref();
-    let quoted = |quote: Option<Quote>| quote.map(|quote| format!("\n  {quote}")).unwrap_or_default();
-    let moves = &difference.only[side];
-    let mut shown: Vec<_> = moves.iter().take(MOST_MOVES).map(|text| format!("`{text}`")).collect();
-    shown.extend((moves.len() > MOST_MOVES).then(|| format!("{} more", moves.len() - MOST_MOVES)));
-    Some(match difference.aspect {
-        Aspect::Moves => {
-            let refusal = difference.refusals[1 - side].as_ref().map(|quote| format!(" The other says:\n  {quote}"));
-            moves.first().map(|_| format!("Only {name} allows {}.{}", listed(&shown), refusal.unwrap_or_default()))?
-        }
-        Aspect::Scores => {
-            let scores: Vec<_> = scores(game)?.iter().map(i32::to_string).collect();
-            format!("In {name} the scores are {}.", listed(&scores))
-        }
-        Aspect::Odds => {
-            let faces: Vec<_> = game.rules().faces.iter().map(u8::to_string).collect();
-            format!("In {name} a die has the faces {}.", listed(&faces))
-        }
-        Aspect::State if !moves.is_empty() => {
-            format!("In {name} the turn goes on, and {}: {}.", describe_state(game), joined(&shown, "or"))
-        }
-        Aspect::State | Aspect::Table => {
-            let ending =
-                if let Next::Over(outcome) = game.next() { Some(Quote::of(game.rules(), outcome.rule)) } else { None };
-            let dice =
-                if let Next::Throw(_, dice @ 2..) = game.next() { format!(" {dice} dice") } else { String::new() };
-            format!("In {name} {}{dice}.{}", describe_state(game), quoted(ending))
-        }
-    })
 }
 
 pub fn figures(names: [&str; 2], sample: &Sample) -> String {

@@ -4,7 +4,6 @@ use houserules_rules::Rules;
 use super::Origin;
 use crate::output::{counted, table};
 
-const BARS: u32 = 10;
 const BAR_WIDTH: u64 = 40;
 
 pub fn describe(rules: &Rules, Origin { seed, engine, .. }: &Origin, report: &Report) -> String {
@@ -77,19 +76,7 @@ fn endings(rules: &Rules, report: &Report) -> String {
 
 fn lengths(report: &Report) -> String {
     let Estimate { value, low, high } = report.length();
-    let [shortest, median, longest] = [0, 50, 100].map(|percent| report.percentile(percent));
-    // A few very long games would squeeze all the others into one bar, so the last bar takes the rest.
-    let span = report.percentile(99) - shortest + 1;
-    let step = span.div_ceil(BARS);
-    let count = span.div_ceil(step);
-    let bars: Vec<_> = (0..count)
-        .map(|bar| {
-            let first = shortest + bar * step;
-            let last = if bar + 1 == count { longest } else { first + step - 1 };
-            let name = if first == last { first.to_string() } else { format!("{first}-{last}") };
-            (name, report.lengths.range(first..=last).map(|(_, games)| games).sum::<u64>())
-        })
-        .collect();
+    let (median, bars) = (report.percentile(50), report.length_bars());
     let tallest = bars.iter().map(|&(_, games)| games).fold(1, u64::max);
     let mut rows = vec![["Turns", "Games"].map(String::from).to_vec()];
     for (name, games) in bars {
