@@ -6,6 +6,7 @@
 
 mod book;
 mod built_in;
+mod bundle;
 mod files;
 mod fold;
 mod identity;

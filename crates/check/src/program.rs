@@ -5,6 +5,7 @@ use houserules_rules::{Declaration, Diagnostic, Example, FileId, Rules, Severity
 use houserules_syntax::ast::DeclarationKind;
 
 use crate::book::Book;
+use crate::bundle::{Enclosures, bundle};
 use crate::files::{Family, Files, ROOT};
 use crate::lower::{example, lower};
 use crate::{built_in, trials};
@@ -17,11 +18,15 @@ impl Program {
     /// `name` is what messages call the file, and what `files` is told when it is asked for a parent.
     pub fn read(name: &str, text: &str, files: &dyn Files) -> Self {
         let own = |(name, text)| Source { name, text, built_in: false, parents: Vec::new() };
+        let enclosures = Enclosures::default();
         let find = |child: &Source, parent: &str| {
             if child.built_in || parent == built_in::STANDARD {
                 return Ok(None);
             }
-            Ok(files.read(&child.name, parent)?.map(own))
+            match enclosures.find(child, parent) {
+                None if !enclosures.holds(child) => Ok(files.read(&child.name, parent)?.map(own)),
+                enclosed => Ok(enclosed.map(own)),
+            }
         };
         Self(Arc::new(Family::read(own((name.to_owned(), text.to_owned())), &find)))
     }
@@ -68,6 +73,11 @@ impl Program {
     /// The file itself first. Spans index into these.
     pub fn sources(&self) -> &[Source] {
         &self.0.sources
+    }
+
+    /// The text of one file that plays as this does, and needs none of the user's others.
+    pub fn bundle(&self) -> String {
+        bundle(&self.0)
     }
 
     /// Whether it is only a part for games to extend: neither it nor any file that it builds on has a `game` line.

@@ -14,6 +14,7 @@ mod perft;
 mod play;
 mod replay;
 mod rules;
+mod serve;
 mod simulate;
 mod solve;
 mod uci;
@@ -34,6 +35,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Play(play::Args),
+    Serve(serve::Args),
     List(list::Args),
     New(new::Args),
     Check(check::Args),
@@ -57,6 +59,7 @@ impl Cli {
     pub fn run(self) -> Result {
         match self.command.unwrap_or_else(|| Command::Play(play::Args::default())) {
             Command::Play(args) => play::run(&args),
+            Command::Serve(args) => serve::run(&args),
             Command::List(args) => list::run(&args),
             Command::New(args) => new::run(&args),
             Command::Check(args) => check::run(&args),

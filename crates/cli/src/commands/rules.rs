@@ -1,8 +1,10 @@
+use houserules_check::{NoFiles, Program};
+use houserules_rules::Severity;
 use houserules_view::Rulebook;
 
 use crate::failure::Result;
 use crate::flags::GameFlags;
-use crate::{load, output};
+use crate::{load, output, report};
 
 /// Print the rulebook of a game, with its options applied and its house rules marked
 #[derive(clap::Args)]
@@ -21,6 +23,9 @@ pub struct Args {
     /// Print the rule file itself
     #[arg(long, group = "form")]
     source: bool,
+    /// Print one rule file with your own files that it extends folded in, to send to a friend
+    #[arg(long, group = "form", conflicts_with = "set")]
+    bundle: bool,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -36,6 +41,8 @@ enum Format {
 pub fn run(args: &Args) -> Result {
     let text = if args.source {
         load::program(&args.game.game)?.sources()[0].text.clone()
+    } else if args.bundle {
+        bundle(&load::program(&args.game.game)?)?
     } else {
         let book = Rulebook::of(&args.game.rules()?);
         match (args.format, args.markdown, args.html) {
@@ -45,4 +52,17 @@ pub fn run(args: &Args) -> Result {
         }
     };
     output::say(text.strip_suffix('\n').unwrap_or(&text))
+}
+
+/// Read again by itself, since the limit on size counts an enclosed file twice.
+fn bundle(program: &Program) -> Result<String> {
+    let text = program.bundle();
+    for program in [program, &Program::read(&program.sources()[0].name, &text, &NoFiles)] {
+        let mut mistakes = program.check();
+        mistakes.retain(|mistake| mistake.severity() == Severity::Error);
+        if !mistakes.is_empty() {
+            return Err(report::fail(program.sources(), &mistakes));
+        }
+    }
+    Ok(text)
 }

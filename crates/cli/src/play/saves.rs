@@ -62,6 +62,11 @@ impl Keeper {
         Ok(keeper)
     }
 
+    /// The file that the game can be resumed from.
+    pub fn place(&self) -> Option<&Path> {
+        self.spare.as_ref().or(self.named.as_ref().filter(|file| file.format.is_none())).map(SaveFile::path)
+    }
+
     /// The named file, or else a free name in the working folder.
     pub fn usual_path(&self, rules: &Rules) -> PathBuf {
         let stem = unfinished::stem(rules);
