@@ -47,13 +47,30 @@ const FUNCTIONS: [(&str, Function, &str); 17] = [
     ("flick", Function::Flick, "flick(place, angle, distance, radius, bounce)"),
 ];
 
-const LATER: [(&str, Later); 5] = [
+const LATER: [(&str, Later); 12] = [
     ("turn_number", Later::TurnNumber),
     ("game_number", Later::GameNumber),
     ("winners", Later::Winners),
     ("restart", Later::Restart),
     ("change_sides", Later::ChangeSides),
+    ("cards", Later::Cards),
+    ("card", Later::Card),
+    ("suits", Later::Suits),
+    ("ranks", Later::Ranks),
+    ("suit", Later::Suit),
+    ("ends", Later::Ends),
+    ("pairs", Later::Pairs),
 ];
+
+/// How to write a later word, if it takes a value in brackets.
+pub fn later_usage(word: Later) -> Option<&'static str> {
+    match word {
+        Later::Suit => Some("suit(card)"),
+        Later::Ends => Some("ends(tile)"),
+        Later::Pairs => Some("pairs(0..6)"),
+        _ => None,
+    }
+}
 
 pub fn later(name: &str) -> Option<Later> {
     LATER.iter().find(|row| row.0 == name).map(|row| row.1)

@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use houserules_rules::{EntryId, PlaceId, Places, PlayerId, Rules, Slot};
 
-use crate::{Action, Inquiry, Piece, Position, Rng};
+use crate::{Action, Inquiry, Piece, Position, Rng, Showing, Veil, Viewer};
 
 /// What a game is waiting for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Next {
     Choose(PlayerId),
     /// This player throws so many dice.
@@ -17,7 +17,7 @@ pub enum Next {
     Broken,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Outcome {
     /// One bit for each player; none in a draw.
     pub winners: u8,
@@ -137,8 +137,20 @@ pub trait Game: Send {
     /// The dice in play, highest first.
     fn dice(&self) -> Vec<u8>;
 
-    /// The position without the pieces that are hidden from a player.
-    fn view(&mut self, player: PlayerId) -> Position;
+    /// What is hidden from a viewer. Nothing is, once the game is over.
+    fn veil(&mut self, viewer: Viewer) -> Veil;
+
+    /// The position without what a veil of this very position hides.
+    fn view_through(&self, veil: &Veil) -> Position;
+
+    /// The position as a player sees it.
+    fn view(&mut self, player: PlayerId) -> Position {
+        let veil = self.veil(Some(player));
+        self.view_through(&veil)
+    }
+
+    /// Like [`Self::apply`], and gives what the `show` steps show on the way.
+    fn apply_showing(&mut self, action: Action) -> Vec<Showing>;
 
     /// Whether a player is in check, by [`Rules::check_rules`].
     fn check(&mut self, player: PlayerId) -> Option<Check>;

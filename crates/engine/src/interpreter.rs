@@ -8,7 +8,7 @@ use crate::bits::Bits;
 use crate::explain::Observed;
 use crate::machine::layout::Layout;
 use crate::machine::{Code, Op, State, weight};
-use crate::{Action, Check, Fault, Game, Inquiry, Next, Piece, Position, Rng};
+use crate::{Action, Check, Fault, Game, Inquiry, Next, Piece, Position, Rng, Showing, Veil, Viewer};
 
 /// Ordinary rules take less than this to list the moves of a position, or to make one.
 const ORDINARY_WORK: usize = 512;
@@ -74,6 +74,9 @@ impl<B: Bits> Game for Machine<B> {
 
     fn actions(&mut self, out: &mut Vec<Action>) {
         self.code.list_actions(&mut self.state, out);
+        if self.code.has_copies {
+            self.code.merge_copies(&self.state, out);
+        }
         self.note_work();
     }
 
@@ -82,6 +85,11 @@ impl<B: Bits> Game for Machine<B> {
     }
 
     fn random_action(&mut self, rng: &mut Rng) -> Option<Action> {
+        if self.code.has_copies && !matches!(self.next(), Next::Throw(..)) {
+            let mut actions = Vec::new();
+            self.actions(&mut actions);
+            return actions.get(rng.below(actions.len())).copied();
+        }
         let action = self.code.random_action(&mut self.state, rng);
         self.note_work();
         action
@@ -162,8 +170,18 @@ impl<B: Bits> Game for Machine<B> {
         self.state.dice()
     }
 
-    fn view(&mut self, player: PlayerId) -> Position {
-        self.code.view(&mut self.state, player)
+    fn veil(&mut self, viewer: Viewer) -> Veil {
+        self.code.veil(&mut self.state, viewer)
+    }
+
+    fn view_through(&self, veil: &Veil) -> Position {
+        self.code.view(&self.state, veil)
+    }
+
+    fn apply_showing(&mut self, action: Action) -> Vec<Showing> {
+        self.state.showings = Some(Vec::new());
+        self.apply(action);
+        self.state.showings.take().unwrap_or_default()
     }
 
     fn check(&mut self, player: PlayerId) -> Option<Check> {

@@ -11,11 +11,13 @@ pub mod plan;
 mod position;
 mod refusal;
 mod rng;
+mod secrets;
 
 pub use action::{Action, Dice, Move};
 pub use explain::{Effect, Inquiry, Tally, refusal};
 pub use game::{Check, Fault, FaultKind, Game, Next, Outcome, finished_game};
 pub use interpreter::{interpreter, start};
-pub use position::{Piece, Position, Progress};
+pub use position::{Piece, Position, Progress, Unseen};
 pub use refusal::{Attack, Refusal, Sketch, Wish};
 pub use rng::Rng;
+pub use secrets::{Observation, Showing, Shown, Told, Veil, Viewer, observe};

@@ -114,6 +114,8 @@ pub fn keyword_of(kind: EntryKind) -> &'static str {
         EntryKind::Board => "board",
         EntryKind::Area => "area",
         EntryKind::Piece => "piece",
+        EntryKind::Cards => "cards",
+        EntryKind::Pile => "pile",
         EntryKind::Dice => "dice",
         EntryKind::Setup => "setup",
         EntryKind::Show => "show",

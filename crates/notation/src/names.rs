@@ -101,7 +101,8 @@ pub(crate) fn read_place(board: &Board, text: &Text, at: usize) -> Option<(Place
         let below_zero = unusual.filter(|&place| board.name(place).starts_with('-') && text.one_of(at, "-").is_some());
         below_zero.filter_map(|place| Some((place, text.word(at, board.name(place))?))).next()
     };
-    areas.chain(square()).max_by_key(|&(_, end)| end).or_else(numbered).or_else(by_name)
+    let cards = board.card_names.iter().filter_map(|(card, name)| Some((*card, text.word(at, name)?)));
+    cards.rev().chain(areas).chain(square()).max_by_key(|&(_, end)| end).or_else(numbered).or_else(by_name)
 }
 
 /// The place that is the whole of this text.
@@ -159,10 +160,39 @@ pub(crate) fn read_values(rules: &Rules, unit: Unit, text: &Text, at: usize) -> 
         Unit::Number => text.signed_number(at).map(|(value, end)| (value, end, 0)).into_iter().collect(),
         Unit::Switch => words(&mut ["no", "yes"].into_iter()),
         Unit::Player => words(&mut rules.players.iter().map(|player| player.name.as_str())),
+        Unit::Suit => {
+            let suits = (1..).zip(&rules.cards.suits).flat_map(|(value, suit)| {
+                let singular = suit.name.strip_suffix('s').filter(|rest| !rest.is_empty());
+                [Some(&*suit.name), singular, Some(&suit.short), suit.symbol.as_deref()].map(|name| (value, name))
+            });
+            let names = suits.chain([(0, Some("none"))]);
+            names.filter_map(|(value, name)| Some((value, text.word(at, name?)?, 0))).collect()
+        }
+        Unit::Rank => {
+            let ranks = rules.cards.ranks.iter().flat_map(|rank| {
+                [rank.short.clone(), rank.name.clone(), format!("{}s", rank.name)].map(|name| (rank.number, name))
+            });
+            ranks.filter_map(|(value, name)| Some((value, text.word(at, &name)?, 0))).collect()
+        }
+        Unit::Dice => Vec::from_iter(read_dice(rules, text, at).map(|(value, end)| (value, end, 0))),
         Unit::Kind => {
             read_kinds(rules, text, at).into_iter().map(|(kind, end, cost)| (kind.0.into(), end, cost)).collect()
         }
     }
+}
+
+/// Faces with spaces between, as the number that a counter holds them by.
+fn read_dice(rules: &Rules, text: &Text, mut at: usize) -> Option<(i32, usize)> {
+    if let Some(end) = text.word(at, "none") {
+        return Some((0, end));
+    }
+    let (mut value, mut count) = (0, 0);
+    while let Some((shown, end)) = text.number(at) {
+        value += rules.dice_worths().find(|&(face, _)| i32::from(face) == shown)?.1;
+        count += 1;
+        at = Some(end).filter(|_| rules.dice_held(value).len() == count)?;
+    }
+    (count > 0).then_some((value, at))
 }
 
 /// As [`read_values`], for a choice that may have words of its own.
@@ -179,13 +209,19 @@ pub fn write_choice(rules: &Rules, choice: &ChoiceName, value: i16) -> String {
 }
 
 /// A player or a kind that is none stays a number.
-pub(crate) fn write_value(rules: &Rules, unit: Unit, value: i32) -> String {
+pub fn write_value(rules: &Rules, unit: Unit, value: i32) -> String {
     let index = value as usize;
     let word = match unit {
         Unit::Number => None,
         Unit::Switch => ["no", "yes"].get(index).map(ToString::to_string),
         Unit::Player => rules.players.get(index).map(|player| player.name.clone()),
         Unit::Kind => rules.kinds.get(index).map(|kind| kind.letter.to_string()),
+        Unit::Suit => Some(rules.cards.suit(value).map_or("none", |suit| &suit.name).to_owned()),
+        Unit::Rank => rules.cards.rank(value).map(|rank| rank.short.clone()),
+        Unit::Dice => {
+            let faces: Vec<String> = rules.dice_held(value).iter().map(ToString::to_string).collect();
+            Some(if faces.is_empty() { "none".to_owned() } else { faces.join(" ") })
+        }
     };
     word.unwrap_or_else(|| value.to_string())
 }

@@ -11,7 +11,11 @@ pub(crate) fn fold(typed: char) -> char {
     }
     match typed.to_lowercase().next().unwrap_or(typed) {
         '\u{2010}'..='\u{2015}' | '−' | '→' => '-',
-        '\u{200b}' | '\u{feff}' => ' ',
+        '\u{200b}' | '\u{feff}' | '\u{fe0e}' | '\u{fe0f}' => ' ',
+        '♤' => '♠',
+        '♡' | '❤' => '♥',
+        '♢' => '♦',
+        '♧' => '♣',
         'х' | '×' | '✕' => 'x',
         'а' => 'a',
         'в' | 'ь' => 'b',

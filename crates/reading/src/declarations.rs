@@ -44,6 +44,8 @@ impl Reader<'_> {
                 ))
             }
             EntryKind::Piece => sentence(&format!("the {} is a kind of piece", spoken(&declaration.name))),
+            EntryKind::Cards => sentence(&format!("the {} is a set of cards", spoken(&declaration.name))),
+            EntryKind::Pile => sentence(&format!("the {} is a pile of cards", spoken(&declaration.name))),
             EntryKind::Dice => match body() {
                 faces if faces.op == Op::Range => sentence(&format!("a die shows {}", self.value(&faces))),
                 faces => sentence(&format!("a die has the faces {}", self.value(&faces))),

@@ -114,13 +114,18 @@ impl Reader<'_> {
             | Op::Trigger(_)
             | Op::Ending { .. }
             | Op::Hide
+            | Op::ShuffleCards
+            | Op::Deal
+            | Op::Show
+            | Op::Subject(_)
+            | Op::Pack
             | Op::Seat(_)
             | Op::Board { .. }
             | Op::Grid { .. }
             | Op::Skip
             | Op::Spread
             | Op::Shuffle
-            | Op::Later(Later::Restart | Later::ChangeSides)
+            | Op::Later(_)
             | Op::Track => "nothing".into(),
         }
     }

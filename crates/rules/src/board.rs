@@ -5,12 +5,16 @@ use crate::{DirectionId, EntryId, PlaceId, Places, PlayerId, Slot};
 pub struct Board {
     pub shape: Shape,
     pub holding: Holding,
-    /// A grid's squares row by row from a1, holes included, or a track's places in rising order; then the areas.
+    /// A grid's squares row by row from a1, holes included, or a track's places in rising order; then the areas, and the cards.
     pub places: Vec<Place>,
     /// Leaves out the holes of a grid, and the areas.
     pub on_board: Places,
     /// The places off the board. They are always shared.
     pub areas: Places,
+    /// The places that are [`Cards`](crate::Cards).
+    pub cards: Places,
+    /// All the ways to type each card, of which the first copy stands for all.
+    pub card_names: Vec<(PlaceId, String)>,
     /// Every direction in use, and the opposite of each.
     pub directions: Vec<Direction>,
     /// Where to draw places, if the file says so.
@@ -47,7 +51,7 @@ pub enum Holding {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
-    /// As it is printed: the number on a track or a `numbered` grid, else like `e4`, or an area's name.
+    /// As it is printed: the number on a track or a `numbered` grid, else like `e4`, or the name of an area or a card.
     pub name: String,
     /// A grid square's name like `e4`, whether or not it is printed so.
     pub square: Option<String>,
@@ -92,6 +96,11 @@ pub enum Figure {
 }
 
 impl Board {
+    /// All but the holes of a grid.
+    pub fn everywhere(&self) -> Places {
+        self.on_board | self.areas | self.cards
+    }
+
     /// The place with this name, in lower case. A grid's square answers to its number too, if it is printed as one.
     pub fn find(&self, name: &str) -> Option<PlaceId> {
         let answers = |place: &Place| place.name == name || place.square.as_deref() == Some(name);

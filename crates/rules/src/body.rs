@@ -113,6 +113,14 @@ pub enum Op {
     Goes,
     /// \[pieces, what\], as a step or as a rule.
     Becomes,
+    /// \[piles\]
+    ShuffleCards,
+    /// \[how many, cards, piles\]
+    Deal,
+    /// \[players, subjects…\]
+    Show,
+    /// \[things\], after a word that says what about them is hidden or shown.
+    Subject(Aspect),
 
     /// \[action, condition, block, choices…\]
     Move,
@@ -143,7 +151,7 @@ pub enum Op {
         verdict: Verdict,
         adjudicated: bool,
     },
-    /// \[pieces\]
+    /// \[subjects…\]
     Hide,
 
     /// \[values…\] with commas between, as in a setup.
@@ -166,6 +174,8 @@ pub enum Op {
     },
     /// \[numbers\]
     Track,
+    /// \[suits, ranks\]. Without suits, the body of `cards` is a plain value.
+    Pack,
 }
 
 /// Equal by name, so that the bodies of two games can be compared.
@@ -235,6 +245,25 @@ pub enum Later {
     Winners,
     Restart,
     ChangeSides,
+    Cards,
+    Card,
+    Suits,
+    Ranks,
+    /// \[card\]
+    Suit,
+    /// \[tile\]
+    Ends,
+    /// \[numbers\], as the body of `cards`.
+    Pairs,
+}
+
+/// `kind of`, `counter`, `mark` or `move`, in a `hide` rule or a `show` step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aspect {
+    Kind,
+    Counter,
+    Mark,
+    Move,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

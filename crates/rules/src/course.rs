@@ -11,6 +11,8 @@ pub struct Course {
     pub game_number: Option<Slot>,
     /// How many sides each person has moved on, in playing order, from the one at which they began.
     pub sides_changed: Option<Slot>,
+    /// Who threw the dice in play, in a game that hides some.
+    pub thrower: Option<Slot>,
     pub closing: Option<Closing>,
 }
 

@@ -38,6 +38,8 @@ pub enum EntryKind {
     Board,
     Area,
     Piece,
+    Cards,
+    Pile,
     Dice,
     Setup,
     Show,

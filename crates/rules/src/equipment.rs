@@ -36,6 +36,16 @@ pub enum Unit {
     Switch,
     Player,
     Kind,
+    /// Of a card. 0 is none.
+    Suit,
+    Rank,
+    /// Some dice: see [`Rules::dice_held`](crate::Rules::dice_held).
+    Dice,
+}
+
+impl Unit {
+    /// The number of dice that show a face is one digit in this base.
+    pub const DICE_BASE: i32 = crate::limits::DICE_IN_A_THROW as i32 + 1;
 }
 
 #[derive(Clone, Debug, PartialEq)]

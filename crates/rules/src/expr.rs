@@ -185,6 +185,8 @@ pub enum Set {
     If(Box<Cond>, Box<Set>, Box<Set>),
     /// The item at an index from 0; empty out of range.
     Pick(Box<Num>, Vec<Set>),
+    /// The card that lies so far down among these, from 1; empty out of range.
+    FromTop(Box<Set>, Box<Num>),
 }
 
 impl Set {

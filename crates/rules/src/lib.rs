@@ -6,6 +6,7 @@
 
 mod board;
 pub mod body;
+mod cards;
 mod check_rule;
 mod course;
 mod declaration;
@@ -17,6 +18,7 @@ mod ids;
 pub mod limits;
 mod moves;
 mod places;
+mod secrets;
 mod side;
 mod source;
 mod stmt;
@@ -24,6 +26,7 @@ mod walk;
 pub mod words;
 
 pub use board::{Board, Cell, Direction, Drawing, Figure, Holding, Place, Shape};
+pub use cards::{Card, Cards, Face, Lying, Pile, Rank, Shuffling, Suit};
 pub use check_rule::CheckRule;
 pub use course::{Closing, Course};
 pub use declaration::{Declaration, Version};
@@ -34,9 +37,10 @@ pub use expr::{Arithmetic, Comparison, Cond, Num, Offer, Selection, Set, Total, 
 pub use ids::{DeclarationId, DirectionId, EntryId, KindId, LocalId, MoveId, PlaceId, PlayerId, Slot, StepId};
 pub use moves::{Choice, ChoiceName, Form, Leg, MoveName, MoveRule, Promotion, Test};
 pub use places::Places;
+pub use secrets::{Hidden, Show, Subject};
 pub use side::{Ending, Limit, LimitKind, Side, Verdict};
 pub use source::{FileId, Source, Span};
-pub use stmt::{Exit, ExitWord, Flick, Stmt};
+pub use stmt::{Exit, ExitWord, Flick, Lay, Stmt};
 pub use walk::Node;
 
 /// A game as the checker resolved it, for one setting of its options.
@@ -60,6 +64,7 @@ pub struct Rules {
     pub players: Vec<Player>,
     pub board: Board,
     pub kinds: Vec<Kind>,
+    pub cards: Cards,
     /// The faces of a die in rising order; a repeated face is that much more likely.
     pub faces: Vec<u8>,
     pub counters: Vec<Counter>,
@@ -99,6 +104,25 @@ impl Rules {
         self.counters.iter().map(|counter| counter.natural.len()).sum()
     }
 
+    /// The counter that has this slot.
+    pub fn counter_of(&self, slot: Slot) -> &Counter {
+        &self.counters[self.counters.partition_point(|counter| counter.first_slot <= slot) - 1]
+    }
+
+    /// The dice that a counter of [`Unit::Dice`] holds, highest first.
+    pub fn dice_held(&self, value: i32) -> Vec<u8> {
+        let held = |(face, worth): (u8, i32)| std::iter::repeat_n(face, (value / worth % Unit::DICE_BASE) as usize);
+        let mut dice: Vec<u8> = self.dice_worths().flat_map(held).collect();
+        dice.reverse();
+        dice
+    }
+
+    /// Each different face, with what a die that shows it adds to such a counter.
+    pub fn dice_worths(&self) -> impl Iterator<Item = (u8, i32)> {
+        let worths = std::iter::successors(Some(1), |worth: &i32| worth.checked_mul(Unit::DICE_BASE));
+        self.faces.chunk_by(u8::eq).map(|alike| alike[0]).zip(worths)
+    }
+
     pub fn mark_slots(&self) -> usize {
         self.marks.iter().map(|mark| mark.natural.len()).sum()
     }
@@ -115,7 +139,7 @@ impl Rules {
         found
     }
 
-    /// Whether some player cannot see some pieces.
+    /// Whether a rule hides anything from a player.
     pub fn has_secrets(&self) -> bool {
         self.sides.iter().any(|side| !side.hidden.is_empty())
     }

@@ -21,6 +21,7 @@ pub const STEPS: usize = 10_000;
 pub const PATH: usize = 32;
 /// Rows, and columns, of a `show` layout.
 pub const LAYOUT: usize = 200;
+/// Cards count as places.
 pub const PLACES: usize = 512;
 pub const FILES_ON_GRID: usize = 26;
 pub const PLAYERS: usize = 8;

@@ -1,4 +1,4 @@
-use crate::{Cond, EntryId, MoveRule, Num, Promotion, Selection, Set, Stmt};
+use crate::{Cond, EntryId, Hidden, MoveRule, Num, Promotion, Set, Stmt};
 
 /// The rules from one player's point of view.
 ///
@@ -22,7 +22,7 @@ pub struct Side {
     pub after_round: Vec<Stmt>,
     /// In the order in which they are judged. All sides have the same ones, each with its own condition.
     pub endings: Vec<Ending>,
-    pub hidden: Vec<Selection>,
+    pub hidden: Vec<Hidden>,
 }
 
 /// A rule that narrows the legal moves. All `Forbid`s apply first, then each `Prefer`, then the rest together.

@@ -1,4 +1,4 @@
-use crate::{Cond, EntryId, LocalId, Num, Offer, PlayerId, Selection, Set, Slot, StepId};
+use crate::{Cond, EntryId, LocalId, Num, Offer, PlayerId, Selection, Set, Show, Slot, StepId};
 
 /// Something that happens. `While`, `Move`, `Roll` and `Keep` stand only in the opening, the turn and the rules after
 /// it, and never inside `Repeat` or `ForPlaces`.
@@ -49,6 +49,9 @@ pub enum Stmt {
         kind: Option<Num>,
     },
     Flick(Box<Flick>),
+    Lay(Box<Lay>),
+    /// Changes nothing.
+    Show(Box<Show>),
     /// Leaves the opening, the turn or the rules after it. Inside a move, the move is finished first.
     Stop,
     Move {
@@ -88,6 +91,17 @@ pub enum ExitWord {
     Pass,
     /// Goes on after the step, or after the innermost `While`. It happens by itself when nothing else is legal.
     Skip { leaves_loop: bool },
+}
+
+/// Cards go to a pile.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lay {
+    pub cards: Set,
+    /// Only so many from the top, and one by one, which reverses their order. Otherwise they keep it.
+    pub dealt: Option<Num>,
+    /// Its index among the piles. With -1 they stay, and with `None` they leave the game.
+    pub pile: Option<Num>,
+    pub under: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,8 @@
 //! One way to look through every part of the rules.
 
-use crate::{Choice, Cond, Form, LimitKind, MoveRule, Num, Offer, Rules, Selection, Set, Side, Stmt, Test, Which};
+use crate::{
+    Choice, Cond, Form, LimitKind, MoveRule, Num, Offer, Rules, Selection, Set, Side, Stmt, Subject, Test, Which,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Node<'a> {
@@ -63,7 +65,7 @@ impl Side {
         roots.block(&self.before_move).block(&self.on_capture).block(&self.after_move);
         roots.block(&self.turn).block(&self.after_turn).block(&self.after_round);
         for hidden in &self.hidden {
-            roots.selection(hidden);
+            roots.subject(&hidden.subject).cond(&hidden.condition);
         }
     }
 }
@@ -124,6 +126,14 @@ impl<'a> Children<'a, '_> {
         self.set(&selection.places)
     }
 
+    fn subject(&mut self, subject: &'a Subject) -> &mut Self {
+        match subject {
+            Subject::Pieces(pieces) | Subject::Kinds(pieces) => self.selection(pieces),
+            Subject::Cards(set) | Subject::PlaceCounter(_, set) => self.set(set),
+            Subject::Counter(_) | Subject::Mark(_) | Subject::Dice(_) | Subject::Move(..) | Subject::Words(_) => self,
+        }
+    }
+
     fn offer(&mut self, offer: &'a Offer) -> &mut Self {
         self.all(&offer.from, Node::Set).cond(&offer.condition)
     }
@@ -166,7 +176,7 @@ impl<'a> Children<'a, '_> {
             Set::Except(left, right) | Set::Reach(_, left, right) | Set::Gather(_, left, right) => {
                 self.set(left).set(right)
             }
-            Set::Ahead(start, _, steps) => self.set(start).num(steps),
+            Set::Ahead(start, _, steps) | Set::FromTop(start, steps) => self.set(start).num(steps),
             Set::Ray(start, _) => self.set(start),
             Set::Filter(_, places, cond) => self.set(places).cond(cond),
             Set::If(cond, yes, no) => self.cond(cond).set(yes).set(no),
@@ -193,6 +203,8 @@ impl<'a> Children<'a, '_> {
             Stmt::Flick(flick) => {
                 self.set(&flick.disc).num(&flick.angle).num(&flick.distance).num(&flick.radius).num(&flick.bounce)
             }
+            Stmt::Lay(lay) => self.set(&lay.cards).all(&lay.dealt, Node::Num).all(&lay.pile, Node::Num),
+            Stmt::Show(show) => self.subject(&show.subject).all(show.to.iter().flatten().map(|to| &to.1), Node::Cond),
             Stmt::Move { offer, .. } => self.offer(offer),
             Stmt::Roll { dice, .. } => self.num(dice),
         }

@@ -3,7 +3,8 @@
 //! Each `Invalid` stands for text whose mistake the parser has already reported.
 
 use houserules_rules::Span;
-pub use houserules_rules::body::{Event, Per};
+pub use houserules_rules::Verdict;
+pub use houserules_rules::body::{Aspect, Event, Per};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct File {
@@ -75,6 +76,8 @@ pub enum ItemKind {
     Board,
     Area,
     Piece,
+    Cards,
+    Pile,
     Dice,
     Setup,
     Show,
@@ -87,9 +90,12 @@ pub enum ItemKind {
 }
 
 impl ItemKind {
-    pub const ALL: [Self; 15] = {
+    pub const ALL: [Self; 17] = {
         use ItemKind::*;
-        [Note, Option, Players, Board, Area, Piece, Dice, Setup, Show, Counter, Mark, Move, Rule, Turn, Define]
+        [
+            Note, Option, Players, Board, Area, Piece, Cards, Pile, Dice, Setup, Show, Counter, Mark, Move, Rule, Turn,
+            Define,
+        ]
     };
 
     pub fn word(self) -> &'static str {
@@ -100,6 +106,8 @@ impl ItemKind {
             Self::Board => "board",
             Self::Area => "area",
             Self::Piece => "piece",
+            Self::Cards => "cards",
+            Self::Pile => "pile",
             Self::Dice => "dice",
             Self::Setup => "setup",
             Self::Show => "show",
@@ -146,6 +154,11 @@ pub enum BodyKind {
     Shuffle {
         placement: Expr,
         condition: Option<Expr>,
+    },
+    /// `[clubs, hearts] by [7..10, jack]`
+    Pack {
+        suits: Expr,
+        ranks: Expr,
     },
     Board(Board),
     Move(Move),
@@ -279,15 +292,15 @@ pub enum Rule {
         adjudicated: bool,
         condition: Expr,
     },
-    Hide(Expr),
+    Hide(Vec<Subject>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Win,
-    Lose,
-    Draw,
-    Finish,
+/// Something to hide or to show.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Subject {
+    /// With its first word, which a file may have as a name of its own.
+    pub aspect: Option<(Aspect, Name)>,
+    pub things: Expr,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -353,6 +366,18 @@ pub enum StepKind {
     Becomes {
         pieces: Expr,
         what: Expr,
+    },
+    Shuffle(Expr),
+    /// `deal amount from cards to piles`
+    Deal {
+        amount: Expr,
+        cards: Expr,
+        to: Expr,
+    },
+    /// Without `to`, it is shown to all.
+    Show {
+        subjects: Vec<Subject>,
+        to: Option<Expr>,
     },
     /// `advance`, `miss(2)` or `flick(…)`.
     Call {
@@ -472,6 +497,26 @@ pub enum Operator {
 }
 
 impl Expr {
+    /// The same text with one more word before it.
+    pub fn after(mut self, word: Name) -> Self {
+        let span = word.span.to(self.span);
+        let kind = match self.kind {
+            ExprKind::Binary(operator, left, right)
+                if operator != Operator::Of && left.span.start == self.span.start =>
+            {
+                ExprKind::Binary(operator, left.after(word).into(), right)
+            }
+            ExprKind::Where { name: None, things, condition } => {
+                ExprKind::Where { name: None, things: things.after(word).into(), condition }
+            }
+            other => {
+                self.kind = other;
+                ExprKind::Beside(vec![Self { span: word.span, kind: ExprKind::Name(word) }, self])
+            }
+        };
+        Self { kind, span }
+    }
+
     /// What stands before the first of these operators and all that follows it: `a on b except c` gives `a` and
     /// `b except c`.
     pub fn split(&self, at: &[Operator]) -> Option<(Self, Self)> {

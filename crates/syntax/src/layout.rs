@@ -59,8 +59,9 @@ fn is_heading(line: &[Token]) -> bool {
         return first.kind == TokenKind::Name && is_named && on_line(2).is_some_and(is_text);
     }
     match ItemKind::of_word(&first.text) {
-        Some(ItemKind::Move) => {
-            is_named && on_line(2).is_some_and(|third| is_text(third) || third.is_any(&[":", "as", "if", "once"]))
+        Some(ItemKind::Move | ItemKind::Show | ItemKind::Cards | ItemKind::Pile) => {
+            is_named
+                && on_line(2).is_some_and(|third| is_text(third) || third.is_any(&[":", "as", "if", "once", "per"]))
         }
         Some(ItemKind::Board | ItemKind::Dice | ItemKind::Turn) => is_text(second) || second.is_any(&[":", "{"]),
         _ => {

@@ -14,9 +14,10 @@ pub const RESERVED: &[&str] = &[
 /// The words that have a meaning of their own in some places, and can be names in all others.
 #[rustfmt::skip]
 pub const CONTEXTUAL: &[&str] = &[
-    "about", "allow", "area", "board", "capture", "counter", "define", "dice", "draw", "example", "finish", "game",
-    "grid", "hex", "lose", "mark", "match", "may", "moves", "note", "once", "option", "piece", "place", "player",
-    "players", "position", "replace", "round", "rule", "score", "setup", "show", "track", "turn", "win",
+    "about", "allow", "area", "board", "capture", "cards", "counter", "deal", "define", "dice", "draw", "example",
+    "finish", "game", "grid", "hex", "kind", "lose", "mark", "match", "may", "moves", "note", "once", "option", "piece",
+    "pile", "place", "player", "players", "position", "replace", "round", "rule", "score", "setup", "show", "shuffle",
+    "track", "turn", "win",
 ];
 
 /// The built-in names that take values in round brackets.

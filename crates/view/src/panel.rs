@@ -190,6 +190,9 @@ impl Scene<'_> {
                 Unit::Switch if value != 0 => return Some(Fact::bare(name)),
                 Unit::Switch => return Some(Fact::bare(format!("not {name}"))),
                 Unit::Player => self.rules.players.get(index)?.name.clone(),
+                Unit::Suit | Unit::Rank | Unit::Dice => {
+                    houserules_notation::write_value(self.rules, counter.unit, value)
+                }
                 Unit::Kind => self.rules.kinds.get(index)?.name.clone(),
             };
             Some(Fact { label: name, value: text })

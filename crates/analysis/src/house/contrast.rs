@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use houserules_engine::{Action, Position};
+use houserules_engine::{Action, Game, Position};
 use houserules_reading::Readings;
-use houserules_rules::{Counter, Node, Num, Rules, Slot};
+use houserules_rules::{Counter, Node, Num, PlayerId, Rules, Slot};
 
 use crate::compare::{Aspect, Pair};
 use crate::hunt::{Hunt, Sweep, Trail};
@@ -33,6 +33,22 @@ pub(crate) struct Contrast {
     counters: Vec<[Slot; 2]>,
 }
 
+/// How much of each sort a player cannot see. The two games may number their parts differently.
+fn hidden(game: &mut dyn Game, player: PlayerId) -> [usize; 7] {
+    let veil = game.veil(Some(player));
+    let piles = game.rules().cards.piles.iter().map(|pile| (game.mark(pile.slot) & veil.cards).len());
+    let dice = veil.throwers.count_ones() as usize;
+    [
+        veil.unseen.len(),
+        veil.face_down.len(),
+        piles.sum(),
+        veil.counters.len(),
+        veil.marks.len(),
+        veil.moves.len(),
+        dice,
+    ]
+}
+
 impl Contrast {
     pub fn new(rules: [&Arc<Rules>; 2]) -> Self {
         let is_shown =
@@ -54,9 +70,8 @@ impl Contrast {
         let differs = |slots: &&[Slot; 2]| self.heeds_counters && one.counter(slots[0]) != other.counter(slots[1]);
         play.or_else(|| self.counters.iter().find(differs).map(|&slots| Sign::Counter(slots))).or_else(|| {
             let rules = one.rules().clone();
-            let seen = |game: &mut Box<dyn houserules_engine::Game>, player| game.view(player).pieces.concat().len();
             let has_secrets = rules.has_secrets() || other.rules().has_secrets();
-            (has_secrets && rules.player_ids().any(|player| seen(one, player) != seen(other, player)))
+            (has_secrets && rules.player_ids().any(|player| hidden(&mut **one, player) != hidden(&mut **other, player)))
                 .then_some(Sign::Sight)
         })
     }

@@ -10,6 +10,7 @@
 
 mod assume;
 mod bounds;
+mod cards;
 mod causes;
 mod doubles;
 mod endings;

@@ -68,6 +68,11 @@ impl Reckoner<'_, '_> {
                     None => Region::new(stock.places, Places::NONE, 0, start.most),
                 }
             }
+            Set::FromTop(cards, nth) => {
+                let (cards, nth) = (self.set(cards), self.num(nth));
+                let may = if nth.high < 1 || nth.low > cards.most as i64 { Places::NONE } else { cards.may };
+                Region::new(may, Places::NONE, 0, 1)
+            }
             Set::Ray(start, ways) => {
                 let start = self.set(start);
                 let Some(ways) = self.ways(ways) else { return Region::among(stock.places) };

@@ -275,6 +275,12 @@ impl<'r> Prover<'r> {
                 let count = reckoner.count(&selected, false);
                 world.change(&mut self.stock, &selected, count, owner, kind)
             }
+            Stmt::Show(_) => true,
+            Stmt::Lay(lay) => {
+                let cards = reckoner.set(&lay.cards);
+                let [dealt, pile] = [&lay.dealt, &lay.pile].map(|number| number.as_ref().map(|it| reckoner.num(it)));
+                world.lay(&self.stock, &cards, dealt, pile)
+            }
             Stmt::Flick(_) => {
                 world.flick(&self.stock);
                 true

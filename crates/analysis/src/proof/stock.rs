@@ -42,7 +42,7 @@ impl<'r> Stock<'r> {
         Self {
             rules,
             pieces,
-            places: board.on_board | board.areas,
+            places: board.everywhere(),
             single: on_board_if(Holding::Single),
             shared: on_board_if(Holding::Shared) | board.areas,
             has_dropouts: rules.players.len() > 2 && rules.sides[0].endings.iter().any(|one| leaves(one.verdict)),

@@ -82,6 +82,8 @@ impl Declared<'_> {
             ItemKind::Board => EntryKind::Board,
             ItemKind::Area => EntryKind::Area,
             ItemKind::Piece => EntryKind::Piece,
+            ItemKind::Cards => EntryKind::Cards,
+            ItemKind::Pile => EntryKind::Pile,
             ItemKind::Dice => EntryKind::Dice,
             ItemKind::Setup => EntryKind::Setup,
             ItemKind::Show => EntryKind::Show,

@@ -30,15 +30,18 @@ pub fn check(declared: &Declared, item: &Item, span: Span) -> Vec<Diagnostic> {
                 misplaced(span, "both `per turn` and `per match`", "keep one of the two");
             }
             (Mark, Per::Match) => misplaced(span, "`per match`", "only a counter is kept from game to game"),
-            (Counter | Mark, _) => {}
+            (Counter | Mark, _) | (Pile, Per::Player) => {}
+            (Pile, _) => misplaced(span, "this `per`", "a pile is for all, or `per player`"),
             _ => misplaced(span, "`per`", "`per` is for counters and marks"),
         }
     }
     if let Some(once) = item.once.filter(|_| kind != Move) {
         misplaced(once, "`once`", "`once` is for moves");
     }
-    if let Some(written) = item.written.as_ref().filter(|_| !matches!(kind, Piece | Show | Counter | Mark | Move)) {
-        misplaced(written.span, "`as`", "`as` is for pieces, moves, counters, marks and `show`");
+    if let Some(written) =
+        item.written.as_ref().filter(|_| !matches!(kind, Piece | Cards | Show | Counter | Mark | Move))
+    {
+        misplaced(written.span, "`as`", "`as` is for pieces, cards, moves, counters, marks and `show`");
     }
     if let Some(condition) = item.condition.as_ref().filter(|_| matches!(kind, Players | Board)) {
         misplaced(condition.span, "a condition", "an option may set the size, as in `grid size by size`");
@@ -74,11 +77,12 @@ fn check_body(declared: &Declared, span: Span) -> Option<Diagnostic> {
     let Some(body) = declared.body else {
         let message = format!("`{}` is {what}, and must say what it is", declared.name.text);
         let mistake = Diagnostic::new(Code::Missing, span, message, help).labelled("this ends too soon");
-        return (!matches!(declared.kind, Note | Area | Piece | Counter | Mark)).then_some(mistake);
+        return (!matches!(declared.kind, Note | Area | Piece | Pile | Counter | Mark)).then_some(mistake);
     };
     let fits = matches!(
         (declared.kind, &body.kind),
-        (Option | Players | Dice | Setup | Show | Counter | Mark | Define, BodyKind::Value(_))
+        (Option | Players | Dice | Setup | Show | Counter | Mark | Define | Cards | Pile, BodyKind::Value(_))
+            | (Cards, BodyKind::Pack { .. })
             | (Setup, BodyKind::Values(_) | BodyKind::Shuffle { .. })
             | (Turn | Define | Move, BodyKind::Block(_))
             | (Players, BodyKind::Seats(_) | BodyKind::Spread { .. })
@@ -92,6 +96,7 @@ fn check_body(declared: &Declared, span: Span) -> Option<Diagnostic> {
         BodyKind::Block(_) => "a block of steps",
         BodyKind::Seats(_) | BodyKind::Spread { .. } => "a list of players",
         BodyKind::Shuffle { .. } => "a setup",
+        BodyKind::Pack { .. } => "a pack of cards",
         BodyKind::Board(_) => "a board",
         BodyKind::Move(_) => "a move",
         BodyKind::Rule(_) => "a rule",
@@ -109,6 +114,8 @@ fn sample(kind: ItemKind) -> &'static str {
         ItemKind::Board => "board \"…\": grid 8 by 8",
         ItemKind::Area => "area hand \"…\"",
         ItemKind::Piece => "piece king as \"K\"",
+        ItemKind::Cards => "cards pack \"…\": [hearts, spades] by [7..10, jack]",
+        ItemKind::Pile => "pile stock \"…\": cards",
         ItemKind::Dice => "dice \"…\": 1..6",
         ItemKind::Setup => "setup men \"…\": man on rank 1",
         ItemKind::Show => "show hill as \"*\": [d4, e4]",

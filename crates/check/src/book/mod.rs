@@ -13,6 +13,7 @@ mod walk;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use houserules_rules::body::Op;
 use houserules_rules::{Diagnostic, FileId, Span, limits};
 use houserules_syntax::ast::{Body, BodyKind, Expr, ExprKind, ItemKind, Name, Operator, Per, Text};
 
@@ -62,7 +63,7 @@ impl<'a> Declared<'a> {
     /// Whether its name may stand in an expression or as a step.
     fn has_value(&self) -> bool {
         use ItemKind::*;
-        matches!(self.kind, Option | Area | Piece | Counter | Mark | Move | Define)
+        matches!(self.kind, Option | Area | Piece | Cards | Pile | Counter | Mark | Move | Define)
     }
 }
 
@@ -70,6 +71,25 @@ fn with_range(kind: ItemKind, value: &Expr) -> Option<(&Expr, &Expr)> {
     let ExprKind::Binary(Operator::In, start, range) = &value.kind else { return None };
     let is_bounds = matches!(range.kind, ExprKind::Binary(Operator::Range, ..));
     (kind == ItemKind::Option || kind == ItemKind::Counter && is_bounds).then_some((start, range))
+}
+
+/// The names that are items of a `cards` declaration's lists.
+fn card_words<'a>(declared: &Declared<'a>) -> Vec<&'a str> {
+    let mut waiting: Vec<&Expr> = match declared.body.map(|body| &body.kind) {
+        Some(BodyKind::Pack { suits, ranks }) => vec![suits, ranks],
+        _ => Vec::from_iter(declared.value()),
+    };
+    let mut words = Vec::new();
+    while let Some(expr) = waiting.pop() {
+        match &expr.kind {
+            ExprKind::Name(name) => words.push(name.text.as_str()),
+            ExprKind::List(items) => waiting.extend(items),
+            ExprKind::Beside(items) => waiting.extend(&items[1..]),
+            ExprKind::If { then, otherwise, .. } => waiting.extend([&**then, otherwise]),
+            _ => {}
+        }
+    }
+    words
 }
 
 /// What a name stands for, unless a loop or a parameter hides it.
@@ -101,6 +121,8 @@ pub struct Book<'a> {
     standard: HashMap<&'a str, usize>,
     players: Vec<String>,
     words: HashSet<&'a str>,
+    /// The names of suits and ranks, and whatever else stands among them.
+    card_words: HashSet<&'a str>,
     /// The words of the options that built-in files have gained since the first release.
     later_words: HashSet<&'a str>,
     /// For each declaration, those that it names, and where.
@@ -123,6 +145,7 @@ impl<'a> Book<'a> {
             standard: HashMap::new(),
             players: Vec::new(),
             words: HashSet::new(),
+            card_words: HashSet::new(),
             later_words: HashSet::new(),
             uses: Vec::new(),
             terms: Vec::new(),
@@ -133,6 +156,7 @@ impl<'a> Book<'a> {
         }
         book.players = book.player_names();
         book.words = book.declared.iter().flat_map(|declared| book.words_of(declared)).collect();
+        book.card_words = book.of_kind(ItemKind::Cards).flat_map(|index| card_words(&book.declared[index])).collect();
         let options = book.of_kind(ItemKind::Option).map(|index| &book.declared[index]);
         let later = options.filter(|option| family.is_later(option.origin, &option.name.text));
         book.later_words = later.flat_map(|option| book.words_of(option)).collect();
@@ -182,7 +206,7 @@ impl<'a> Book<'a> {
             let player = || self.players.iter().position(|player| player == name).map(Target::Player);
             vocabulary::noun(name).map(Target::Noun).or_else(player)
         };
-        let word = || self.words.contains(name).then_some(Target::Word);
+        let word = || (self.words.contains(name) || self.card_words.contains(name)).then_some(Target::Word);
         let square = || vocabulary::square(name).map(|(file, rank)| Target::Square(file, rank));
         (own.filter(fits).map(Target::Declared))
             .or_else(|| if with_arguments { function() } else { plain().filter(|_| is_in_game) })
@@ -194,6 +218,15 @@ impl<'a> Book<'a> {
             .or_else(function)
             .or(later)
             .or_else(square)
+    }
+
+    pub fn is_only_card_word(&self, word: &str) -> bool {
+        self.card_words.contains(word) && !self.words.contains(word)
+    }
+
+    /// Whether any declaration in force has this in its body.
+    pub fn says(&self, op: &Op) -> bool {
+        self.terms.iter().flat_map(|terms| terms.body.all()).any(|term| term.op == *op)
     }
 
     /// Whether a declaration gives a name of `standard` another meaning.
@@ -251,6 +284,8 @@ pub fn describe(kind: ItemKind) -> &'static str {
         ItemKind::Board => "the board",
         ItemKind::Area => "an area",
         ItemKind::Piece => "a piece",
+        ItemKind::Cards => "a set of cards",
+        ItemKind::Pile => "a pile",
         ItemKind::Dice => "the dice",
         ItemKind::Setup => "a setup",
         ItemKind::Show => "a drawing",

@@ -8,11 +8,11 @@ use super::unknown::Unknown;
 use super::walk::{Role, Walk};
 use super::{Book, Declared, Target, describe, placeholders};
 use crate::files::ROOT;
-use crate::vocabulary::{Function, Later, Noun};
+use crate::vocabulary::{Function, Later, Noun, later_usage};
 use crate::wording::{counted, did_you_mean, listed};
 
 /// What the spelling of any move may hold, besides its choices.
-const IN_SPELLINGS: [&str; 4] = ["from", "to", "file", "piece"];
+const IN_SPELLINGS: [&str; 5] = ["from", "to", "file", "piece", "card"];
 
 pub fn check(book: &mut Book) {
     let (mut mistakes, mut unknown, mut called) = (seat_names(book), Unknown::default(), Vec::new());
@@ -179,6 +179,7 @@ fn misuse(book: &Book, name: &Name, target: Target, role: Role) -> Option<Diagno
                 Some(ItemKind::Counter | ItemKind::Mark) => {
                     format!("to change it, write `{text} = …` or `{text} += …`")
                 }
+                Some(ItemKind::Pile) => format!("write `shuffle {text}`, or `deal 1 from {text} to …`"),
                 _ => "only a definition with `{ steps }` can stand on its own".into(),
             };
             let what = declared
@@ -190,6 +191,7 @@ fn misuse(book: &Book, name: &Name, target: Target, role: Role) -> Option<Diagno
     };
     let wanted = match target {
         Target::Function(function) => crate::vocabulary::arguments(function),
+        Target::Later(word) if later_usage(word).is_some() => 1..=1,
         _ => declared.map_or(0..=0, |declared| declared.parameters.len()..=declared.parameters.len()),
     };
     if wanted.contains(&given) {
@@ -197,6 +199,7 @@ fn misuse(book: &Book, name: &Name, target: Target, role: Role) -> Option<Diagno
     }
     let usage = match (target, declared) {
         (Target::Function(function), _) => crate::vocabulary::usage(function).to_owned(),
+        (Target::Later(word), _) if let Some(usage) = later_usage(word) => usage.to_owned(),
         (_, Some(declared)) if !declared.parameters.is_empty() => {
             let parameters: Vec<&str> = declared.parameters.iter().map(|name| name.text.as_str()).collect();
             format!("{text}({})", parameters.join(", "))

@@ -52,7 +52,7 @@ impl Book<'_> {
             return Vec::new();
         }
         let needed = self.needed(&HashSet::new(), |declared| {
-            !matches!(declared.kind, Option | Area | Piece | Counter | Mark | Define) || declared.is_score()
+            !matches!(declared.kind, Option | Area | Piece | Pile | Counter | Mark | Define) || declared.is_score()
         });
         let warning = |declared: &Declared| {
             let message = format!("`{}` is {} that is never used", declared.name.text, describe(declared.kind));

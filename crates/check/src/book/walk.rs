@@ -1,10 +1,10 @@
 //! Turns a declaration into [`Term`]s, asking what each name stands for that is no loop, choice or parameter of its own.
 
 use houserules_rules::body::{Local, Op, Term};
-use houserules_rules::{Span, Verdict, limits};
+use houserules_rules::{Span, limits};
 use houserules_syntax::ast::{
-    self, Action, Block, Board, Body, BodyKind, Change, Exit, Expr, ExprKind, ItemKind, Leg, Move, MoveFilter, Name,
-    Operator, PassKind, Placement, Rule, Seat, Shape, Step, StepKind, Unary,
+    Action, Block, Board, Body, BodyKind, Change, Exit, Expr, ExprKind, ItemKind, Leg, Move, MoveFilter, Name,
+    Operator, PassKind, Placement, Rule, Seat, Shape, Step, StepKind, Subject, Unary,
 };
 
 use super::Declared;
@@ -83,6 +83,7 @@ impl<'a, 'v> Walk<'a, 'v> {
             BodyKind::Shuffle { placement, condition } => {
                 (Op::Shuffle, vec![self.expr(placement), self.optional(condition.as_ref())])
             }
+            BodyKind::Pack { suits, ranks } => (Op::Pack, self.all([suits, ranks])),
             BodyKind::Board(board) => self.board(board, body.span),
             BodyKind::Move(movement) => (Op::Move, self.movement(movement, body.span)),
             BodyKind::Rule(rule) => self.rule(rule),
@@ -219,9 +220,22 @@ impl<'a, 'v> Walk<'a, 'v> {
             StepKind::Goes { pieces, to } => (Op::Goes, self.all([pieces, to])),
             StepKind::Becomes { pieces, what } => (Op::Becomes, self.all([pieces, what])),
             StepKind::Put(placement) => self.placement(placement),
+            StepKind::Shuffle(piles) => (Op::ShuffleCards, self.all([piles])),
+            StepKind::Deal { amount, cards, to } => (Op::Deal, self.all([amount, cards, to])),
+            StepKind::Show { subjects, to } => {
+                let to = self.optional(to.as_ref());
+                (Op::Show, [to].into_iter().chain(subjects.iter().map(|subject| self.subject(subject))).collect())
+            }
             StepKind::Call { name, arguments } => (self.name(name, Role::Step(arguments.len())), self.all(arguments)),
         };
         Term::new(op, parts, step.span)
+    }
+
+    fn subject(&mut self, subject: &'a Subject) -> Term {
+        let things = self.expr(&subject.things);
+        let Some((aspect, word)) = &subject.aspect else { return things };
+        let span = word.span.to(things.span);
+        Term::new(Op::Subject(*aspect), [things], span)
     }
 
     fn movement(&mut self, body: &'a Move, span: Span) -> Vec<Term> {
@@ -261,15 +275,9 @@ impl<'a, 'v> Walk<'a, 'v> {
         match rule {
             Rule::ForbidMove(condition) => (Op::ForbidMove, self.all([condition])),
             Rule::ForbidTurn(condition) => (Op::ForbidTurn, self.all([condition])),
-            Rule::Hide(pieces) => (Op::Hide, self.all([pieces])),
+            Rule::Hide(subjects) => (Op::Hide, subjects.iter().map(|subject| self.subject(subject)).collect()),
             Rule::Ending { verdict, adjudicated, condition } => {
-                let verdict = match verdict {
-                    ast::Verdict::Win => Verdict::Win,
-                    ast::Verdict::Lose => Verdict::Lose,
-                    ast::Verdict::Draw => Verdict::Draw,
-                    ast::Verdict::Finish => Verdict::Finish,
-                };
-                (Op::Ending { verdict, adjudicated: *adjudicated }, self.all([condition]))
+                (Op::Ending { verdict: *verdict, adjudicated: *adjudicated }, self.all([condition]))
             }
             Rule::Prefer { condition, per } => (Op::Prefer, self.all([condition].into_iter().chain(per))),
             Rule::Most { value, fewest, condition } => {

@@ -20,13 +20,14 @@ pub fn is_none(set: &Set) -> bool {
 /// The places that a set cannot go beyond, as far as its top few levels show.
 pub fn extent(board: &Board, set: &Set) -> Places {
     fn within(board: &Board, set: &Set, levels: usize) -> Places {
-        let anywhere = board.on_board | board.areas;
+        let anywhere = board.everywhere();
         let inner = |set| if levels == 0 { anywhere } else { within(board, set, levels - 1) };
         match set {
             Set::Const(places) => **places,
             Set::Empty | Set::Numbered(_) => board.on_board,
             Set::Pieces(selection) => inner(&selection.places),
             Set::Except(left, _) | Set::Filter(_, left, _) => inner(left),
+            Set::FromTop(..) => board.cards,
             Set::Union(items) => items.iter().fold(Places::NONE, |all, item| all | inner(item)),
             Set::Intersection(items) => items.iter().fold(anywhere, |all, item| all & inner(item)),
             _ => anywhere,
@@ -79,7 +80,7 @@ pub fn union(items: impl IntoIterator<Item = Set>) -> Set {
 }
 
 pub fn intersection(board: &Board, left: Set, right: Set) -> Set {
-    let anywhere = board.on_board | board.areas;
+    let anywhere = board.everywhere();
     let (mut flat, mut known) = (Vec::new(), anywhere);
     let parts = |item| if let Set::Intersection(parts) = item { parts } else { vec![item] };
     for item in [left, right].into_iter().flat_map(parts) {
@@ -115,7 +116,7 @@ pub fn except(board: &Board, left: Set, right: Set) -> Set {
     let reached = extent(board, &left);
     match right {
         _ if (reached & extent(board, &right)).is_empty() => left,
-        Set::Const(places) => intersection(board, left, Set::fixed((board.on_board | board.areas) - *places)),
+        Set::Const(places) => intersection(board, left, Set::fixed(board.everywhere() - *places)),
         Set::Except(all, inner) if fixed(&all).is_some_and(|all| (reached - all).is_empty()) => {
             intersection(board, left, *inner)
         }

@@ -47,7 +47,16 @@ impl Lowering<'_> {
     }
 
     fn assign_to(&mut self, target: &Expr, scope: Scope, source: Source) -> Checked<Vec<Stmt>> {
+        if let Some(slot) = self.dice_counter(target, scope) {
+            return self.hold_dice(slot, source.change, source.value, source.scope);
+        }
         let (unit, cell) = match self.value(target, scope)? {
+            Value::Places(Set::Mark(slot)) if self.rules.cards.pile_of(slot).is_some() => {
+                let help = "move the cards, as in `card goes to discard` or `deal 1 from stock to hand`";
+                return self.refuse(Code::WrongType, target.span, "a pile is not changed with `=`", "a pile", help);
+            }
+            Value::Suit(cell) => (Unit::Suit, cell),
+            Value::Rank(cell) => (Unit::Rank, cell),
             Value::Nothing => return Ok(Vec::new()),
             Value::Dice => return self.change_dice(source),
             Value::Places(Set::Mark(slot)) => {
@@ -69,7 +78,7 @@ impl Lowering<'_> {
             _ => return self.unchangeable(target.span),
         };
         match cell {
-            Num::Counter(slot) if self.counter_at(slot).entry.is_some() => {
+            Num::Counter(slot) if self.rules.counter_of(slot).entry.is_some() => {
                 let amount = self.amount(unit, source)?;
                 let value = if source.change == Change::Set {
                     Some(amount)
@@ -104,7 +113,7 @@ impl Lowering<'_> {
     /// The new value, or what is added.
     fn amount(&mut self, unit: Unit, source: Source) -> Checked<Num> {
         let span = source.value.span;
-        if unit != Unit::Number && source.change != Change::Set {
+        if !matches!(unit, Unit::Number | Unit::Rank) && source.change != Change::Set {
             return self.refuse(
                 Code::WrongType,
                 span,

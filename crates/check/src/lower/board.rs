@@ -50,6 +50,7 @@ impl Lowering<'_> {
             this.meanings[index] = Meaning::Value(Value::place(place));
             this.refuse_square_name(area.name)
         });
+        self.each(ItemKind::Cards, Self::pack);
         if let Some(index) = declared {
             self.begin(index);
         }

@@ -1,17 +1,12 @@
 //! How low and how high a number can be in play.
 
-use houserules_rules::{Arithmetic, Counter, Holding, Num, Set, Slot, Total, limits};
+use houserules_rules::{Arithmetic, Holding, Num, Set, Total, limits};
 
 use super::Lowering;
 
 const ANY: (i64, i64) = (-limits::NUMBER as i64, limits::NUMBER as i64);
 
 impl Lowering<'_> {
-    pub(super) fn counter_at(&self, slot: Slot) -> &Counter {
-        let counters = &self.rules.counters;
-        &counters[counters.partition_point(|counter| counter.first_slot <= slot) - 1]
-    }
-
     /// They may be wider than the truth, but never narrower.
     pub(super) fn bounds(&self, num: &Num) -> (i32, i32) {
         let (low, high) = self.wide_bounds(num);
@@ -26,8 +21,8 @@ impl Lowering<'_> {
         let places = self.rules.board.places.len();
         let (low, high) = match num {
             Num::Const(value) => widen((*value, *value)),
-            Num::Counter(slot) => widen(self.counter_at(*slot).bounds),
-            Num::PlaceCounter(slot, _) => hull((0, 0), widen(self.counter_at(*slot).bounds)),
+            Num::Counter(slot) => widen(self.rules.counter_of(*slot).bounds),
+            Num::PlaceCounter(slot, _) => hull((0, 0), widen(self.rules.counter_of(*slot).bounds)),
             Num::Choice(index) => self.choices.get(usize::from(*index)).copied().map_or(ANY, widen),
             Num::Showing(_) | Num::DiceCount => up_to(limits::DICE),
             Num::DiceSum => up_to(limits::DICE * usize::from(self.rules.faces.last().copied().unwrap_or(0))),

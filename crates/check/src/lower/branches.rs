@@ -37,13 +37,15 @@ impl Lowering<'_> {
             self.agree(&arms, |value| !matches!(value, Value::Number(_) | Value::Way(_) | Value::Word(_)))?;
             return self.branch_on_truths(selector, arms);
         }
+        let is_number = |value: &Value| matches!(value, Value::Number(_) | Value::Rank(_));
         let first_unit = present().next().and_then(Value::unit);
-        if let Some(unit) = first_unit.filter(|&unit| present().all(|value| value.unit() == Some(unit))) {
+        let unit = first_unit.filter(|&unit| present().all(|value| value.unit() == Some(unit)));
+        if let Some(unit) = unit.or(present().all(is_number).then_some(Unit::Number)) {
             let numbers =
                 arms.into_iter().map(|(value, span)| self.as_unit(unit, value, span)).collect::<Checked<_>>()?;
             return Ok(Value::of_unit(
                 unit,
-                select_number(selector, numbers, if unit == Unit::Number { 0 } else { -1 }),
+                select_number(selector, numbers, if matches!(unit, Unit::Player | Unit::Kind) { -1 } else { 0 }),
             ));
         }
         let is_group = !present().any(|value| matches!(value, Value::List(_)));
@@ -122,11 +124,14 @@ impl Lowering<'_> {
     /// `x of white`, or `seeds of to`.
     pub(super) fn of(&mut self, left: &Expr, right: &Expr, scope: Scope, sense: Sense) -> Checked<Value> {
         let whose = self.value(right, scope)?;
+        if let Some(cards) = self.cards_of(left, (&whose, right.span), scope)? {
+            return Ok(Value::Places(cards));
+        }
         if whose.class() != Class::Player || self.is_per_place(left, scope) {
             return match self.value(left, scope)? {
                 Value::PerPlace(first) => {
                     let place = self.as_places(whose, right.span, scope)?;
-                    Ok(Value::of_unit(self.counter_at(first).unit, fold::place_counter(first, place)))
+                    Ok(Value::of_unit(self.rules.counter_of(first).unit, fold::place_counter(first, place)))
                 }
                 Value::Nothing => Ok(Value::Nothing),
                 _ if whose.is_nothing() => Ok(Value::Nothing),

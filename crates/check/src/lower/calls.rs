@@ -51,6 +51,12 @@ impl Lowering<'_> {
                 let nth = self.as_number(first, at)?;
                 self.pick(nth, second, second_at, scope)
             }
+            Function::Rank if self.is_about_cards(&first) => self.rank_of_cards(first, at, scope),
+            Function::Owner if self.is_about_cards(&first) => self.holder(first, at, scope),
+            Function::Kind | Function::Number if matches!(&first, Value::Places(cards) if self.is_cards(cards)) => {
+                let help = "ask for its `rank(…)` or its `suit(…)`, or for the `ends(…)` of a tile";
+                self.refuse(Code::WrongType, span, "a card has no kind and no number", "this is for pieces", help)
+            }
             Function::Rank | Function::File => self.rank_or_file(function == Function::Rank, first, at, scope),
             Function::Number => self.number_of(first, at, scope).map(Value::Number),
             Function::Kind | Function::Owner => {
@@ -88,7 +94,7 @@ impl Lowering<'_> {
 
     fn number_of(&mut self, value: Value, span: Span, scope: Scope) -> Checked<Num> {
         match value {
-            Value::Number(number) => Ok(number),
+            Value::Number(number) | Value::Rank(number) | Value::Suit(number) => Ok(number),
             _ if value.class() == Class::Player => {
                 let player = self.as_one(Class::Player, value, span)?;
                 self.computed(fold::total(Total::Sum, [player, fold::ONE]), span)

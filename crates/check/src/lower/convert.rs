@@ -15,7 +15,7 @@ const MOST_CANDIDATES: usize = 32;
 impl Lowering<'_> {
     pub(super) fn as_number(&mut self, value: Value, span: Span) -> Checked<Num> {
         match value {
-            Value::Number(num) => Ok(num),
+            Value::Number(num) | Value::Rank(num) => Ok(num),
             _ if value.is_nothing() => Ok(fold::ZERO),
             _ => self.mismatch(Wanted::Number, &value, span),
         }
@@ -26,11 +26,12 @@ impl Lowering<'_> {
             Value::Truth(cond) => Ok(cond),
             Value::Nothing => Ok(fold::NO),
             Value::Places(set) => Ok(fold::any(set)),
+            Value::Suit(suit) => Ok(fold::positive(suit)),
             Value::Dice => Ok(fold::positive(Num::DiceCount)),
             Value::Range(Num::Const(_), Num::Const(_)) => Ok(fold::YES),
             Value::Range(low, high) => Ok(fold::compare(Comparison::AtMost, low, high)),
             Value::Player(player) if self.rules.kinds.is_empty() => Ok(fold::not(fold::equals(player, -1))),
-            Value::Number(_) | Value::Word(_) | Value::Way(_) | Value::PerPlace(_) => {
+            Value::Number(_) | Value::Rank(_) | Value::Word(_) | Value::Way(_) | Value::PerPlace(_) => {
                 self.mismatch(Wanted::Condition, &value, span)
             }
             _ if self.stands_for_pieces(&value) || matches!(value.class(), Class::Kind | Class::Pieces) => {
@@ -81,6 +82,9 @@ impl Lowering<'_> {
                 Ok(fold::union(sets))
             }
             Value::Number(_) | Value::Range(..) if self.tables(span)?.has_numbers => self.numbered(value, span, scope),
+            Value::Suit(_) | Value::Rank(_) | Value::Number(_) | Value::Range(..) if !self.rules.cards.is_empty() => {
+                self.cards_with(value, span, scope)
+            }
             _ => self.mismatch(Wanted::Places, &value, span),
         }
     }
@@ -144,7 +148,8 @@ impl Lowering<'_> {
     /// The number that a counter of this unit would hold.
     pub(super) fn as_unit(&mut self, unit: Unit, value: Value, span: Span) -> Checked<Num> {
         match unit {
-            Unit::Number => self.as_number(value, span),
+            Unit::Number | Unit::Rank | Unit::Dice => self.as_number(value, span),
+            Unit::Suit => self.as_suit(value, span),
             Unit::Switch => Ok(fold::one_if(self.as_condition(value, span)?)),
             Unit::Player => self.as_one(Class::Player, value, span),
             Unit::Kind => self.as_one(Class::Kind, value, span),

@@ -26,7 +26,8 @@ fn has_won(winners: Slot, player: PlayerId) -> Cond {
 impl Lowering<'_> {
     pub(super) fn later_value(&mut self, word: Later, span: Span, scope: Scope) -> Checked<Value> {
         let slot = match word {
-            Later::Restart | Later::ChangeSides => return Err(Reported),
+            Later::Restart | Later::ChangeSides | Later::Suit | Later::Ends | Later::Pairs => return Err(Reported),
+            Later::Cards | Later::Card | Later::Suits | Later::Ranks => return self.card_noun(word, span, scope),
             Later::Winners => {
                 let winners = self.closing_for("winners", span, scope)?.winners;
                 let winner = |player| Item::plain(Value::player(player)).only_if(has_won(winners, player));
@@ -54,7 +55,7 @@ impl Lowering<'_> {
                 Ok(fold::when(goes_on, self.change_sides()?, Vec::new()))
             }
             Later::ChangeSides => self.change_sides(),
-            Later::TurnNumber | Later::GameNumber | Later::Winners => Err(Reported),
+            _ => Err(Reported),
         }
     }
 

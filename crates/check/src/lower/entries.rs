@@ -98,6 +98,8 @@ impl Lowering<'_> {
             Value::Word(word) => word.to_string(),
             Value::Player(Num::Const(seat)) => self.rules.players.get(*seat as usize)?.name.clone(),
             Value::Kind(Num::Const(kind)) => self.rules.kinds.get(*kind as usize)?.name.clone(),
+            Value::Suit(Num::Const(suit)) => self.rules.cards.suit(*suit)?.name.clone(),
+            Value::Rank(Num::Const(rank)) => self.rules.cards.rank(*rank)?.name.clone(),
             Value::Range(Num::Const(first), Num::Const(last)) => format!("{first} to {last}"),
             Value::Places(set) => {
                 joined(crate::fold::fixed(set)?.iter().map(|place| self.rules.board.name(place).into()).collect())

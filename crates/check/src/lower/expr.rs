@@ -94,7 +94,8 @@ impl Lowering<'_> {
                 Value::Nothing if self.rules.board.on_board.is_empty() => Ok(Value::Truth(fold::YES)),
                 other => {
                     let places = self.as_places(other, inner.span, scope)?;
-                    Ok(Value::Places(fold::except(&self.rules.board, self.whole_board(), places)))
+                    let whole = if self.is_cards(&places) { self.all_cards() } else { self.whole_board() };
+                    Ok(Value::Places(fold::except(&self.rules.board, whole, places)))
                 }
             },
             Unary::Not | Unary::No => Ok(Value::Truth(fold::not(self.condition(inner, scope)?))),

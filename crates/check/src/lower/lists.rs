@@ -66,7 +66,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn is_places(&self, things: &Value) -> bool {
-        matches!(things, Value::Places(_) | Value::Pieces(_)) || self.stands_for_pieces(things)
+        matches!(things, Value::Places(_) | Value::Pieces(_) | Value::Suit(_) | Value::Rank(_))
+            || self.stands_for_pieces(things)
     }
 
     fn items_of_places(&mut self, places: Set) -> Checked<Vec<Item>> {
@@ -81,6 +82,9 @@ impl Lowering<'_> {
 
     pub(super) fn each_place(&mut self, places: Set) -> Item {
         let local = self.new_local();
+        if self.is_cards(&places) {
+            self.card_locals.insert(local);
+        }
         Item { value: Value::Places(Set::Local(local)), clauses: vec![Clause::Over(local, places)] }
     }
 
@@ -246,7 +250,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn member(&mut self, one: Value, things: Value, span: Span) -> Checked<Cond> {
-        match (one, things) {
+        match (one.plain(), things) {
             (Value::Number(number), Value::Range(first, last)) => {
                 let is_downward = matches!((&first, &last), (Num::Const(first), Num::Const(last)) if first > last);
                 let (low, high) = if is_downward { (last, first) } else { (first, last) };

@@ -1,6 +1,6 @@
 //! From a name to its value.
 
-use houserules_rules::{Code, Cond, Num, PlayerId, Scope as Per, Set, Span};
+use houserules_rules::{Code, Cond, Num, PlayerId, Scope as Per, Set, Span, Unit};
 use houserules_syntax::ast::{Expr, ItemKind, Name, Per as Written};
 
 use super::expr::Sense;
@@ -37,6 +37,7 @@ impl Lowering<'_> {
                 self.call(function, arguments, span, scope)
             }
             Target::Function(_) => Err(Reported),
+            Target::Later(word) if let [argument] = arguments => self.card_function(word, argument, span, scope),
             _ if !arguments.is_empty() => Err(Reported),
             Target::Declared(index) => self.declared(index, span, scope),
             Target::Noun(noun) => self.noun(noun, span, scope),
@@ -45,7 +46,7 @@ impl Lowering<'_> {
                 let is_there = seat < self.count_players()?;
                 Ok(if is_there { Value::player(PlayerId::new(seat)) } else { Value::Nothing })
             }
-            Target::Word => Ok(Value::Word(name.text.as_str().into())),
+            Target::Word => Ok(self.card_word(&name.text).unwrap_or_else(|| Value::Word(name.text.as_str().into()))),
             Target::Square(file, rank) => self.square(file, rank, name).map(Value::place),
         }
     }
@@ -156,6 +157,7 @@ impl Lowering<'_> {
                 let counter = &self.rules.counters[counter];
                 Ok(match counter.scope {
                     Per::Place => Value::PerPlace(counter.first_slot),
+                    per if counter.unit == Unit::Dice => self.held_dice(counter.slot(slot(per))),
                     per => Value::of_unit(counter.unit, Num::Counter(counter.slot(slot(per)))),
                 })
             }
@@ -167,10 +169,11 @@ impl Lowering<'_> {
         }
     }
 
-    /// The piece or the player that a value of an option names.
+    /// The piece, player, suit or rank that a value of an option names.
     fn named_by(&self, word: &str, option: &Declared) -> Option<Value> {
         match self.book.find(word, option.span.file, false)? {
             Target::Player(seat) => Some(Value::player(PlayerId::new(seat))),
+            Target::Word => self.card_word(word),
             Target::Declared(index) => match &self.meanings[index] {
                 Meaning::Value(kind @ Value::Kind(_)) => Some(kind.clone()),
                 _ => None,
@@ -233,7 +236,7 @@ impl Lowering<'_> {
 
     /// Refuses, in an ending, what is forgotten by the time endings are judged. A game's own definition may well serve
     /// both the turn and an ending, so only the ending's own text is held to this.
-    fn within_turn(&mut self, lasts_one_turn: bool, span: Span, scope: Scope) -> Checked {
+    pub(super) fn within_turn(&mut self, lasts_one_turn: bool, span: Span, scope: Scope) -> Checked {
         if !lasts_one_turn || !matches!(scope.moment, Moment::Ending | Moment::Closing) {
             return Ok(());
         }

@@ -65,7 +65,7 @@ impl<'a> Lowering<'a> {
         let size: usize = steps.iter().map(|step| fold::size(Node::Stmt(step))).sum();
         self.spend((1 + size / 8) * self.spare_slots.len())?;
         let is_free = |&&slot: &&Slot| {
-            self.counter_at(slot).scope == kept && !self.taken_slots.contains(&slot) && !sets(steps, slot)
+            self.rules.counter_of(slot).scope == kept && !self.taken_slots.contains(&slot) && !sets(steps, slot)
         };
         if let Some(&slot) = self.spare_slots.iter().find(is_free) {
             return Ok(slot);
@@ -227,7 +227,7 @@ impl<'a> Lowering<'a> {
             Value::Places(ref places) if fold::fixed(places).is_some_and(|places| places.len() > FEW_PLACES) => {
                 vec![self.each_place(places.clone())]
             }
-            Value::Truth(_) | Value::Number(_) => return self.mismatch(Wanted::Things, &source, span),
+            Value::Truth(_) | Value::Number(_) | Value::Rank(_) => return self.mismatch(Wanted::Things, &source, span),
             other => self.items(other, span, scope)?,
         };
         // The dice to go through are those at the start, though the steps may change them.
@@ -303,8 +303,7 @@ impl<'a> Lowering<'a> {
         body: &dyn Fn(&mut Self, &Value) -> Checked<Vec<Stmt>>,
     ) -> Checked<Vec<Stmt>> {
         let first = self.spare_slot(Kept::Place, trial)?;
-        let (indices, anywhere) =
-            (self.tables(span)?.indices.clone(), Set::fixed(self.rules.board.on_board | self.rules.board.areas));
+        let (indices, anywhere) = (self.tables(span)?.indices.clone(), Set::fixed(self.rules.board.everywhere()));
         let [one, other] = [self.new_local(), self.new_local()];
         let left = fold::filter(one, anywhere.clone(), fold::positive(fold::place_counter(first, Set::Local(one))));
         let is_first = fold::compare(

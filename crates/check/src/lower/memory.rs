@@ -11,7 +11,7 @@ use crate::fold;
 
 const ANY_NUMBER: (i32, i32) = (-limits::NUMBER, limits::NUMBER);
 
-fn kept(declared: &Declared) -> Kept {
+pub(super) fn kept(declared: &Declared) -> Kept {
     match (declared.is_per(Per::Player), declared.is_per(Per::Place)) {
         (true, _) => Kept::Player,
         (_, true) => Kept::Place,
@@ -21,6 +21,7 @@ fn kept(declared: &Declared) -> Kept {
 
 impl Lowering<'_> {
     pub(super) fn memory(&mut self) {
+        self.piles();
         self.each(ItemKind::Counter, Self::counter);
         self.each(
             ItemKind::Move,
@@ -47,6 +48,12 @@ impl Lowering<'_> {
             starts.push(start.unwrap_or(Ok(Value::number(0)))?);
         }
         let (unit, mut bounds) = match starts[0].class() {
+            _ if starts[0] == Value::Dice => {
+                starts.fill(Value::number(0));
+                (Unit::Dice, self.bounds_of_held_dice(scope, span)?)
+            }
+            _ if matches!(starts[0], Value::Suit(_)) => (Unit::Suit, (0, self.rules.cards.suits.len() as i32)),
+            _ if matches!(starts[0], Value::Rank(_)) => (Unit::Rank, ANY_NUMBER),
             Class::Truth => (Unit::Switch, (0, 1)),
             Class::Player => (Unit::Player, (-1, self.rules.players.len() as i32 - 1)),
             Class::Kind => (Unit::Kind, (-1, self.rules.kinds.len() as i32 - 1)),
@@ -111,6 +118,16 @@ impl Lowering<'_> {
         self.add_counter(Counter { name, natural: vec![Num::Const(bounds.0)], bounds, per_match, ..blank() })
     }
 
+    /// The first of so many more.
+    pub(super) fn mark_slots(&mut self, more: usize) -> Checked<Slot> {
+        let used = self.rules.mark_slots();
+        if used + more > limits::MARK_SLOTS {
+            let what = "marks and piles, counting one for each player where they are `per player`";
+            return self.past_limit(what, limits::MARK_SLOTS);
+        }
+        Ok(Slot::new(used))
+    }
+
     fn mark(&mut self, index: usize, declared: &Declared) -> Checked {
         let (scope, per_turn) = (kept(declared), declared.is_per(Per::Turn));
         self.tables(declared.name.span)?;
@@ -129,11 +146,7 @@ impl Lowering<'_> {
             let span: Span = declared.value().map_or(declared.span, |start| start.span);
             return self.not_fixed(span, "the start of a mark `per turn`");
         }
-        let first_slot = Slot::new(self.rules.mark_slots());
-        if first_slot.index() + natural.len() > limits::MARK_SLOTS {
-            return self
-                .past_limit("marks, counting one for each player where they are `per player`", limits::MARK_SLOTS);
-        }
+        let first_slot = self.mark_slots(natural.len())?;
         self.meanings[index] = Meaning::Mark(self.rules.marks.len());
         self.rules.marks.push(Mark {
             entry: self.entries[index],

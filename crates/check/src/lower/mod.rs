@@ -9,11 +9,13 @@ mod board;
 mod bounds;
 mod branches;
 mod calls;
+mod cards;
 mod convert;
 mod course;
 mod entries;
 mod equipment;
 mod expr;
+mod held_dice;
 mod lists;
 mod lookup;
 mod loops;
@@ -21,14 +23,17 @@ mod memory;
 mod moves;
 mod operators;
 mod options;
+mod packs;
 mod paths;
 mod pieces;
+mod piles;
 mod pitfalls;
 mod reach;
 mod report;
 mod rules;
 mod scope;
 mod seats;
+mod secrets;
 mod setup;
 mod show;
 mod shuffle;
@@ -105,8 +110,11 @@ struct Lowering<'a> {
     answers: Vec<&'a str>,
     /// For each move that may be made `once`, the first slot of the counter that tells who has.
     made_once: HashMap<usize, Slot>,
-    /// The moves by which chance deals out the `random` setups. They follow the declared ones.
+    /// The moves by which chance deals out the `random` setups, and shuffles cards. They follow the declared ones.
     dealing_moves: Vec<MoveRule>,
+
+    /// The names of loops that go through cards.
+    card_locals: HashSet<LocalId>,
 
     mistakes: Vec<Diagnostic>,
     reported: HashSet<(Code, Span, Span)>,
@@ -144,6 +152,7 @@ pub fn lower(book: &Book, settings: &[(String, String)]) -> Lowered {
         answers: Vec::new(),
         made_once: HashMap::new(),
         dealing_moves: Vec::new(),
+        card_locals: HashSet::new(),
         mistakes: Vec::new(),
         reported: HashSet::new(),
         failures: 0,
@@ -182,6 +191,7 @@ impl<'a> Lowering<'a> {
         self.name_moves();
         self.memory();
         self.setup();
+        self.add_shuffle();
         self.drawings();
         self.sides();
         self.describe();

@@ -8,6 +8,7 @@ use houserules_rules::{
 };
 use houserules_syntax::ast::{self, Action, BodyKind, Expr, ItemKind, MoveFilter};
 
+use super::cards::card_unit;
 use super::lists::present;
 use super::scope::{Bound, Moment, Scope};
 use super::value::{Class, Value};
@@ -23,6 +24,8 @@ struct Chosen {
     /// The names as the players before have left them.
     earlier: Vec<ChoiceName>,
     place: Option<Set>,
+    /// What the place is called.
+    place_name: Option<String>,
 }
 
 /// `None` for a move that is replaced by a bare block.
@@ -105,6 +108,9 @@ impl<'a> Lowering<'a> {
         if !chosen.names.is_empty() {
             self.rules.moves[id.index()].choices = chosen.names;
         }
+        if let (Some(name), Some(spelling)) = (chosen.place_name, &mut self.rules.moves[id.index()].spelling) {
+            *spelling = spelling.replace(&format!("{{{name}}}"), "{to}");
+        }
         if let Some(first) = self.made_once.get(&index) {
             let made = Slot::new(first.index() + me.index());
             rule.condition = fold::and([fold::equals(Num::Counter(made), 0), rule.condition]);
@@ -137,7 +143,13 @@ impl<'a> Lowering<'a> {
                 );
             }
             chosen.place = Some(self.as_places(among, span, scope)?);
-            Value::Places(Set::To)
+            chosen.place_name = Some(choice.name.text.clone());
+            let is_card = chosen.place.as_ref().is_some_and(|among| self.is_cards(among));
+            Value::Places(if is_card {
+                fold::intersection(&self.rules.board, Set::To, self.all_cards())
+            } else {
+                Set::To
+            })
         } else {
             self.at_most(chosen.choices.len() + 1, 2, "choices in this move, besides a place", choice.name.span)?;
             let index = chosen.choices.len();
@@ -161,6 +173,7 @@ impl<'a> Lowering<'a> {
 
     fn choice_among(&mut self, among: Value, span: Span) -> Checked<(Unit, Choice)> {
         let unit = match among.class() {
+            Class::Number if let Some(unit) = card_unit(&among) => unit,
             Class::Number | Class::Nothing => Unit::Number,
             Class::Truth => Unit::Switch,
             Class::Player => Unit::Player,
@@ -184,7 +197,15 @@ impl<'a> Lowering<'a> {
         for item in self.leaves(among, span)? {
             let number = self.as_unit(unit, item.value, span)?;
             let (low, high) = self.bounds(&number);
-            for value in self.candidates(if unit == Unit::Number { low } else { low.max(0) }, high, span)? {
+            for value in self.candidates(
+                match unit {
+                    Unit::Number | Unit::Rank => low,
+                    Unit::Suit => low.max(1),
+                    _ => low.max(0),
+                },
+                high,
+                span,
+            )? {
                 let is_it = fold::equals(self.copy(&number)?, value);
                 options.entry(value).or_default().push(present(self.copy(&item.clauses)?, is_it));
             }
@@ -201,7 +222,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Where a move ends is known only once it has been found.
-    fn refuse_to(&mut self, node: Node, span: Span) -> Checked {
+    pub(super) fn refuse_to(&mut self, node: Node, span: Span) -> Checked {
         if !node.contains(&mut |node| matches!(node, Node::Set(Set::To | Set::Victim))) {
             return Ok(());
         }
@@ -224,6 +245,9 @@ impl<'a> Lowering<'a> {
     fn pattern(&mut self, written: &ast::Move, place: Option<Set>, scope: Scope) -> Checked<MoveRule> {
         let plain = |form| MoveRule { choices: Vec::new(), form, condition: fold::YES, effects: Vec::new() };
         let rule = match &written.action {
+            Some(action) if let Some(played) = self.playing_card(action, scope).transpose() => {
+                played.map(|(cards, effects)| MoveRule { effects, ..plain(Form::Point(cards)) })
+            }
             Some(Action::Goes { pieces, legs, to }) => {
                 self.going(pieces, legs, to, scope).map(|(form, condition)| MoveRule { condition, ..plain(form) })
             }

@@ -161,6 +161,8 @@ impl Lowering<'_> {
         let (class, other) = (left.0.class(), right.0.class());
         let is_route = matches!(left.0, Value::Way(Way::Route(_)));
         let is_one_sort = match class.with(other) {
+            // `queen in hearts` are cards, and `suit(card) in [hearts, spades]` is a question.
+            _ if matches!(right.0, Value::Suit(_)) && !matches!(left.0, Value::Suit(_)) => false,
             Class::Number | Class::Word => true,
             Class::Way => !is_route && (is_in || !has_route(&left.0)),
             Class::Player | Class::Kind => is_in,
@@ -188,7 +190,9 @@ impl Lowering<'_> {
         let (class, other) = (left.0.class(), right.0.class());
         match class {
             _ if class == Class::Nothing || other == Class::Nothing => Ok(left.0),
-            Class::Number | Class::Player | Class::Kind | Class::Word if other == class => {
+            Class::Number | Class::Player | Class::Kind | Class::Word
+                if other == class && !matches!(left.0, Value::Suit(_) | Value::Rank(_)) =>
+            {
                 self.sieve(left.0, &right.0, false, right.1)
             }
             Class::Way if other == class && !matches!(left.0, Value::Way(Way::Route(_))) => {
@@ -208,7 +212,13 @@ impl Lowering<'_> {
     pub(super) fn equal(&mut self, left: Operand, right: Operand, scope: Scope) -> Checked<Cond> {
         let class = left.0.class().with(right.0.class());
         let is_one = |value: &Value| !value.is_several() && !value.is_nothing();
-        match (left.0, right.0) {
+        match (left.0.plain(), right.0.plain()) {
+            (Value::Suit(one), Value::Suit(other)) => Ok(fold::compare(Comparison::Equal, one, other)),
+            (Value::Places(one), Value::Places(other)) | (Value::Places(other), Value::Places(one))
+                if self.are_copies(&other) =>
+            {
+                Ok(fold::any(fold::intersection(&self.rules.board, one, other)))
+            }
             (Value::Word(one), Value::Word(other)) => Ok(Cond::Const(one == other)),
             (Value::Word(_), Value::Nothing) | (Value::Nothing, Value::Word(_)) => Ok(fold::NO),
             (Value::Way(one), Value::Way(other)) => self.same_way(one, other),
@@ -240,8 +250,11 @@ impl Lowering<'_> {
                 Ok(fold::same(self.as_places(one, left.1, scope)?, self.as_places(other, right.1, scope)?))
             }
             (one, other) => {
-                let message = format!("{} cannot be compared with {}", one.described(), other.described());
+                let message = format!("{} cannot be compared with {}", self.described(&one), self.described(&other));
                 let help = match (one.class(), other.class()) {
+                    _ if self.is_about_cards(&one) && !matches!(one, Value::Number(_)) && !other.is_several() => {
+                        "write something like `rank(card) == 8`, `suit(card) == hearts` or `count(hand) == 1`"
+                    }
                     _ if one == Value::Dice || other == Value::Dice => {
                         "`die` is the sum of the dice, and `6 in dice` asks for one"
                     }

@@ -65,6 +65,7 @@ impl Lowering<'_> {
             return Ok(Vec::new());
         }
         self.tables(span)?;
+        self.refuse_cards_as_pieces(&value, span)?;
         match value {
             Value::Pieces(parts) => Ok(parts),
             Value::Player(player) => Ok(vec![Part { owners: which(player), ..self.everyone() }]),
@@ -116,6 +117,9 @@ impl Lowering<'_> {
             return self.of(counter, &place, scope, Sense::Value);
         }
         let values = all(words.iter().map(|word| self.value(word, scope)))?;
+        if let Some(cards) = self.cards_beside(words, &values, scope)? {
+            return Ok(Value::Places(cards));
+        }
         let is_number = |(value, _): &(&Value, &Expr)| matches!(value, Value::Number(_) | Value::Truth(_));
         if let Some((value, word)) = values.iter().zip(words).find(is_number) {
             let message = format!("this is {}, and cannot stand beside other words here", value.described());

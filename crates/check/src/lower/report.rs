@@ -17,6 +17,9 @@ pub enum Wanted {
     Places,
     Player,
     Kind,
+    Suit,
+    Cards,
+    Pile,
     Directions,
     Things,
 }
@@ -60,6 +63,9 @@ impl Lowering<'_> {
             Wanted::Places => ("places or pieces are", "write something like `e4`, `rank 8`, `empty` or `own king`"),
             Wanted::Player => ("one player is", "name a player, or write `me`, `opponent` or `owner(place)`"),
             Wanted::Kind => ("one kind of piece is", "name a `piece`, or write `kind(place)`"),
+            Wanted::Suit => ("a suit is", "name one, or write `suit(card)`"),
+            Wanted::Cards => ("cards are", "write something like `hand`, `top(stock)` or `hearts in hand`"),
+            Wanted::Pile => ("a pile is", "name a `pile`, as in `stock` or `hand of next`"),
             Wanted::Directions => ("a direction is", "write something like `forward`, `diagonal` or `a1 -> a2 -> b2`"),
             Wanted::Things => ("several things are", "write places, pieces, `players`, `dice`, a range or a list"),
         };
@@ -67,8 +73,14 @@ impl Lowering<'_> {
         let text = if text.len() <= 30 && !text.contains('\n') { text } else { "…" };
         let help = match (wanted, found) {
             (_, Value::PerPlace(_)) => format!("say of which place, as in `{text} of to`"),
-            (Wanted::Condition, Value::Number(_)) => format!("compare it with something, as in `{text} > 0`"),
+            (Wanted::Condition, Value::Number(_) | Value::Rank(_)) => {
+                format!("compare it with something, as in `{text} > 0`")
+            }
             (Wanted::Condition, Value::Word(_)) => "compare the option with one of its values, using `==`".into(),
+            (Wanted::Number, Value::Suit(_)) => "a counter that holds a suit starts as one, or as `no_suit`".into(),
+            (Wanted::Number, Value::Places(cards)) if self.is_cards(cards) => {
+                format!("`count({text})` says how many, and `rank({text})` how high")
+            }
             (Wanted::Number, Value::Truth(_)) => format!("write `if {text} then 1 else 0`"),
             (Wanted::Number, Value::Dice) => "`die` is their sum, and `count(dice)` says how many there are".into(),
             (Wanted::Number, Value::Places(_)) => format!("`count({text})` says how many, and `number({text})` which"),
@@ -82,8 +94,8 @@ impl Lowering<'_> {
             (Wanted::Player, _) if found.is_several() => "name one of them, such as `opponent`".into(),
             _ => usual.into(),
         };
-        let message = format!("{needed} needed here, but this is {}", found.described());
-        self.refuse(Code::WrongType, span, &message, found.described(), &help)
+        let found = self.described(found);
+        self.refuse(Code::WrongType, span, &format!("{needed} needed here, but this is {found}"), found, &help)
     }
 
     pub(super) fn not_fixed<T>(&mut self, span: Span, what: &str) -> Checked<T> {

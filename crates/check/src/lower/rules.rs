@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use houserules_rules::{
     Code, Cond, Ending, EntryId, KindId, Limit, LimitKind, Num, Offer, PlayerId, Promotion, Set, Side, StepId, Stmt,
-    Verdict, Which, limits,
+    Which, limits,
 };
 use houserules_syntax::ast::{self, BodyKind, Event, Expr, ItemKind, Rule};
 
@@ -142,23 +142,17 @@ impl Lowering<'_> {
             Rule::Becomes { pieces, kinds } => {
                 return self.promotion(pieces, kinds, entry, scope.at(Moment::Seeking), &mut draft.side);
             }
-            Rule::Hide(pieces) => {
+            Rule::Hide(subjects) => {
                 return self
-                    .selections(pieces, scope.at(Moment::Making))
+                    .hide(subjects, entry, scope.at(Moment::Making))
                     .map(|hidden| draft.side.hidden.extend(hidden));
             }
             Rule::Trigger { event, condition, block } => {
                 return self.event(*event, condition.as_ref(), block, entry, me, draft);
             }
             Rule::Ending { verdict, adjudicated, condition } => {
-                let verdict = match verdict {
-                    ast::Verdict::Win => Verdict::Win,
-                    ast::Verdict::Lose => Verdict::Lose,
-                    ast::Verdict::Draw => Verdict::Draw,
-                    ast::Verdict::Finish => Verdict::Finish,
-                };
                 let condition = self.condition(condition, scope.at(Moment::Ending))?;
-                draft.side.endings.push(Ending { entry, verdict, adjudication: *adjudicated, condition });
+                draft.side.endings.push(Ending { entry, verdict: *verdict, adjudication: *adjudicated, condition });
                 return Ok(());
             }
         };

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use houserules_rules::{Cell, Code, Drawing, Figure, PlaceId, Places, PlayerId, Set, Span, limits};
+use houserules_rules::{Cell, Code, Drawing, Figure, Holding, PlaceId, Places, PlayerId, Set, Span, limits};
 use houserules_syntax::ast::{Expr, ExprKind, ItemKind};
 use houserules_syntax::fold_name;
 
@@ -21,6 +21,9 @@ impl Lowering<'_> {
             match &shown.kind {
                 ExprKind::List(rows) if rows.iter().any(|row| matches!(row.kind, ExprKind::Text(_))) => {
                     this.layout(rows, shown.span)
+                }
+                ExprKind::Name(name) if name.text == "players" && this.rules.board.holding == Holding::Shared => {
+                    this.grid_for_each(shown.span)
                 }
                 _ => {
                     let (figure, symbol) = (this.figure(shown)?, declared.written.map(|written| written.text.clone()));
@@ -61,6 +64,27 @@ impl Lowering<'_> {
             return Ok(Figure::Marked(slots));
         }
         Ok(if links.is_empty() { Figure::Zone(zone) } else { Figure::Links(links) })
+    }
+
+    /// The grid once for each player's pieces, side by side.
+    fn grid_for_each(&mut self, span: Span) -> Checked {
+        let help = "draw any other board with a layout, where `p1.base` is one player's share of a place";
+        let (files, ranks) = self.grid(span, "only a grid is drawn once for each player", help)?;
+        self.at_most((files + 1) * self.rules.players.len(), limits::LAYOUT, "columns in this layout", span)?;
+        let board = &self.rules.board;
+        let cell = |player: PlayerId, place| {
+            let (file, rank) = board.coordinates(place)?;
+            Some(Cell {
+                column: player.index() * (files + 1) + file,
+                row: ranks - 1 - rank,
+                place,
+                share: Some(player),
+            })
+        };
+        let cells =
+            self.players().flat_map(|player| board.on_board.iter().filter_map(move |place| cell(player, place)));
+        self.rules.board.layout = cells.collect();
+        Ok(())
     }
 
     /// A later layout takes the place of an earlier one.

@@ -205,7 +205,7 @@ impl Lowering<'_> {
     /// Chance deals for the first seat alone, but every side has every move.
     pub(super) fn dealing_moves_of(&self, me: PlayerId) -> Vec<MoveRule> {
         let never = |rule: &MoveRule| MoveRule {
-            choices: vec![Choice::Among(Vec::new())],
+            choices: vec![Choice::Among(Vec::new()); rule.choices.len()],
             form: rule.form.clone(),
             condition: fold::NO,
             effects: Vec::new(),

@@ -40,7 +40,11 @@ impl Lowering<'_> {
     #[inline(never)]
     fn simple_step(&mut self, step: &Step, scope: Scope) -> Checked<Vec<Stmt>> {
         let player = scope.me;
+        if let Some(steps) = self.card_step(step, scope)? {
+            return Ok(steps);
+        }
         Ok(match &step.kind {
+            StepKind::Show { subjects, to } => self.show(subjects, to.as_ref(), scope)?,
             StepKind::Stop => vec![Stmt::Stop],
             StepKind::Move { random, filter, exit } => {
                 let exit = exit.map(|exit| Exit { word: exit_word(exit), optional: exit.optional });

@@ -45,6 +45,7 @@ impl Lowering<'_> {
         match things {
             Value::Dice => Ok(Num::DiceCount),
             Value::Places(places) => Ok(fold::count_places(places)),
+            Value::Suit(_) | Value::Rank(_) => self.cards_with(things, span, scope).map(fold::count_places),
             _ if self.is_places(&things) => {
                 let parts = self.as_parts(things, span, scope)?;
                 self.count_pieces(parts, false, span)
@@ -120,6 +121,12 @@ impl Lowering<'_> {
 
     /// The item with this number, from 1, among those that are there.
     pub(super) fn pick(&mut self, nth: Num, things: Value, span: Span, scope: Scope) -> Checked<Value> {
+        let things = match things {
+            Value::Places(cards) if self.is_cards(&cards) => {
+                return Ok(Value::Places(Set::FromTop(cards.into(), nth.into())));
+            }
+            other => other,
+        };
         let items = self.items(things, span, scope)?;
         if let [Item { value: Value::Places(Set::Local(local)), clauses }] = &items[..]
             && let [Clause::Over(_, among)] = &clauses[..]

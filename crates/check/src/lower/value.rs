@@ -16,6 +16,9 @@ pub enum Value {
     Word(Rc<str>),
     Player(Num),
     Kind(Num),
+    /// These two stand for their cards where places are needed. A rank is a number as well.
+    Suit(Num),
+    Rank(Num),
     /// Players or kinds that stand for their pieces, as `enemy` and `rook or bishop` do.
     Group(Vec<Item>),
     Pieces(Vec<Part>),
@@ -141,7 +144,9 @@ impl Value {
     /// What a stored number stands for.
     pub fn of_unit(unit: Unit, num: Num) -> Self {
         match unit {
-            Unit::Number => Self::Number(num),
+            Unit::Number | Unit::Dice => Self::Number(num),
+            Unit::Suit => Self::Suit(num),
+            Unit::Rank => Self::Rank(num),
             Unit::Switch => Self::Truth(fold::not(fold::equals(num, 0))),
             Unit::Player => Self::Player(num),
             Unit::Kind => Self::Kind(num),
@@ -155,14 +160,21 @@ impl Value {
             Self::Truth(_) => Some(Unit::Switch),
             Self::Player(_) => Some(Unit::Player),
             Self::Kind(_) => Some(Unit::Kind),
+            Self::Suit(_) => Some(Unit::Suit),
+            Self::Rank(_) => Some(Unit::Rank),
             _ => None,
         }
+    }
+
+    /// A rank as the number that it is.
+    pub fn plain(self) -> Self {
+        if let Self::Rank(number) = self { Self::Number(number) } else { self }
     }
 
     pub fn class(&self) -> Class {
         match self {
             Self::Nothing => Class::Nothing,
-            Self::Number(_) | Self::Range(..) | Self::Dice => Class::Number,
+            Self::Number(_) | Self::Suit(_) | Self::Rank(_) | Self::Range(..) | Self::Dice => Class::Number,
             Self::Truth(_) => Class::Truth,
             Self::Word(_) => Class::Word,
             Self::Player(_) => Class::Player,
@@ -189,7 +201,9 @@ impl Value {
     pub fn is_fixed(&self) -> bool {
         match self {
             Self::Nothing | Self::Word(_) | Self::Way(Way::Offset(..) | Way::Route(_)) => true,
-            Self::Number(num) | Self::Player(num) | Self::Kind(num) => matches!(num, Num::Const(_)),
+            Self::Number(num) | Self::Player(num) | Self::Kind(num) | Self::Suit(num) | Self::Rank(num) => {
+                matches!(num, Num::Const(_))
+            }
             Self::Truth(Cond::Const(_)) | Self::Places(Set::Const(_)) | Self::Range(Num::Const(_), Num::Const(_)) => {
                 true
             }
@@ -207,6 +221,8 @@ impl Value {
             Self::Word(_) => "a word",
             Self::Player(_) => "a player",
             Self::Kind(_) => "a kind of piece",
+            Self::Suit(_) => "a suit",
+            Self::Rank(_) => "a rank",
             Self::Pieces(_) => "some pieces",
             Self::Places(set) if fold::fixed(set).is_some_and(|places| places.len() == 1) => "a place",
             Self::Places(Set::From | Set::To | Set::Victim | Set::Last | Set::Local(_)) => "a place",

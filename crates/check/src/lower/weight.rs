@@ -85,7 +85,7 @@ impl Weigh for Part {
 impl Weigh for Value {
     fn weight(&self) -> Weight {
         match self {
-            Self::Number(num) | Self::Player(num) | Self::Kind(num) => num.weight(),
+            Self::Number(num) | Self::Player(num) | Self::Kind(num) | Self::Suit(num) | Self::Rank(num) => num.weight(),
             Self::Truth(cond) => cond.weight(),
             Self::Places(set) => set.weight(),
             Self::Range(low, high) => low.weight().beside(high.weight()),

@@ -40,7 +40,7 @@ pub struct Layout<B> {
     pub players: usize,
     pub kinds: usize,
     pub on_board: B,
-    /// The board and the areas.
+    /// The board, the areas and the cards.
     pub everywhere: B,
     pub shared: B,
     pub stacked: B,
@@ -76,7 +76,7 @@ impl<B: Bits> Layout<B> {
         });
         Self {
             on_board: B::of(&board.on_board),
-            everywhere: B::of(&(board.on_board | board.areas)),
+            everywhere: B::of(&board.everywhere()),
             shared: B::of(&shared),
             stacked: B::of(&stacked),
             ways: board.directions.iter().map(Way::new).collect(),

@@ -3,6 +3,7 @@
 //! [`Code`] is all that is fixed, made once from the rules and shared between threads. [`State`] is all that changes.
 
 mod accelerator;
+mod cards;
 mod dice;
 mod discs;
 pub mod layout;
@@ -12,6 +13,7 @@ mod observer;
 mod pieces;
 mod positions;
 mod repetitions;
+mod secrets;
 mod state;
 mod tells;
 mod turn;
@@ -24,7 +26,7 @@ use houserules_rules::{Num, Offer, PlayerId, Rules, Slot, limits};
 pub use accelerator::Accelerator;
 pub(crate) use dice::weight;
 use layout::{Cell, Layout, Register};
-use lower::{Lowering, NumCode, SelectionCode, SetCode};
+use lower::{HiddenCode, Lowering, NumCode, SetCode};
 pub use moves::{Batch, LegCode, Narrowing, OfferCode, Offered, Pattern, Shape, SieveCode, TestCode};
 pub use observer::{Observer, Unobserved};
 pub use state::{Head, NO_MOVE, State};
@@ -56,11 +58,15 @@ pub struct Code<B> {
     pub entrances: Vec<Entrances>,
     pub goals: Vec<Goals<B>>,
     endings: Vec<Vec<turn::EndingCode<B>>>,
-    hidden: Vec<Vec<SelectionCode<B>>>,
+    hidden: Vec<Vec<HiddenCode<B>>>,
+    telling: crate::secrets::Telling,
     checks: Vec<Vec<moves::CheckCode<B>>>,
 
     closing: Option<turn::ClosingCode<B>>,
+    /// Whether some cards are alike.
+    pub(crate) has_copies: bool,
     turn_number: Option<Cell>,
+    thrower: Option<Cell>,
     /// By rule, kind and player.
     pattern_index: Vec<[[u16; limits::PLAYERS]; KIND_SLOTS]>,
     natural_counters: Vec<(Slot, NumCode<B>)>,
@@ -90,7 +96,8 @@ impl<B: Bits> Code<B> {
             pattern_index[plan.id.index()][plan.kind.index() % KIND_SLOTS][plan.player.index()] = index;
         }
         let (mut natural_counters, mut per_turn_counters) = (Vec::new(), Vec::new());
-        for counter in &rules.counters {
+        // Cards are set up as pieces are, and not as the memory that holds them.
+        for counter in rules.counters.iter().filter(|counter| Some(counter.first_slot) != rules.cards.lying) {
             for (index, natural) in counter.natural.iter().enumerate() {
                 natural_counters
                     .push((counter.slot(index), lowering.within(counter.entry, None, |it| it.num(natural))));
@@ -100,7 +107,7 @@ impl<B: Bits> Code<B> {
             }
         }
         let (mut natural_marks, mut per_turn_marks) = (Vec::new(), Vec::new());
-        for mark in &rules.marks {
+        for mark in rules.marks.iter().filter(|mark| rules.cards.pile_of(mark.first_slot).is_none()) {
             for (index, natural) in mark.natural.iter().enumerate() {
                 natural_marks.push((mark.slot(index), lowering.set(natural)));
                 per_turn_marks.extend(mark.per_turn.then(|| (layout.mark(mark.slot(index)), lowering.set(natural))));
@@ -113,7 +120,10 @@ impl<B: Bits> Code<B> {
             endings: lowering.endings(),
             closing: rules.course.closing.as_ref().map(|closing| lowering.closing(closing)),
             turn_number: rules.course.turn_number.map(Layout::<B>::counter),
-            hidden: sides().map(|side| side.hidden.iter().map(|pieces| lowering.selection(pieces)).collect()).collect(),
+            hidden: sides().map(|side| side.hidden.iter().map(|hidden| lowering.hidden(hidden)).collect()).collect(),
+            telling: crate::secrets::Telling::of(&rules),
+            thrower: rules.course.thrower.map(Layout::<B>::counter),
+            has_copies: rules.cards.all.iter().any(|card| card.first_copy != card.place),
             checks: rules.player_ids().map(|player| lowering.checks(player)).collect(),
             is_too_large: lowering.room == 0,
             offers: lowering.offers.into_owned(),

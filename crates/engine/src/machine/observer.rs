@@ -40,4 +40,6 @@ pub(crate) struct Trace {
     pub effects: Vec<Effect>,
     /// Whether each effect says what it changed.
     pub wants_changes: bool,
+    /// How many `show` steps have run. They change nothing, and yet they count.
+    pub shows: usize,
 }

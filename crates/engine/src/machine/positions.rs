@@ -1,12 +1,12 @@
 //! Setting up a state, and reporting it as a [`Position`].
 
-use houserules_rules::{PlaceId, PlayerId, Slot, limits};
+use houserules_rules::{PlaceId, Places, PlayerId, Slot, limits};
 
 use super::layout::{Cell, LAST, Layout, OCCUPIED, STANDINGS};
 use super::state::NO_MOVE;
 use super::{Code, Head, MoveStep, Op, State};
 use crate::bits::Bits;
-use crate::{Fault, FaultKind, Move, Next, Piece, Position, Progress};
+use crate::{Fault, FaultKind, Move, Piece, Position, Progress};
 
 fn impossible(what: &'static str) -> Fault {
     Fault { kind: FaultKind::Impossible(what), rule: None }
@@ -26,6 +26,9 @@ impl<B: Bits> Code<B> {
     fn put_setup(&self, state: &mut State<B>) {
         for &(place, owner, kind) in &self.rules.setup {
             state.put(&self.layout, place, Piece { owner, kind }, 1, false);
+        }
+        for (index, pile) in self.rules.cards.piles.iter().enumerate() {
+            self.fill_pile(state, index, pile.start.iter().copied());
         }
     }
 
@@ -91,6 +94,9 @@ impl<B: Bits> Code<B> {
         for (index, pieces) in position.pieces.iter().enumerate() {
             pieces.iter().rev().for_each(|&piece| state.put(&self.layout, PlaceId::new(index), piece, 1, false));
         }
+        for (index, cards) in position.piles.iter().enumerate() {
+            self.fill_pile(state, index, cards.iter().flatten().copied());
+        }
         for (players, sign) in [(&position.finished, 1), (&position.lost, -1)] {
             for (player, standing) in players.iter().zip(1..) {
                 state.write(STANDINGS + Cell::from(player.0), sign * standing);
@@ -121,6 +127,14 @@ impl<B: Bits> Code<B> {
         let sizes = (position.pieces.len(), position.counters.len(), position.marks.len());
         if self.is_too_large || sizes != (rules.board.places.len(), rules.counter_slots(), rules.mark_slots()) {
             return Err(impossible("a position of another game"));
+        }
+        if position.unseen.is_some() {
+            return Err(impossible("play from one player's view, which is not the whole position"));
+        }
+        let cards = || position.piles.iter().flatten();
+        let known: Places = cards().flatten().copied().filter(|&card| rules.board.cards.contains(card)).collect();
+        if position.piles.len() != rules.cards.piles.len() || known.len() != cards().count() {
+            return Err(impossible("a card that the game does not have, or has only once"));
         }
         let pieces = || position.pieces.iter().flatten();
         let named = [
@@ -183,7 +197,8 @@ impl<B: Bits> Code<B> {
         Ok(())
     }
 
-    pub fn position(&self, state: &State<B>) -> Position {
+    /// Without its counters, its marks and the progress of the turn.
+    pub(super) fn bare_position(&self, state: &State<B>) -> Position {
         let (layout, head, tells) = (&self.layout, &state.head, self.tells);
         let mut position = Position { mover: head.mover, clock: head.clock, ..Position::empty(&self.rules) };
         for place in state.set(OCCUPIED).places() {
@@ -196,6 +211,9 @@ impl<B: Bits> Code<B> {
                     .collect()
             };
         }
+        for (index, cards) in position.piles.iter_mut().enumerate() {
+            *cards = self.pile(state, index);
+        }
         for (players, sign) in [(&mut position.finished, 1), (&mut position.lost, -1)] {
             let standing = |player: &PlayerId| sign * state.cell(STANDINGS + Cell::from(player.0));
             players.extend(self.rules.player_ids().filter(|player| standing(player) > 0));
@@ -205,7 +223,12 @@ impl<B: Bits> Code<B> {
         position.previous = Some(head.previous).filter(|&it| tells.previous && it != self.natural_previous(state));
         position.round_over =
             Some(head.round_over).filter(|&it| tells.round_over && it != Self::natural_round_over(state));
+        position
+    }
 
+    pub fn position(&self, state: &State<B>) -> Position {
+        let (layout, head, tells) = (&self.layout, &state.head, self.tells);
+        let mut position = self.bare_position(state);
         // Natural values are worked out as loading does it: each with only the earlier ones set.
         let mut scratch = state.without_history(layout);
         scratch.focus(NO_MOVE);
@@ -241,21 +264,6 @@ impl<B: Bits> Code<B> {
                 last: Some(head.now).filter(|&last| tells.last_move && last != NO_MOVE),
                 next: head.next,
             });
-        }
-        position
-    }
-
-    /// The position without the pieces that are hidden from a player.
-    pub fn view(&self, state: &mut State<B>, player: PlayerId) -> Position {
-        let mut position = self.position(state);
-        if self.in_opening(state) || matches!(state.head.status, Next::Over(_)) {
-            return position;
-        }
-        for hidden in &self.hidden[player.index()] {
-            let (owners, kinds, places) = hidden.get(self, state);
-            for place in places.places() {
-                position.pieces[place.index()].retain(|piece| owners >> piece.owner.0 & kinds >> piece.kind.0 & 1 == 0);
-            }
         }
         position
     }

@@ -82,6 +82,8 @@ pub struct State<B> {
     /// For each costly question about one register: what that held when it was last asked, and the answer.
     pub remembered: [Option<(B, bool)>; REMEMBERED],
     pub(crate) trace: Trace,
+    /// What the `show` steps have shown, while somebody wants to know.
+    pub(crate) showings: Option<Vec<crate::Showing>>,
     pub spare_lists: Vec<Vec<Action>>,
     pub(super) spare_lots: Vec<Lot<B>>,
     pub(super) spare_standings: Vec<(u64, bool)>,
@@ -151,6 +153,7 @@ impl<B: Bits> State<B> {
             answers: (0, 0),
             remembered: [None; REMEMBERED],
             trace: Trace::default(),
+            showings: None,
             spare_lists: Vec::new(),
             spare_lots: Vec::new(),
             spare_standings: Vec::new(),

@@ -206,7 +206,7 @@ impl Facts {
             Set::Except(left, right) | Set::Reach(_, left, right) | Set::Gather(_, left, right) => {
                 [left, right].into_iter().for_each(|side| self.fold_set(side));
             }
-            Set::Ahead(start, _, steps) => {
+            Set::Ahead(start, _, steps) | Set::FromTop(start, steps) => {
                 self.fold_set(start);
                 self.fold_num(steps);
             }
@@ -269,7 +269,8 @@ impl Facts {
     fn fold_stmt(self, stmt: &mut Stmt) {
         let numbers = |numbers: Vec<&mut Num>| numbers.into_iter().for_each(|num| self.fold_num(num));
         match stmt {
-            Stmt::ClearDice | Stmt::Stop | Stmt::Keep { .. } => {}
+            Stmt::ClearDice | Stmt::Stop | Stmt::Keep { .. } | Stmt::Show(_) => {}
+            Stmt::Lay(lay) => self.fold_set(&mut lay.cards),
             Stmt::Rule(_, body) => self.fold_block(body),
             Stmt::If(cond, yes, no) => {
                 self.fold_cond(cond);

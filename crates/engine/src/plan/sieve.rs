@@ -102,7 +102,7 @@ struct Masking<'a> {
 
 impl Masking<'_> {
     fn everywhere(&self) -> Set {
-        Set::fixed(self.rules.board.on_board | self.rules.board.areas)
+        Set::fixed(self.rules.board.everywhere())
     }
 
     fn cond(&self, cond: &Cond) -> Option<Set> {

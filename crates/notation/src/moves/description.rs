@@ -1,7 +1,7 @@
 //! What a piece of text says about one move, whether or not there is such a move.
 
 use houserules_engine::{Game, Move, Next, Piece, Sketch};
-use houserules_rules::{KindId, MoveId, PlaceId, Rules};
+use houserules_rules::{KindId, MoveId, PlaceId, PlayerId, Rules};
 
 use crate::names;
 
@@ -34,6 +34,14 @@ fn is_take(rules: &Rules, rule: MoveId) -> bool {
     rules.sides.iter().any(|side| matches!(side.moves[rule.index()].form, houserules_rules::Form::Take(_)))
 }
 
+/// Of the copies of a card, one that the player holds. Any other place is itself.
+fn nearest_copy(game: &dyn Game, player: PlayerId, place: PlaceId) -> PlaceId {
+    let cards = &game.rules().cards;
+    let held =
+        cards.piles.iter().filter(|pile| pile.owner == Some(player)).flat_map(|pile| game.mark(pile.slot).iter());
+    held.into_iter().find(|&card| cards.first_copy(card) == place).unwrap_or(place)
+}
+
 /// Whatever is `None` was left unsaid. Files and ranks count from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Description {
@@ -59,7 +67,7 @@ impl Description {
             said.is_none() || said == actual()
         }
         let at = |place: PlaceId| rules.board.coordinates(place);
-        agrees(self.to, || made.to())
+        agrees(self.to, || made.to().map(|to| rules.cards.first_copy(to)))
             && agrees(self.from, || made.from())
             && agrees(self.rule, || Some(made.rule))
             && agrees(self.piece, || made.piece())
@@ -92,7 +100,7 @@ impl Description {
         Sketch {
             rule: self.rule,
             from: self.from.or(in_hand).or_else(placed),
-            to: self.to.or_else(|| self.to_file.and_then(|_| top_of_file())),
+            to: self.to.map(|to| nearest_copy(game, owner, to)).or_else(|| self.to_file.and_then(|_| top_of_file())),
             piece: self.piece,
             becomes: self.becomes,
             choices: self

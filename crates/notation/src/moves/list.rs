@@ -18,10 +18,11 @@ const LONGEST_TURN: usize = 200;
 
 /// The legal moves: whole turns where they are few, and otherwise single decisions. A move never reaches past a throw
 /// or into another player's decision, and plays of the dice that come to the same position are listed once. Where
-/// chance is to act, the one move is `roll`, with no actions. The order is that of the texts, on every engine.
+/// chance is to act, the one move is `roll` or `shuffle`, with no actions. The order is that of the texts, on every engine.
 pub fn list_moves(game: &mut dyn Game) -> Vec<(String, Vec<Action>)> {
     match game.next() {
         Next::Choose(_) => {}
+        Next::Draw(_) if turn::is_shuffling(game) => return vec![("shuffle".to_owned(), Vec::new())],
         Next::Throw(..) | Next::Draw(_) => return vec![("roll".to_owned(), Vec::new())],
         Next::Over(_) | Next::Broken => return Vec::new(),
     }

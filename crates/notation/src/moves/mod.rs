@@ -23,4 +23,5 @@ pub use error::{Illegal, MoveError};
 pub use list::list_moves;
 pub use read::{play_as_player, play_text, play_turn};
 pub use relative::{counted_from_one, may_count_from_zero};
+pub use turn::is_shuffling;
 pub use write::{write_actions, write_as_player};

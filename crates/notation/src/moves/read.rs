@@ -65,9 +65,13 @@ fn play(game: &mut dyn Game, text: &str, whole_turn: bool, rng: Option<&mut Rng>
     actions.iter().for_each(|&action| game.apply(action));
     match rng {
         Some(rng) if throw_open => {
-            let throw = game.random_action(rng);
-            throw.into_iter().for_each(|throw| game.apply(throw));
-            actions.extend(throw);
+            while let Some(outcome) = game.random_action(rng) {
+                game.apply(outcome);
+                actions.push(outcome);
+                if !turn::is_shuffle(game.rules(), outcome) || !turn::is_shuffling(game) {
+                    break;
+                }
+            }
         }
         None if actions.is_empty() => return Err(MoveError::DiceNotGiven),
         _ => {}

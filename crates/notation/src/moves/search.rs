@@ -227,6 +227,8 @@ impl<'a> Search<'a> {
                 }
                 _ => self.refuse(at, end, 0, |_| Wish::Action(Action::Time(0))),
             }
+        } else if text.word(at, "shuffle") == Some(text.len()) && !self.turn_over && turn::is_shuffling(self.game) {
+            self.accept(cursor.on(text.len(), 0), true);
         } else if let Some(end) = text.word(at, "roll") {
             if legal.contains(&Action::Roll) {
                 self.after(Action::Roll, |search| search.read_throw(at, cursor.on(end, 0)));

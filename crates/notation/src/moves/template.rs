@@ -35,8 +35,14 @@ pub(super) fn parts(name: &MoveName) -> impl Iterator<Item = Part<'_>> + Clone {
 
 fn field_named<'a>(name: &MoveName, word: &str) -> Option<Part<'a>> {
     let choice = name.choices.iter().position(|choice| crate::text::alike(&choice.name, word)).map(Part::Choice);
-    let fields =
-        [("from", Part::From), ("to", Part::To), ("file", Part::File), ("piece", Part::Piece), ("new", Part::New)];
+    let fields = [
+        ("from", Part::From),
+        ("to", Part::To),
+        ("card", Part::To),
+        ("file", Part::File),
+        ("piece", Part::Piece),
+        ("new", Part::New),
+    ];
     choice.or_else(|| fields.into_iter().find(|(field, _)| field.eq_ignore_ascii_case(word)).map(|(_, part)| part))
 }
 

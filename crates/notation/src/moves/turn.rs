@@ -1,16 +1,29 @@
 //! Questions about a turn that reading, writing and listing share.
 
 use houserules_engine::{Action, Game, Move, Next, Piece};
+use houserules_rules::Rules;
 
 use crate::names;
 
-/// Applies an action, and says whether a new move's text must start after it. In the opening each action stands alone.
+/// Applies an action, and says whether a new move's text must start after it. In the opening each action stands alone,
+/// and so does each shuffle.
 pub(super) fn apply(game: &mut dyn Game, action: Action) -> bool {
     let (turns, opening) = (game.turns(), game.in_opening());
     game.apply(action);
     let over = matches!(game.next(), Next::Over(_) | Next::Broken);
     let throw_follows = matches!(action, Action::Roll | Action::Keep(_));
-    over || !throw_follows && (opening || game.turns() != turns || !game.turn_begun())
+    let shuffle_goes_on = is_shuffle(game.rules(), action) && is_shuffling(game);
+    over || !throw_follows && !shuffle_goes_on && (opening || game.turns() != turns || !game.turn_begun())
+}
+
+pub(super) fn is_shuffle(rules: &Rules, action: Action) -> bool {
+    action.as_move().is_some_and(|made| rules.cards.is_shuffle(made.rule))
+}
+
+/// Whether chance is to name the next card of a shuffle.
+pub fn is_shuffling(game: &dyn Game) -> bool {
+    let left = game.rules().cards.shuffling.map(|shuffling| game.mark(shuffling.left));
+    left.is_some_and(|left| !left.is_empty()) && matches!(game.next(), Next::Draw(_))
 }
 
 /// Whether the move lands where another player has a piece.

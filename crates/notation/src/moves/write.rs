@@ -87,12 +87,15 @@ fn spell_turn(game: &mut dyn Game, rules: &Rules, actions: &[Action]) -> Vec<Ste
     let (mut steps, mut legal) = (Vec::new(), Vec::new());
     for &action in actions {
         legal.clear();
-        if matches!(action, Action::Move(_)) {
+        if matches!(action, Action::Move(_)) && !turn::is_shuffle(rules, action) {
             game.actions(&mut legal);
         }
         let speller = Speller::new(rules, &legal);
         let mut step = speller.step(game, action);
-        if let Action::Move(made) = action {
+        if turn::is_shuffle(rules, action) {
+            let goes_on = steps.last().is_some_and(|last: &Step| turn::is_shuffle(rules, last.action));
+            step.text.insert_str(0, if goes_on { "" } else { "shuffle " });
+        } else if let Action::Move(made) = action {
             let anywhere = !template::names_target(&rules.moves[made.rule.index()]);
             let same_file =
                 |other: &Move| file_of(rules, other.to).is_some_and(|file| Some(file) == file_of(rules, made.to));
@@ -229,7 +232,11 @@ impl<'a> Speller<'a> {
             Manner::Going | Manner::Entering => vec![Part::From, Part::Word("-"), Part::To],
             Manner::Taking => vec![Part::Word("x"), Part::To],
             Manner::Naming => {
-                let only_naming = || moves(self.legal).all(|other| other.to != made.to || other == made);
+                let only_naming = || {
+                    moves(self.legal).all(|other| {
+                        rules.cards.first_copy(other.to) != rules.cards.first_copy(made.to) || other == made
+                    })
+                };
                 if made.to().is_some() && name.choices.is_empty() && only_naming() {
                     return vec![Part::To];
                 }

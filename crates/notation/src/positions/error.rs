@@ -3,6 +3,8 @@ use crate::text::quotable;
 /// Why a text is no position of a game. The texts in it are safe to print.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PositionError {
+    #[error("`{0}` is what one player sees, and play needs the whole position: write out what each `?` is")]
+    View(String),
     #[error("no position is given")]
     Empty,
     #[error("`{0}` is no FEN, and is not of the form `turn=PLAYER; PLAYER PIECE: PLACES`")]

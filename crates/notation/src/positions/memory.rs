@@ -31,7 +31,8 @@ fn fields(rules: &Rules) -> Vec<(String, Field<'_>)> {
         Scope::Game | Scope::Place => vec![name.to_owned()],
     };
     let mut fields = vec![("turn".to_owned(), Field::Turn)];
-    for (index, counter) in rules.counters.iter().enumerate() {
+    let counters = rules.counters.iter().enumerate();
+    for (index, counter) in counters.filter(|(_, counter)| Some(counter.first_slot) != rules.cards.lying) {
         // Those that the checker adds may share a name, with each other or with one that the file declares.
         let namesakes = || rules.counters[..index].iter().filter(|other| other.name == counter.name).count();
         let name = match counter.entry {
@@ -47,7 +48,7 @@ fn fields(rules: &Rules) -> Vec<(String, Field<'_>)> {
             ));
         }
     }
-    for mark in &rules.marks {
+    for mark in rules.marks.iter().filter(|mark| rules.cards.pile_of(mark.first_slot).is_none()) {
         let keys = keys(&mark.name, mark.scope).into_iter().enumerate();
         fields.extend(keys.map(|(index, key)| (key, Field::Mark(mark.slot(index)))));
     }
@@ -130,7 +131,9 @@ pub(super) fn read_value(
     value: &str,
 ) -> Result<i32, PositionError> {
     let text = Text::new(value);
-    let readings = [unit, Unit::Number].into_iter().flat_map(|unit| names::read_values(rules, unit, &text, 0));
+    let readings = [unit, if unit == Unit::Dice { unit } else { Unit::Number }]
+        .into_iter()
+        .flat_map(|unit| names::read_values(rules, unit, &text, 0));
     let whole = readings.filter(|&(_, end, _)| end == text.len()).min_by_key(|&(_, _, cost)| cost);
     whole.map(|(value, ..)| value).filter(|value| (low..=high).contains(value)).ok_or_else(|| {
         let wanted = match unit {
@@ -138,13 +141,16 @@ pub(super) fn read_value(
             Unit::Switch => "`yes` or `no`".to_owned(),
             Unit::Player => "a player".to_owned(),
             Unit::Kind => "a kind of piece".to_owned(),
+            Unit::Suit => "a suit, or `none`".to_owned(),
+            Unit::Rank => "a rank".to_owned(),
+            Unit::Dice => "faces of dice, or `none`".to_owned(),
         };
         PositionError::value(format!("`{}`", quotable(key)), value, wanted)
     })
 }
 
 pub(super) fn write(rules: &Rules, position: &Position, out: &mut Vec<String>) {
-    let board = &rules.board;
+    let (board, unseen) = (&rules.board, position.unseen.as_deref());
     let name = |player: PlayerId| rules.players[player.index()].name.clone();
     let listed = |items: Vec<String>| (!items.is_empty()).then(|| items.join(" "));
     let value =
@@ -153,6 +159,10 @@ pub(super) fn write(rules: &Rules, position: &Position, out: &mut Vec<String>) {
     for (key, field) in fields(rules) {
         let text = match field {
             Field::Turn => None,
+            Field::Counter(_, slot) if unseen.is_some_and(|unseen| unseen.counters.contains(&slot)) => {
+                Some("?".to_owned())
+            }
+            Field::Mark(slot) if unseen.is_some_and(|unseen| unseen.marks.contains(&slot)) => Some("?".to_owned()),
             // A turn that starts afresh sets the counters of its loops itself.
             Field::Counter(counter, _)
                 if counter.entry.is_none() && counter.per_turn && position.progress.is_none() =>
@@ -164,7 +174,7 @@ pub(super) fn write(rules: &Rules, position: &Position, out: &mut Vec<String>) {
                 let item = |place: PlaceId| {
                     Some(format!("{}:{}", board.name(place), value(counter, counter.slot(place.index()))?))
                 };
-                listed((board.on_board | board.areas).iter().filter_map(item).collect())
+                listed(board.everywhere().iter().filter_map(item).collect())
             }
             Field::Mark(slot) => position.marks[slot.index()].map(|marked| places(marked).unwrap_or("none".to_owned())),
             Field::Starter => position.starter.map(name),

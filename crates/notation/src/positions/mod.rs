@@ -7,6 +7,7 @@ mod ids;
 mod memory;
 mod pdn_fen;
 mod pieces;
+mod piles;
 mod progress;
 mod sfen;
 mod soundness;
@@ -69,7 +70,17 @@ fn read_fields(rules: &Rules, text: &str) -> Result<Position, PositionError> {
     for field in text.split([';', '\n']).map(str::trim).filter(|field| !field.is_empty()) {
         let sign = field.find(['=', ':']).ok_or_else(|| PositionError::Field(quotable(field)))?;
         let (key, value) = (field[..sign].trim(), field[sign + 1..].trim());
-        if field[sign..].starts_with(':') && !crate::text::alike(key, "turn") {
+        if value.starts_with('?') || value.contains(" ?") || key.ends_with('?') {
+            return Err(PositionError::View(quotable(field)));
+        } else if let Some(pile) = piles::named(rules, key) {
+            piles::read(rules, &mut position, pile, value)?;
+        } else if field[sign..].starts_with(':')
+            && rules.kinds.is_empty()
+            && !rules.cards.is_empty()
+            && !crate::text::alike(key, "turn")
+        {
+            return Err(piles::unknown(rules, key));
+        } else if field[sign..].starts_with(':') && !crate::text::alike(key, "turn") {
             pieces::read(rules, &mut position, key, value)?;
         } else if !turn.read(rules, key, value)? {
             settings.read(&mut position, key, value)?;
@@ -80,10 +91,12 @@ fn read_fields(rules: &Rules, text: &str) -> Result<Position, PositionError> {
     Ok(position)
 }
 
-/// The general form, like `turn=white; white man: c3 e3; black king: h8`. Natural values are left out.
+/// The general form, like `turn=white; white man: c3 e3; black king: h8`. Natural values are left out, and in a view
+/// `?` stands for what is not seen.
 pub fn write_position(rules: &Rules, position: &Position) -> String {
     let mut fields = vec![format!("turn={}", rules.players[position.mover.index()].name)];
     pieces::write(rules, position, &mut fields);
+    piles::write(rules, position, &mut fields);
     memory::write(rules, position, &mut fields);
     progress::write(rules, position, &mut fields);
     fields.join("; ")

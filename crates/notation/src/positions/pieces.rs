@@ -9,7 +9,7 @@ use crate::text::{alike, quotable};
 
 pub(super) fn read(rules: &Rules, position: &mut Position, key: &str, value: &str) -> Result<(), PositionError> {
     if words(key).count() == 1 && names::player_named(rules, key).is_none() {
-        let place = place(rules, key)?;
+        let place = place_for_pieces(rules, key)?;
         if !position.pieces[place.index()].is_empty() {
             return Err(PositionError::Repeated(quotable(key)));
         }
@@ -20,7 +20,7 @@ pub(super) fn read(rules: &Rules, position: &mut Position, key: &str, value: &st
     for item in words(&value).filter(|&item| !alike(item, "none")) {
         let (name, times) = item.split_once('*').unwrap_or((item, "1"));
         let wrong = |_| PositionError::value("a count of pieces", times, "a whole number");
-        let (place, times) = (place(rules, name)?, times.parse().map_err(wrong)?);
+        let (place, times) = (place_for_pieces(rules, name)?, times.parse().map_err(wrong)?);
         if !is_pile(rules, place) && position.top(place).is_some_and(|top| top != piece) {
             return Err(PositionError::Repeated(quotable(name)));
         }
@@ -62,6 +62,15 @@ pub(super) fn add(
 pub(super) fn put_in_order(rules: &Rules, position: &mut Position) {
     let places = position.pieces.iter_mut().enumerate();
     places.filter(|&(place, _)| is_pile(rules, PlaceId::new(place))).for_each(|(_, pile)| pile.sort_unstable());
+}
+
+fn place_for_pieces(rules: &Rules, name: &str) -> Result<PlaceId, PositionError> {
+    let place = place(rules, name)?;
+    if rules.board.cards.contains(place) {
+        Err(PositionError::value("a piece's place", name, "on the board"))
+    } else {
+        Ok(place)
+    }
 }
 
 pub(super) fn place(rules: &Rules, name: &str) -> Result<PlaceId, PositionError> {
@@ -130,6 +139,13 @@ pub(super) fn write(rules: &Rules, position: &Position, fields: &mut Vec<String>
         let items: Vec<String> = others.iter().filter_map(item).collect();
         if !items.is_empty() {
             fields.push(format!("{}: {}", name(rules, piece), items.join(" ")));
+        }
+    }
+    for owner in rules.player_ids() {
+        let face_down = position.unseen.iter().flat_map(|unseen| &unseen.face_down).filter(|piece| piece.1 == owner);
+        let places: Vec<&str> = face_down.map(|&(place, _)| board.name(place)).collect();
+        if !places.is_empty() {
+            fields.push(format!("{} ?: {}", rules.players[owner.index()].name, places.join(" ")));
         }
     }
     for place in columns {

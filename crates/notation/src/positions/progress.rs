@@ -88,9 +88,14 @@ fn write_move(rules: &Rules, made: &Move) -> String {
 }
 
 pub(super) fn write(rules: &Rules, position: &Position, fields: &mut Vec<String>) {
+    let hidden_dice = position.unseen.as_ref().map_or(0, |unseen| unseen.dice);
+    fields.extend((hidden_dice > 0).then(|| format!("dice={}", vec!["?"; hidden_dice].join(" "))));
     let Some(progress) = &position.progress else { return };
     let faces: Vec<String> = progress.dice.iter().map(ToString::to_string).collect();
     fields.extend((!faces.is_empty()).then(|| format!("dice={}", faces.join(" "))));
+    if position.unseen.is_some() {
+        return;
+    }
     fields.extend(progress.last.map(|made| format!("last={}", write_move(rules, &made))));
     fields.extend(progress.next.map(|player| format!("next={}", rules.players[player.index()].name)));
     fields.push(format!("turn step={}", progress.step.0));

@@ -4,8 +4,8 @@ use houserules_grammar::Rule;
 
 use super::{Builder, Pair, Parts, Result, twice};
 use crate::ast::{
-    self, Action, Board, Body, BodyKind, Choice, Event, Expr, Item, ItemKind, Leg, Move, Pass, PassKind, Per, Seat,
-    Shape, Text, Verdict,
+    self, Action, Aspect, Board, Body, BodyKind, Choice, Event, Expr, Item, ItemKind, Leg, Move, Pass, PassKind, Per,
+    Seat, Shape, Subject, Text, Verdict,
 };
 
 impl Builder<'_> {
@@ -56,6 +56,10 @@ impl Builder<'_> {
                 let mut parts = Parts::of(pair);
                 let placement = self.expr(parts.seek(Rule::value))?;
                 BodyKind::Shuffle { placement, condition: self.optional_after_word(&mut parts, Rule::condition)? }
+            }
+            Rule::pack => {
+                let mut parts = Parts::of(pair);
+                BodyKind::Pack { suits: self.expr(parts.take())?, ranks: self.expr(parts.seek(Rule::value))? }
             }
             Rule::board => BodyKind::Board(self.board(Parts::of(pair))?),
             Rule::move_body => BodyKind::Move(self.move_body(Parts::of(pair))?),
@@ -142,10 +146,28 @@ impl Builder<'_> {
         Ok(leg)
     }
 
+    /// Those after the first word.
+    pub(super) fn subjects(&mut self, parts: &mut Parts) -> Result<Vec<Subject>> {
+        let mut subjects = Vec::new();
+        while subjects.is_empty() || parts.has(Rule::COMMA) {
+            let mut words = Parts::of(parts.seek(Rule::subject));
+            let aspect = match words.peek() {
+                Some(Rule::KIND) => Some(Aspect::Kind),
+                Some(Rule::COUNTER) => Some(Aspect::Counter),
+                Some(Rule::MARK) => Some(Aspect::Mark),
+                Some(Rule::MOVE) => Some(Aspect::Move),
+                _ => None,
+            };
+            let aspect = aspect.map(|aspect| (aspect, self.name(&words.take())));
+            subjects.push(Subject { aspect, things: self.expr(words.seek(Rule::expression))? });
+        }
+        Ok(subjects)
+    }
+
     fn rule(&mut self, pair: Pair) -> Result<ast::Rule> {
         let form = pair.as_rule();
         if form == Rule::hide {
-            return Ok(ast::Rule::Hide(self.after_word(pair)?));
+            return Ok(ast::Rule::Hide(self.subjects(&mut Parts::of(pair))?));
         }
         let mut parts = Parts::of(pair);
         let adjudicated = parts.has(Rule::ADJUDICATE);

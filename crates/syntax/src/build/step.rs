@@ -68,6 +68,14 @@ impl Builder<'_> {
                 let what = self.expr(parts.seek(Rule::expression))?;
                 if goes { StepKind::Goes { pieces, to: what } } else { StepKind::Becomes { pieces, what } }
             }
+            Rule::shuffle_step => StepKind::Shuffle(self.expr(parts.seek(Rule::value))?),
+            Rule::deal => {
+                let mut value = || self.expr(parts.seek(Rule::value));
+                StepKind::Deal { amount: value()?, cards: value()?, to: value()? }
+            }
+            Rule::show_step => {
+                StepKind::Show { subjects: self.subjects(&mut parts)?, to: self.exprs(parts, Rule::value)?.pop() }
+            }
             Rule::call => {
                 let name = self.name(&parts.take());
                 let arguments = parts.optional(Rule::group).map(|group| self.arguments(group)).transpose()?;

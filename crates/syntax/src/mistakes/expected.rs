@@ -37,7 +37,7 @@ fn needed(stuck: &Stuck) -> impl Iterator<Item = Rule> {
 fn phrase(rule: Rule) -> Option<String> {
     use Rule::*;
     let phrase = match rule {
-        expression | value | values | pieces | OPEN_SQUARE => VALUE,
+        expression | value | values | pieces | pack | subject | OPEN_SQUARE => VALUE,
         name | seat | seats | choice => "a name",
         number | signed => "a number",
         text => "a text in quotes",

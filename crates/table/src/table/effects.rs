@@ -220,6 +220,9 @@ impl<'a> Change<'a> {
             }
             Unit::Switch => Effect::Switches { player, label, on: now != 0 },
             Unit::Player => Effect::Names { player, label, name: self.rules.players.get(item)?.name.clone() },
+            Unit::Suit | Unit::Rank | Unit::Dice => {
+                Effect::Names { player, label, name: houserules_notation::write_value(self.rules, counter.unit, now) }
+            }
             Unit::Kind => Effect::Names { player, label, name: self.rules.kinds.get(item)?.name.clone() },
         })
     }

@@ -55,7 +55,9 @@ fn heading_of(rules: &Rules, id: EntryId) -> Option<&'static str> {
     let entry = rules.entry(id);
     let has_sentence = rules.has_own_sentence(entry);
     match (entry.kind, &rules.body(entry).op) {
-        (EntryKind::Players | EntryKind::Board | EntryKind::Area, _) => Some(EQUIPMENT),
+        (EntryKind::Players | EntryKind::Board | EntryKind::Area | EntryKind::Cards | EntryKind::Pile, _) => {
+            Some(EQUIPMENT)
+        }
         (EntryKind::Piece | EntryKind::Dice, _) => has_sentence.then_some(EQUIPMENT),
         (EntryKind::Show, _) => (has_sentence || symbol(rules, id).is_some()).then_some(EQUIPMENT),
         (EntryKind::Setup, _) | (_, Op::Trigger(Event::BeforeGame)) => Some(SETUP),

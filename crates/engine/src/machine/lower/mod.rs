@@ -1,10 +1,12 @@
 //! Turns expressions into closures. The commonest shapes need no call: they are read straight from the state.
 
+mod cards;
 mod choices;
 mod conditions;
 mod counters;
 mod lines;
 mod numbers;
+mod secrets;
 mod sets;
 mod statements;
 mod work;
@@ -16,6 +18,7 @@ use houserules_rules::{EntryId, Offer, Rules, Slot};
 pub(super) use choices::menu;
 pub use conditions::CondCode;
 pub use numbers::NumCode;
+pub(super) use secrets::{HiddenCode, SubjectCode};
 pub use sets::{SelectionCode, SetCode, Window};
 pub use statements::StmtCode;
 

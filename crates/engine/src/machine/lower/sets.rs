@@ -44,7 +44,7 @@ impl<B: Bits> SetCode<B> {
         Self { window: Window { register, flip: B::NONE, mask: B::ALL }, call: None }
     }
 
-    pub(super) fn call(call: impl Fn(&Code<B>, &mut State<B>) -> B + Send + Sync + 'static) -> Self {
+    pub(in crate::machine) fn call(call: impl Fn(&Code<B>, &mut State<B>) -> B + Send + Sync + 'static) -> Self {
         Self { call: Some(Box::new(call)), ..Self::fixed(B::ALL) }
     }
 
@@ -237,8 +237,11 @@ impl<B: Bits> Lowering<'_, B> {
             Set::Except(whole, part) => self.set(whole).except(self.set(part)),
             Set::Ahead(start, ways, steps) => self.ahead(start, ways, steps),
             Set::Ray(start, ways) => self.ray(start, ways),
+            Set::FromTop(cards, nth) => self.nth_from_top(cards, nth),
             Set::Reach(local, start, step) => self.reach(*local, start, step),
-            Set::Filter(local, places, cond) => self.filter(*local, places, cond),
+            Set::Filter(local, places, cond) => {
+                self.within_reach(*local, places, cond).unwrap_or_else(|| self.filter(*local, places, cond))
+            }
             Set::Gather(local, places, item) => {
                 let (places, (item, toll)) = (self.set(places), self.tolled(|lowering| lowering.set(item)));
                 let each = (*local, toll);

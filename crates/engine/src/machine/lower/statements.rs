@@ -78,8 +78,9 @@ impl<B: Bits> Lowering<'_, B> {
             }
             let before = state.trace.wants_changes.then(|| state.without_history(&code.layout));
             state.save();
+            let shows = state.trace.shows;
             let stops = body(code, state);
-            if stops || state.has_changed() {
+            if stops || state.has_changed() || state.trace.shows > shows {
                 let effect = before.map_or(Effect::of(entry), |before| Effect::between(code, entry, &before, state));
                 state.trace.effects.push(Effect { stops, ..effect });
             }
@@ -197,6 +198,8 @@ impl<B: Bits> Lowering<'_, B> {
             }
             Stmt::Become { pieces, owner, kind } => self.change(pieces, owner.as_ref(), kind.as_ref()),
             Stmt::Flick(flick) => self.flick(flick),
+            Stmt::Lay(lay) => self.lay(lay),
+            Stmt::Show(show) => self.show(show),
             Stmt::Stop => Box::new(|_, _| true),
             Stmt::While(..) | Stmt::Move { .. } | Stmt::Roll { .. } | Stmt::Keep { .. } => {
                 step(move |_, state| impossible(state, "a move or a throw where there can be none"))

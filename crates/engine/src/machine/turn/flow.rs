@@ -231,7 +231,10 @@ impl<B: Bits> Code<B> {
                 kept.iter().for_each(|&face| _ = state.add_dice(face.into(), 1));
                 at
             }
-            (Op::Throw { dice, .. }, Action::Throw(thrown)) => {
+            (Op::Throw { dice, player, .. }, Action::Throw(thrown)) => {
+                if let Some(cell) = self.thrower {
+                    state.write(cell, player.0.into());
+                }
                 if dice.is_some() {
                     state.clear_dice();
                 }
