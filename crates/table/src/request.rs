@@ -35,6 +35,8 @@ pub enum Spot {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Steer {
     To(i16),
+    /// A direction, and a length in hundredths of a square.
+    Toward(i16, i32),
     By(i16),
     Stronger,
     Weaker,
@@ -47,6 +49,8 @@ pub enum Step {
     Back,
     Forward,
     Last,
+    /// To when so many of the listed turns had been played.
+    To(usize),
     /// To just before the previous or the next move that the review has marked.
     MarkBefore,
     MarkAfter,

@@ -28,7 +28,7 @@ impl Aim {
         shots.sort_by_key(|(_, shot)| shot.distance);
         let mut aim = Self { current: *shots.get(shots.len() / 2)?, shots };
         let (_, rank) = rules.board.coordinates(aim.disc())?;
-        aim.point(if 2 * rank < ranks { 90 } else { 270 });
+        aim.point(if 2 * rank < ranks { 90 } else { 270 }, aim.current.1.distance);
         Some(aim)
     }
 
@@ -46,9 +46,8 @@ impl Aim {
         self.current = costed.min_by_key(|&(cost, _)| cost).map_or(self.current, |(_, entry)| entry);
     }
 
-    fn point(&mut self, degrees: i32) {
-        let now = self.current.1;
-        self.settle(|shot| Some((apart(shot.angle, degrees), (shot.distance - now.distance).abs())));
+    fn point(&mut self, degrees: i32, distance: i32) {
+        self.settle(|shot| Some((apart(shot.angle, degrees), shot.distance.saturating_sub(distance).saturating_abs())));
     }
 
     /// Counter-clockwise, and at least to the next direction that there is.
@@ -71,7 +70,8 @@ impl Aim {
 
     pub fn steer(&mut self, steer: Steer) {
         match steer {
-            Steer::To(degrees) => self.point(degrees.into()),
+            Steer::To(degrees) => self.point(degrees.into(), self.current.1.distance),
+            Steer::Toward(degrees, distance) => self.point(degrees.into(), distance),
             Steer::By(degrees) => self.turn(degrees.into()),
             Steer::Stronger => self.strengthen(1),
             Steer::Weaker => self.strengthen(-1),

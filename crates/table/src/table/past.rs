@@ -101,6 +101,7 @@ impl Table {
             Step::Back => at.saturating_sub(1),
             Step::Forward => at + 1,
             Step::Last => all,
+            Step::To(played) => played,
             Step::MarkBefore => marked.filter(|&turn| turn < at).max().ok_or(Refusal::NoMoreMarks)?,
             Step::MarkAfter => marked.filter(|&turn| turn > at || at == all).min().ok_or(Refusal::NoMoreMarks)?,
         };

@@ -1,5 +1,7 @@
 //! The board without its pieces.
 
+use std::collections::BTreeSet;
+
 use houserules_rules::{Cell, PlaceId, Shape};
 
 use super::colours::{self, DARK, DEEP_FELT, FELT, FRAME, HOLLOW, INK, LAWN, LIGHT, ON_FRAME, POINTS, TILES, WOOD};
@@ -40,7 +42,7 @@ impl Painter<'_> {
                 let (foot, tip) = if cell.row == 0 { (area.y, 0.88) } else { (area.bottom(), -0.88) };
                 polygon([(area.x + 2.0, foot), (area.right() - 2.0, foot), (area.middle().0, foot + tip * area.height)])
             }
-            Look::Track => area.grown(-4.0).outline(if self.scene.counts_only() { CELL } else { 16.0 }),
+            Look::Track => area.grown(-5.0).outline(if self.scene.counts_only() { CELL } else { 16.0 }),
             Look::Points => area.grown(-1.0).outline(CELL),
             Look::Squares if self.is_upright() => area.grown(-2.0).outline(CELL),
             Look::Squares | Look::Discs => area.outline(0.0),
@@ -95,11 +97,12 @@ impl Painter<'_> {
     fn track(&self) -> String {
         let board = &self.rules.board;
         let mut parts = rect(self.plan.board, 24.0, &fill(LAWN));
-        let places: Vec<PlaceId> = board.on_board.iter().filter(|_| board.shape == Shape::Track).collect();
-        let steps = places.iter().zip(places.iter().cycle().skip(1));
-        let ends = steps.filter_map(|(&from, &to)| self.middle_of(from).zip(self.middle_of(to)));
-        let road: String = ends.filter(|&(a, b)| distance(a, b) < 1.5 * CELL).map(|(a, b)| segment(a, b)).collect();
-        parts += &path(&road, &stroke(TILES[1], 44.0));
+        let step =
+            |place: PlaceId| board.directions.iter().filter_map(move |way| Some((place, way.next[place.index()]?)));
+        let steps: BTreeSet<_> = board.on_board.iter().flat_map(step).filter(|(from, to)| from < to).collect();
+        let ends = steps.into_iter().filter_map(|(from, to)| self.middle_of(from).zip(self.middle_of(to)));
+        let road: String = ends.filter(|&(a, b)| distance(a, b) < 1.1 * CELL).map(|(a, b)| segment(a, b)).collect();
+        parts += &path(&road, &stroke(TILES[1], 56.0));
         for (parity, tile) in TILES.iter().enumerate() {
             parts += &path(&self.outlines(|cell| cell.place.index() % 2 == parity), &fill(tile));
         }
@@ -118,7 +121,7 @@ impl Painter<'_> {
         }
         let border = plan.field.x - plan.board.x;
         let (size, ink) = (border * 0.68, if layout.look == Look::Points { INK } else { ON_FRAME });
-        let away = CELL / 2.0 + border * if layout.look == Look::Points { 0.3 } else { 0.5 };
+        let away = CELL / 2.0 + border / 2.0;
         let (size, away) = if is_hexagons { (30.0, away + 8.0) } else { (size, away) };
         let files = layout.files.iter().enumerate().map(|(column, name)| {
             let (x, y) = plan::centre(self.scene, column, layout.rows - 1);

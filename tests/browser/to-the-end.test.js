@@ -1,0 +1,34 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { DESK, Home, PHONE, launch, visit } from "./harness.js";
+import { Player } from "./player.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+// Those that would take hundreds of turns at random start near their end.
+const BOARDS = {
+  squares: ["breakthrough"],
+  "an upright grid": ["connect-four"],
+  hexagons: ["hex", "--set", "size=5"],
+  "lines, with hands": ["nine-mens-morris", "--position", "turn=white; white man: hand*2 a1 d1 a4 b2 f2; black man: hand g7 d7"],
+  points: ["go", "--set", "size=5"],
+  "a track": ["goose"],
+  "piles on points": ["backgammon", "--position", "turn=white; white checker: bar 8 6*2 off*11; black checker: 17 19*2 off*12"],
+  pits: ["kalah"],
+  "dice and a score sheet": ["yacht", "--set", "rounds=3"],
+  discs: ["chapaev", "--position", "turn=white; white man: a1 h1; black man: h8"],
+  columns: ["column-draughts", "--position", "turn=white; white man: c3 e3 g3 b2 d2; black man: d4 f6"],
+};
+
+Object.entries(BOARDS).forEach(([kind, game], index) => {
+  test(`${kind}: ${game[0]} is played to its end, and the saved game agrees`, async (t) => {
+    const home = new Home(t);
+    const { address } = await home.serve(...game, "--players", "human,bot:1", "--seed", "1", "--save", "game.ron");
+    const page = await visit(t, browser, address, index % 2 ? DESK : PHONE);
+    const headline = (await new Player(page).playToTheEnd()).toLowerCase();
+    const [{ result, plies }] = home.json("replay", "game.ron");
+    assert(plies > 1);
+    assert(headline.startsWith(result.winners[0] ?? "a draw") && headline.includes(result.rule.replaceAll("_", " ")), headline);
+  });
+});
