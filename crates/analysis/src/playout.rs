@@ -44,14 +44,8 @@ pub(crate) fn play_out(
     while game.in_opening() && step(game, &mut bots, rng).map(&mut note).is_some() {}
     let first_mover = game.seat_of(game.mover());
     if bots.is_empty() {
-        // An action ends one turn at most, so the turns need not be asked for after each.
-        while let left @ 1.. = last_turn.saturating_sub(game.turns()) {
-            for _ in 0..left {
-                let Some(action) = game.random_action(rng) else { return first_mover };
-                note(action);
-                game.apply(action);
-            }
-        }
+        game.play_out(last_turn, rng, &mut note);
+        return first_mover;
     } else if game.rules().has_secrets() {
         bots.iter_mut().for_each(|(_, bot)| bot.glimpse(&game.position(), rng));
     }

@@ -6,6 +6,7 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, N
 use houserules_rules::{PlaceId, Places, limits};
 
 use crate::Move;
+use crate::cpu::Cpu;
 
 pub trait Bits:
     Copy
@@ -36,6 +37,11 @@ pub trait Bits:
     fn without_first(self) -> Self;
     /// Adds to the number of every place, modulo the width.
     fn rotate(self, by: u32) -> Self;
+    /// Subtracts the sets as numbers, going round.
+    fn minus(self, other: Self) -> Self;
+    /// Just the highest place, or with none the lowest that there can be.
+    fn highest(self) -> Self;
+    /// 0 beyond the width.
     fn word(self, index: usize) -> u64;
     /// Drops the places beyond the width.
     fn from_words(word: impl Fn(usize) -> u64) -> Self;
@@ -56,12 +62,13 @@ pub trait Bits:
     }
 
     /// The place with so many lower ones.
-    #[inline]
-    fn nth(self, mut lower: u32) -> PlaceId {
+    #[inline(always)]
+    fn nth(self, cpu: impl Cpu, mut lower: u32) -> PlaceId {
         for index in 0..Self::WIDTH / 64 {
             let word = self.word(index);
             if index + 1 == Self::WIDTH / 64 || lower < word.count_ones() {
-                return PlaceId::new(index * 64 + nth_bit(word, lower));
+                let bit = cpu.deposit(1 << (lower % 64), word).map(|bit| bit.trailing_zeros() as usize % 64);
+                return PlaceId::new(index * 64 + bit.unwrap_or_else(|| nth_bit(word, lower)));
             }
             lower -= word.count_ones();
         }
@@ -151,6 +158,16 @@ macro_rules! integer_bits {
             }
 
             #[inline(always)]
+            fn minus(self, other: Self) -> Self {
+                self.wrapping_sub(other)
+            }
+
+            #[inline(always)]
+            fn highest(self) -> Self {
+                1 << (Self::BITS - 1) >> (self | 1).leading_zeros()
+            }
+
+            #[inline(always)]
             fn word(self, index: usize) -> u64 {
                 self.checked_shr(index as u32 * 64).unwrap_or(0) as u64
             }
@@ -165,30 +182,34 @@ macro_rules! integer_bits {
 
 integer_bits!(u64, u128);
 
-const WORDS: usize = limits::PLACES / 64;
-
-/// Holds the largest board.
+/// A set of so many words.
 #[derive(Clone, Copy, Debug, Eq)]
-pub struct Wide([u64; WORDS]);
+pub struct Words<const N: usize>([u64; N]);
+
+pub type Quad = Words<4>;
+/// Holds the largest board.
+pub type Wide = Words<{ limits::PLACES / 64 }>;
 
 /// The derived comparison calls `memcmp`, which would take almost half of a game's time.
-impl PartialEq for Wide {
+impl<const N: usize> PartialEq for Words<N> {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        (0..WORDS).fold(0, |differences, index| differences | self.0[index] ^ other.0[index]) == 0
+        (0..N).fold(0, |differences, index| differences | self.0[index] ^ other.0[index]) == 0
     }
 }
 
-macro_rules! wide_operators {
+macro_rules! word_by_word {
     ($($operator:ident $method:ident $assigning:ident $assign:ident,)*) => {$(
-        impl $operator for Wide {
+        impl<const N: usize> $operator for Words<N> {
             type Output = Self;
+            #[inline]
             fn $method(self, other: Self) -> Self {
                 Self::from_words(|index| self.0[index].$method(other.0[index]))
             }
         }
 
-        impl $assigning for Wide {
+        impl<const N: usize> $assigning for Words<N> {
+            #[inline]
             fn $assign(&mut self, other: Self) {
                 *self = self.$method(other);
             }
@@ -196,63 +217,97 @@ macro_rules! wide_operators {
     )*};
 }
 
-wide_operators! {
+word_by_word! {
     BitAnd bitand BitAndAssign bitand_assign,
     BitOr bitor BitOrAssign bitor_assign,
     BitXor bitxor BitXorAssign bitxor_assign,
 }
 
-impl Not for Wide {
+impl<const N: usize> Not for Words<N> {
     type Output = Self;
+    #[inline]
     fn not(self) -> Self {
-        Self(self.0.map(Not::not))
+        self ^ Self::ALL
     }
 }
 
-impl Bits for Wide {
-    const NONE: Self = Self([0; WORDS]);
-    const ALL: Self = Self([!0; WORDS]);
-    const WIDTH: usize = limits::PLACES;
+/// Each place of the widest set by itself.
+static SINGLES: [[u64; limits::PLACES / 64]; limits::PLACES + 1] = {
+    let (mut singles, mut place) = ([[0; limits::PLACES / 64]; limits::PLACES + 1], 0);
+    while place < limits::PLACES {
+        singles[place][place / 64] = 1 << (place % 64);
+        place += 1;
+    }
+    singles
+};
 
+impl<const N: usize> Bits for Words<N> {
+    const NONE: Self = Self([0; N]);
+    const ALL: Self = Self([!0; N]);
+    const WIDTH: usize = N * 64;
+
+    #[inline]
     fn one(place: PlaceId) -> Self {
-        Self::from_words(|index| u64::from(place.index() / 64 == index) << (place.index() % 64))
+        let words = &SINGLES[place.index().min(limits::PLACES)];
+        Self::from_words(|index| words[index])
     }
 
+    #[inline]
     fn has(self, place: PlaceId) -> bool {
-        Places(self.0).contains(place)
+        self.word(place.index() / 64) >> (place.index() % 64) & 1 == 1
     }
 
+    #[inline]
     fn count(self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
+    #[inline]
     fn first(self) -> PlaceId {
         let index = self.0.iter().position(|&word| word != 0);
-        index.map_or(Move::NO_PLACE, |index| PlaceId::new(index * 64 + self.0[index].first().index()))
+        index.map_or(Move::NO_PLACE, |index| PlaceId::new(index * 64 + self.0[index].trailing_zeros() as usize))
     }
 
+    #[inline]
     fn last(self) -> PlaceId {
         let index = self.0.iter().rposition(|&word| word != 0).unwrap_or(0);
         PlaceId::new(index * 64 + self.0[index].last().index())
     }
 
-    fn without_first(mut self) -> Self {
-        if let Some(word) = self.0.iter_mut().find(|word| **word != 0) {
-            *word = word.without_first();
+    #[inline]
+    fn without_first(self) -> Self {
+        self & self.minus(Self::from_words(|index| (index == 0).into()))
+    }
+
+    #[inline]
+    fn rotate(self, by: u32) -> Self {
+        let (words, bits) = (by as usize / 64 % N, by % 64);
+        let below = |index: usize, further: usize| self.0[(index + 2 * N - words - further) % N];
+        Self::from_words(|index| {
+            ((u128::from(below(index, 0)) << 64 | u128::from(below(index, 1))) << bits >> 64) as u64
+        })
+    }
+
+    #[inline]
+    fn minus(mut self, other: Self) -> Self {
+        let mut borrow = false;
+        for (word, less) in self.0.iter_mut().zip(other.0) {
+            (*word, borrow) = word.borrowing_sub(less, borrow);
         }
         self
     }
 
-    fn rotate(self, by: u32) -> Self {
-        let (words, bits) = (by as usize / 64 % WORDS, by % 64);
-        let below = |index: usize, further: usize| self.0[(index + 2 * WORDS - words - further) % WORDS];
-        Self::from_words(|index| below(index, 0) << bits | below(index, 1) >> 1 >> (63 - bits))
+    #[inline]
+    fn highest(self) -> Self {
+        Self::one(self.last())
     }
 
+    #[inline]
     fn word(self, index: usize) -> u64 {
-        self.0[index]
+        self.0.get(index).copied().unwrap_or(0)
     }
 
+    #[inline(always)]
     fn from_words(word: impl Fn(usize) -> u64) -> Self {
         Self(std::array::from_fn(word))
     }
@@ -262,6 +317,7 @@ impl Bits for Wide {
 mod tests {
     use super::*;
     use crate::Rng;
+    use crate::cpu::{Modern, Portable};
 
     fn agrees_with_a_list<B: Bits>() {
         let mut rng = Rng::new(1);
@@ -270,7 +326,11 @@ mod tests {
             let list: Vec<_> = (0..B::WIDTH).filter(|_| rng.below(sparseness) == 0).map(PlaceId::new).collect();
             let set = B::of(&list.iter().copied().collect());
             assert_eq!(set.places().collect::<Vec<_>>(), list);
-            assert_eq!((0..set.count()).map(|lower| set.nth(lower)).collect::<Vec<_>>(), list);
+            assert_eq!((0..set.count()).map(|lower| set.nth(Portable, lower)).collect::<Vec<_>>(), list);
+            if let Some(cpu) = Modern::detect() {
+                assert_eq!((0..set.count()).map(|lower| set.nth(cpu, lower)).collect::<Vec<_>>(), list);
+            }
+            assert_eq!(set.highest(), B::one(list.last().copied().unwrap_or_default()));
             assert_eq!(set.any().then(|| set.last()), list.last().copied());
             let by = rng.below(B::WIDTH);
             let rotated = list.iter().map(|place| PlaceId::new((place.index() + by) % B::WIDTH));
@@ -283,6 +343,7 @@ mod tests {
     fn every_width_agrees_with_a_list_of_places() {
         agrees_with_a_list::<u64>();
         agrees_with_a_list::<u128>();
+        agrees_with_a_list::<Quad>();
         agrees_with_a_list::<Wide>();
     }
 }

@@ -87,10 +87,15 @@ pub trait Game: Send {
     fn weight(&self, action: &Action) -> u64;
 
     /// One of the actions: a decision picked evenly, or an outcome by its weight. `None` when there is none.
+    /// Every engine picks the same.
     fn random_action(&mut self, rng: &mut Rng) -> Option<Action>;
 
     /// Applies one of the listed actions, unchecked, and runs on to the next decision, throw or ending.
     fn apply(&mut self, action: Action);
+
+    /// Applies random actions until the game is over or broken, or [`Self::turns`] has come to `last_turn`, and tells
+    /// of each. They are those that [`Self::random_action`] would give, on any engine. One `undo` takes back them all.
+    fn play_out(&mut self, last_turn: u32, rng: &mut Rng, note: &mut dyn FnMut(Action));
 
     /// Takes back the latest action, and any fault that it led to. False if there is none.
     fn undo(&mut self) -> bool;
@@ -185,11 +190,9 @@ pub trait Game: Send {
     /// A copy with the same history.
     fn fork(&self) -> Box<dyn Game>;
 
-    /// Counts the sequences of `depth` whole turns, if this engine has a quicker way than trying every action.
-    /// Adjudications are ignored.
-    fn count_turns(&mut self, _depth: u32) -> Option<u64> {
-        None
-    }
+    /// Counts the sequences of `depth` whole turns, in which two pieces taken in a row by one rule count in one order
+    /// only. `None` with adjudications on, at a fault, or if a sequence is very long.
+    fn count_turns(&mut self, depth: u32) -> Option<u64>;
 }
 
 /// The last position and the result of the game of a match that this action ends, if it ends one. Its points are

@@ -7,7 +7,7 @@ use houserules_rules::{PlaceId, Places, PlayerId, Rules, Slot};
 use crate::bits::Bits;
 use crate::explain::Observed;
 use crate::machine::layout::Layout;
-use crate::machine::{Code, Op, State, weight};
+use crate::machine::{Code, Lot, State, weight};
 use crate::{Action, Check, Fault, Game, Inquiry, Next, Piece, Position, Rng, Showing, Veil, Viewer};
 
 /// Ordinary rules take less than this to list the moves of a position, or to make one.
@@ -25,6 +25,10 @@ macro_rules! with_width {
                 type $bits = u128;
                 $body
             }
+            ..=256 => {
+                type $bits = $crate::bits::Quad;
+                $body
+            }
             _ => {
                 type $bits = $crate::bits::Wide;
                 $body
@@ -39,15 +43,18 @@ pub fn interpreter(rules: Arc<Rules>) -> Box<dyn Game> {
 }
 
 /// Starts a game on a machine, which counts as compiled if it has an accelerator.
+#[inline(never)]
 pub fn start<B: Bits>(code: Code<B>) -> Box<dyn Game> {
     let mut state = State::new(&code.layout, code.rules.locals);
     code.restart(&mut state);
-    Box::new(Machine { code: Arc::new(code), state, heavy_work: 0 })
+    Box::new(Machine { code: Arc::new(code), state, lots: Vec::new(), heavy_work: 0 })
 }
 
 struct Machine<B> {
     code: Arc<Code<B>>,
     state: Box<State<B>>,
+    /// Room to draw moves in.
+    lots: Vec<Lot<B>>,
     heavy_work: usize,
 }
 
@@ -85,12 +92,7 @@ impl<B: Bits> Game for Machine<B> {
     }
 
     fn random_action(&mut self, rng: &mut Rng) -> Option<Action> {
-        if self.code.has_copies && !matches!(self.next(), Next::Throw(..)) {
-            let mut actions = Vec::new();
-            self.actions(&mut actions);
-            return actions.get(rng.below(actions.len())).copied();
-        }
-        let action = self.code.random_action(&mut self.state, rng);
+        let action = self.code.random_action(&mut self.state, &mut self.lots, rng);
         self.note_work();
         action
     }
@@ -103,8 +105,17 @@ impl<B: Bits> Game for Machine<B> {
         self.note_work();
     }
 
+    fn play_out(&mut self, last_turn: u32, rng: &mut Rng, note: &mut dyn FnMut(Action)) {
+        self.state.unnoted(|state| {
+            self.code.play_out(state, &mut self.lots, last_turn, rng, |action, work| {
+                self.heavy_work += work / ORDINARY_WORK;
+                note(action);
+            });
+        });
+    }
+
     fn undo(&mut self) -> bool {
-        let undone = self.state.restore();
+        let undone = self.state.take_back();
         if undone && self.state.head.status != Next::Broken {
             self.state.fault = None;
         }
@@ -212,19 +223,16 @@ impl<B: Bits> Game for Machine<B> {
     }
 
     fn fork(&self) -> Box<dyn Game> {
-        Box::new(Self { code: self.code.clone(), state: self.state.clone(), heavy_work: self.heavy_work })
+        Box::new(Self {
+            code: self.code.clone(),
+            state: self.state.clone(),
+            lots: Vec::new(),
+            heavy_work: self.heavy_work,
+        })
     }
 
     fn count_turns(&mut self, depth: u32) -> Option<u64> {
-        // An accelerator counts without running what comes between turns or games.
-        let course = &self.code.rules.course;
-        let may_skip = |op: &Op<B>| matches!(op, Op::Move(step) if step.may_be_skipped());
-        if course.is_match() || course.turn_number.is_some() || self.code.ops.iter().any(may_skip) {
-            return None;
-        }
-        let fast = self.code.accelerator.as_ref().filter(|_| !self.state.adjudicates && self.state.fault.is_none())?;
-        let count = fast.count_turns(&self.code, &mut self.state, depth);
-        // The caller finds any fault again, with the line that leads to it.
-        count.filter(|_| self.state.fault.take().is_none())
+        (!self.state.adjudicates && self.state.fault.is_none())
+            .then(|| self.code.count_turns(&mut self.state, depth))?
     }
 }

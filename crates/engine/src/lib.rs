@@ -2,6 +2,7 @@
 
 mod action;
 pub mod bits;
+pub mod cpu;
 mod explain;
 mod game;
 mod interpreter;

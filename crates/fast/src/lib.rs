@@ -1,32 +1,34 @@
-//! Compiles the rules of two-player board games to bitboards.
+//! Compiles the rules of board games to bitboards.
 //!
 //! The compiled engine is the interpreter's machine with an [`Accelerator`]. Movement, attacks and legality become
 //! table look-ups, and whatever cannot be lowered is still run by the machine, on the same position.
 
 mod board;
-mod cpu;
 mod draughts;
 
 use std::sync::Arc;
 
 use houserules_engine::Game;
+use houserules_engine::bits::{Bits, Quad};
 use houserules_engine::machine::layout::LOW_REGISTERS;
-use houserules_engine::machine::{Accelerator, Code};
-use houserules_rules::{EntryId, EntryKind, Holding, Node, Rules, Shape, Stmt};
+use houserules_engine::machine::{Accelerator, Code, Foresight};
+use houserules_rules::{EntryId, EntryKind, Holding, Rules, Shape};
 
-const MOST_PLACES: usize = 128;
+const MOST_PLACES: usize = 256;
 
 /// Why a game is left to the interpreter.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NotCompiled {
     /// The declaration that holds it back, if it is any one.
     pub rule: Option<EntryId>,
-    /// A clause like "the game has dice".
+    /// A clause like "pieces share their places".
     pub reason: String,
 }
 
 pub(crate) struct Lowered<B> {
     pub accelerator: Box<dyn Accelerator<B>>,
+    /// Each with its pattern, and the index of its clause among those that the pattern judges move by move.
+    pub foresights: Vec<(usize, usize, Foresight<B>)>,
     /// The declarations that the interpreter still has to judge move by move.
     pub interpreted: Vec<EntryId>,
 }
@@ -52,21 +54,34 @@ pub fn interpreted_rules(rules: &Arc<Rules>) -> Result<Vec<EntryId>, NotCompiled
 
 fn build(rules: &Arc<Rules>) -> Result<(Box<dyn Game>, Vec<EntryId>), NotCompiled> {
     admit(rules)?;
-    if rules.board.places.len() <= 64 { build_in::<u64>(rules) } else { build_in::<u128>(rules) }
+    match rules.board.places.len() {
+        ..=64 => build_in::<u64>(rules, accelerate),
+        ..=128 => build_in::<u128>(rules, accelerate),
+        _ => build_in::<Quad>(rules, board::accelerate),
+    }
 }
 
-fn build_in<B: board::Word>(rules: &Arc<Rules>) -> Result<(Box<dyn Game>, Vec<EntryId>), NotCompiled> {
+fn accelerate<B: Bits>(code: &Code<B>) -> Option<Lowered<B>> {
+    draughts::accelerate(code).or_else(|| board::accelerate(code))
+}
+
+fn build_in<B: Bits>(
+    rules: &Arc<Rules>,
+    accelerate: fn(&Code<B>) -> Option<Lowered<B>>,
+) -> Result<(Box<dyn Game>, Vec<EntryId>), NotCompiled> {
     let mut code = Code::<B>::new(rules.clone());
     if code.layout.registers > LOW_REGISTERS {
         return Err(NotCompiled { rule: None, reason: "the game has too many kinds of piece and marks".into() });
     }
-    let lowered =
-        if code.is_too_large { None } else { draughts::accelerate(&code).or_else(|| board::accelerate(&code)) };
-    let Lowered { accelerator, interpreted } = lowered.ok_or_else(|| NotCompiled {
+    let lowered = if code.is_too_large { None } else { accelerate(&code) };
+    let Lowered { accelerator, foresights, interpreted } = lowered.ok_or_else(|| NotCompiled {
         rule: rules.moves.first().map(|rule| rule.entry),
         reason: "none of its moves is a placement, or a step, slide, leap or jump that is the same from every square"
             .into(),
     })?;
+    for (pattern, clause, foresight) in foresights {
+        code.patterns[pattern].legal.rest[clause].foresight = Some(foresight);
+    }
     code.accelerator = Some(accelerator);
     Ok((houserules_engine::start(code), interpreted))
 }
@@ -75,16 +90,6 @@ fn build_in<B: board::Word>(rules: &Arc<Rules>) -> Result<(Box<dyn Game>, Vec<En
 fn admit(rules: &Rules) -> Result<(), NotCompiled> {
     let refuse = |rule, reason: String| Err(NotCompiled { rule, reason });
     let declared = |kind| rules.entries.iter().position(|entry| entry.kind == kind).map(EntryId::new);
-    let throws = |node: Node| matches!(node, Node::Stmt(Stmt::Roll { .. } | Stmt::Keep { .. }));
-    // Dice that only decide how a game starts are thrown by the machine, before anything is counted.
-    let mut steps =
-        rules.sides.iter().flat_map(|side| side.turn.iter().chain(&side.after_turn).chain(&side.after_round));
-    if let Some(stmt) = steps.find(|stmt| Node::Stmt(stmt).contains(&mut |node| throws(node))) {
-        return refuse(if let Stmt::Rule(entry, _) = stmt { Some(*entry) } else { None }, "the game has dice".into());
-    }
-    if rules.players.len() != 2 {
-        return refuse(declared(EntryKind::Players), "the game is not for two players".into());
-    }
     let (board, rule) = (&rules.board, declared(EntryKind::Board));
     if !matches!(board.shape, Shape::Grid { .. }) {
         return refuse(rule, "the game is not played on a grid".into());

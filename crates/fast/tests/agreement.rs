@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use common::{assert_same_play, resolve, rules_of};
 use houserules_check::{NoFiles, Program};
+use houserules_engine::{Rng, interpreter};
 use houserules_rules::{OptionRange, OptionValue, Rules};
 
 /// The game with its defaults, and with each option changed.
@@ -31,7 +32,7 @@ fn settings_of(id: &str) -> Vec<Arc<Rules>> {
 fn built_in_games_of_the_two_families_are_compiled_and_agree() {
     for file in houserules_games::games() {
         let is_of_a_family = ["chess", "draughts"].contains(&file.folder)
-            && !["dice-chess", "flea", "chaturanga", "chapaev", "lines-of-action"].contains(&file.id);
+            && !["flea", "chaturanga", "chapaev", "lines-of-action"].contains(&file.id);
         for rules in settings_of(file.id) {
             if is_of_a_family || houserules_fast::compile(&rules).is_ok() {
                 assert_same_play(&rules, 600);
@@ -49,9 +50,8 @@ fn documented_house_rules_agree() {
         for block in text.split("```game\n").skip(1).filter_map(|rest| rest.split("```").next()) {
             let Ok(rules) = Program::read("house.game", block, &NoFiles).resolve(&[]).map(Arc::new) else { continue };
             let parents = || rules.sources.iter().map(|source| source.name.as_str());
-            let is_of_a_family = rules.players.len() == 2
-                && !rules.has_chance()
-                && parents().any(|name| name.ends_with("/chess.game") || name.ends_with("/russian-draughts.game"));
+            let is_of_a_family =
+                parents().any(|name| name.ends_with("/chess.game") || name.ends_with("/russian-draughts.game"));
             if is_of_a_family || houserules_fast::compile(&rules).is_ok() {
                 assert_same_play(&rules, 600);
                 compiled += 1;
@@ -59,6 +59,37 @@ fn documented_house_rules_agree() {
         }
     }
     assert!(compiled >= 10, "only {compiled} house rules were found");
+}
+
+/// A playout takes shortcuts of its own, so it is also set against drawing and applying one action at a time.
+#[test]
+fn one_seed_gives_one_game_on_both_engines() {
+    for file in houserules_games::games() {
+        let rules = resolve(&Program::built_in(file.id).unwrap(), &[]);
+        let mut stepped = interpreter(rules.clone());
+        let mut games: Vec<_> = houserules_fast::compile(&rules).into_iter().chain([stepped.fork()]).collect();
+        let flicks = rules.board.disc_shift.is_some();
+        for (seed, turns) in [(1, 3), (2, 41), (3, 400)].into_iter().take(if flicks { 1 } else { 3 }) {
+            let (mut rng, mut expected) = (Rng::new(seed), Vec::new());
+            stepped.restart();
+            while stepped.turns() < turns
+                && let Some(action) = stepped.random_action(&mut rng)
+            {
+                stepped.apply(action);
+                expected.push(action);
+            }
+            for game in &mut games {
+                game.restart();
+                let (start, mut same_rng, mut played) = (game.position(), Rng::new(seed), Vec::new());
+                game.play_out(turns, &mut same_rng, &mut |action| played.push(action));
+                let name = format!("{} on the engine {}, seed {seed}", file.id, game.engine());
+                assert_eq!(played, expected, "{name}");
+                assert_eq!((game.next(), game.position()), (stepped.next(), stepped.position()), "{name}");
+                assert_eq!(same_rng.next_u64(), rng.clone().next_u64(), "{name}");
+                assert!(game.undo() && game.position() == start && !game.undo(), "{name}");
+            }
+        }
+    }
 }
 
 #[test]

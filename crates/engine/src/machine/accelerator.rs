@@ -1,7 +1,7 @@
 use houserules_rules::PlayerId;
 
 use super::{Code, MoveStep, OfferCode, State};
-use crate::{Action, Rng};
+use crate::Action;
 
 /// Quicker answers to the machine's costliest questions. Each method may decline, and the machine then works the answer
 /// out itself.
@@ -14,9 +14,6 @@ pub trait Accelerator<B>: Send + Sync {
         false
     }
 
-    /// As [`Code::can_move`].
-    fn can_move(&self, code: &Code<B>, state: &mut State<B>, offer: &OfferCode<B>) -> Option<bool>;
-
     /// Those of the places from which the offer has a move that is not forbidden, whatever its own `from` says.
     fn movers(&self, _code: &Code<B>, _state: &mut State<B>, _offer: &OfferCode<B>, _places: B) -> Option<B> {
         None
@@ -25,9 +22,6 @@ pub trait Accelerator<B>: Send + Sync {
     /// As [`Code::attacked`].
     fn attacked(&self, code: &Code<B>, state: &mut State<B>, player: PlayerId, places: B) -> Option<bool>;
 
-    /// One of the actions of [`Code::list_step`], picked evenly.
-    fn random_action(&self, code: &Code<B>, state: &mut State<B>, step: &MoveStep<B>, rng: &mut Rng) -> Option<Action>;
-
-    /// As [`Game::count_turns`](crate::Game::count_turns). It leaves the state as it was, and adjudications are off.
-    fn count_turns(&self, code: &Code<B>, state: &mut State<B>, depth: u32) -> Option<u64>;
+    /// In how many ways the turn can be finished from this step, or 0 if it has no move or this declines.
+    fn count_last_moves(&self, code: &Code<B>, state: &mut State<B>, step: &MoveStep<B>) -> u64;
 }

@@ -39,6 +39,7 @@ const COUNTERS: Cell = SHOWING + limits::HIGHEST_FACE as Cell + 1;
 pub struct Layout<B> {
     pub players: usize,
     pub kinds: usize,
+    pub places: usize,
     pub on_board: B,
     /// The board, the areas and the cards.
     pub everywhere: B,
@@ -87,6 +88,7 @@ impl<B: Bits> Layout<B> {
             identifying: identifying.collect(),
             players,
             kinds,
+            places: board.places.len(),
             cells,
             first_mark,
             stores,

@@ -15,11 +15,12 @@ mod positions;
 mod repetitions;
 mod secrets;
 mod state;
+pub mod tables;
 mod tells;
 mod turn;
 pub mod ways;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use houserules_rules::{Num, Offer, PlayerId, Rules, Slot, limits};
 
@@ -27,7 +28,8 @@ pub use accelerator::Accelerator;
 pub(crate) use dice::weight;
 use layout::{Cell, Layout, Register};
 use lower::{HiddenCode, Lowering, NumCode, SetCode};
-pub use moves::{Batch, LegCode, Narrowing, OfferCode, Offered, Pattern, Shape, SieveCode, TestCode};
+pub(crate) use moves::Lot;
+pub use moves::{Batch, Foresight, LegCode, Narrowing, OfferCode, Offered, Pattern, Shape, SieveCode, TestCode};
 pub use observer::{Observer, Unobserved};
 pub use state::{Head, NO_MOVE, State};
 pub use tells::Tells;
@@ -35,6 +37,7 @@ pub use turn::{Entrances, Goals, MoveStep, Op, Score};
 
 use crate::Move;
 use crate::bits::Bits;
+use crate::cpu::Modern;
 use crate::plan::{self, Capture, Plan};
 
 const KIND_SLOTS: usize = limits::KINDS + 1;
@@ -57,6 +60,7 @@ pub struct Code<B> {
     // These have one item for each player.
     pub entrances: Vec<Entrances>,
     pub goals: Vec<Goals<B>>,
+    turns: Vec<turn::TurnCode<B>>,
     endings: Vec<Vec<turn::EndingCode<B>>>,
     hidden: Vec<Vec<HiddenCode<B>>>,
     telling: crate::secrets::Telling,
@@ -74,6 +78,10 @@ pub struct Code<B> {
     per_turn_counters: Vec<(Cell, i32)>,
     per_turn_marks: Vec<(Register, SetCode<B>)>,
     is_observed: bool,
+    pub cpu: Option<Modern>,
+    tables: OnceLock<tables::Tables<B>>,
+    /// For each op, whether play from there ends the turn with no further decision.
+    finishes: OnceLock<Vec<bool>>,
 }
 
 impl<B: Bits> Code<B> {
@@ -83,6 +91,7 @@ impl<B: Bits> Code<B> {
     }
 
     /// Observed code has the same ops and runs on the same state, and it also serves an [`Observer`].
+    #[inline(never)]
     pub(crate) fn build(rules: Arc<Rules>, is_observed: bool) -> Self {
         let layout = Layout::new(&rules);
         let plans = plan::plans(&rules, lower::ROOM).filter(|_| rules.mark_slots() <= limits::MARK_SLOTS);
@@ -114,10 +123,11 @@ impl<B: Bits> Code<B> {
             }
         }
         let (ops, entrances) = lowering.program();
+        let mut remembered = Vec::new();
         let sides = || rules.sides.iter();
         Self {
             goals: sides().map(|side| lowering.goals(side)).collect(),
-            endings: lowering.endings(),
+            endings: lowering.endings(&mut remembered),
             closing: rules.course.closing.as_ref().map(|closing| lowering.closing(closing)),
             turn_number: rules.course.turn_number.map(Layout::<B>::counter),
             hidden: sides().map(|side| side.hidden.iter().map(|hidden| lowering.hidden(hidden)).collect()).collect(),
@@ -125,6 +135,7 @@ impl<B: Bits> Code<B> {
             thrower: rules.course.thrower.map(Layout::<B>::counter),
             has_copies: rules.cards.all.iter().any(|card| card.first_copy != card.place),
             checks: rules.player_ids().map(|player| lowering.checks(player)).collect(),
+            turns: lowering.turns(&ops, &entrances, &mut remembered),
             is_too_large: lowering.room == 0,
             offers: lowering.offers.into_owned(),
             attackers: patterns
@@ -146,6 +157,9 @@ impl<B: Bits> Code<B> {
             per_turn_counters,
             per_turn_marks,
             is_observed,
+            cpu: Modern::detect(),
+            tables: OnceLock::new(),
+            finishes: OnceLock::new(),
         }
     }
 

@@ -11,47 +11,61 @@ const BUCKETS: usize = 4096;
 /// The hashes of the positions at which turns began.
 #[derive(Clone)]
 pub struct Repetitions {
-    hashes: Vec<u64>,
-    /// How many of them end in each few bits, which spares most searches.
+    entries: Vec<Entry>,
+    /// For each value of a hash's last few bits, the number from 1 of the latest entry that has it, or 0.
     buckets: Box<[u32; BUCKETS]>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    hash: u64,
+    /// What its bucket held before it.
+    earlier: u32,
+    /// How often its position had arisen with it.
+    count: i32,
 }
 
 impl Default for Repetitions {
     fn default() -> Self {
-        Self { hashes: Vec::new(), buckets: Box::new([0; BUCKETS]) }
+        Self { entries: Vec::new(), buckets: Box::new([0; BUCKETS]) }
     }
 }
 
 impl Repetitions {
     #[inline]
     pub(super) fn len(&self) -> usize {
-        self.hashes.len()
+        self.entries.len()
     }
 
     #[inline]
     pub fn push(&mut self, hash: u64) {
-        self.hashes.push(hash);
-        self.buckets[hash as usize % BUCKETS] += 1;
+        let earlier = std::mem::replace(&mut self.buckets[hash as usize % BUCKETS], self.entries.len() as u32 + 1);
+        let (mut number, mut count) = (earlier, 1);
+        while let Some(entry) = self.entries.get((number as usize).wrapping_sub(1)) {
+            if entry.hash == hash {
+                count += entry.count;
+                break;
+            }
+            number = entry.earlier;
+        }
+        self.entries.push(Entry { hash, earlier, count });
     }
 
     #[inline]
     pub fn truncate(&mut self, len: usize) {
-        while self.hashes.len() > len {
-            if let Some(hash) = self.hashes.pop() {
-                self.buckets[hash as usize % BUCKETS] -= 1;
-            }
+        if len < self.entries.len() {
+            self.entries[len..]
+                .iter()
+                .rev()
+                .for_each(|entry| self.buckets[entry.hash as usize % BUCKETS] = entry.earlier);
+            self.entries.truncate(len);
         }
     }
 
     /// How often the latest has arisen.
     #[inline]
     pub fn count(&self) -> i32 {
-        match self.hashes.last() {
-            Some(&latest) if self.buckets[latest as usize % BUCKETS] > 1 => {
-                self.hashes.iter().filter(|&&hash| hash == latest).count() as i32
-            }
-            _ => 1,
-        }
+        self.entries.last().map_or(1, |entry| entry.count)
     }
 }
 
@@ -59,24 +73,36 @@ pub(super) fn asks_repetitions(root: Node) -> bool {
     root.contains(&mut |node| matches!(node, Node::Num(Num::Repetitions)))
 }
 
-/// Sums words that are each scrambled with their own key, so that no word waits for the one before.
+/// Sums the products of pairs of words, each scrambled with its own key, so that no pair waits for the one before.
 struct Hasher {
     sum: u64,
-    key: u64,
+    keys: [u64; 2],
 }
 
 impl Hasher {
     #[inline(always)]
-    fn add(&mut self, word: u64) {
-        self.key = self.key.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let product = u128::from(word ^ self.key) * u128::from(word.rotate_left(29) ^ self.key ^ 0xd6e8_feb8_6659_fd93);
+    fn add(&mut self, one: u64, other: u64) {
+        self.keys =
+            [self.keys[0].wrapping_add(0x9e37_79b9_7f4a_7c15), self.keys[1].wrapping_add(0xd6e8_feb8_6659_fd93)];
+        let product = u128::from(one ^ self.keys[0]) * u128::from(other ^ self.keys[1]);
         self.sum = self.sum.wrapping_add(product as u64 ^ (product >> 64) as u64);
     }
 
     #[inline(always)]
     fn add_cells(&mut self, cells: &[i32]) {
         for pair in cells.chunks(2) {
-            self.add(pair.iter().fold(0, |word, &cell| word << 32 | u64::from(cell as u32)));
+            self.add(pair.iter().fold(0, |word, &cell| word << 32 | u64::from(cell as u32)), 0);
+        }
+    }
+
+    #[inline(always)]
+    fn add_sets<B: Bits>(&mut self, sets: &[B]) {
+        let (pairs, rest) = sets.as_chunks();
+        for &[one, other] in pairs {
+            (0..B::WIDTH / 64).for_each(|index| self.add(one.word(index), other.word(index)));
+        }
+        if let [last] = rest {
+            (0..B::WIDTH.div_ceil(128)).for_each(|index| self.add(last.word(2 * index), last.word(2 * index + 1)));
         }
     }
 }
@@ -112,7 +138,7 @@ impl<B: Bits> Code<B> {
                 Op::Move(MoveStep { exit, .. }) | Op::Throw { exit, .. } => *exit,
                 Op::Tidy | Op::PassOn | Op::HandOver => match self.close_turn(state, state.head.op) {
                     Some(after_round) => after_round,
-                    None => return state.repetitions.hashes.last().copied(),
+                    None => return state.repetitions.entries.last().map(|entry| entry.hash),
                 },
                 _ => state.head.op + 1,
             };
@@ -139,23 +165,25 @@ impl<B: Bits> Code<B> {
     #[inline]
     pub fn hash_at_rest(&self, state: &State<B>) -> u64 {
         let (layout, head) = (&self.layout, &state.head);
-        let mut hasher = Hasher { sum: 0, key: 0 };
-        let cells = |start: u32, len: usize| &state.cells[start as usize..][..len];
+        let mut hasher = Hasher { sum: 0, keys: [0; 2] };
         // Who holds a place follows from the registers of the pieces.
-        for set in &state.registers[usize::from(OCCUPIED) + 1 + layout.players..layout.registers] {
-            (0..B::WIDTH / 64).for_each(|index| hasher.add(set.word(index)));
-        }
+        hasher.add_sets(&state.registers[usize::from(OCCUPIED) + 1 + layout.players..layout.registers]);
         let told = self.tells;
-        hasher.add(u64::from_le_bytes([
-            head.mover.0,
-            head.playing,
-            head.previous.0 * u8::from(told.previous),
-            head.starter.0 * u8::from(told.starter),
-            u8::from(head.round_over && told.round_over),
-            0,
-            head.clock as u8,
-            (head.clock >> 8) as u8,
-        ]));
+        let mut seats = [head.mover.0, head.playing, 0, 0, 0, 0, 0, 0];
+        if told.previous | told.starter {
+            seats[2] = head.previous.0 * u8::from(told.previous);
+            seats[3] = head.starter.0 * u8::from(told.starter);
+            seats[4] = u8::from(head.round_over && told.round_over);
+        }
+        hasher.add(u64::from_le_bytes(seats), head.clock.into());
+        let has_cells = !layout.identifying.is_empty() | (layout.players > 2) | (layout.shared | layout.stacked).any();
+        if has_cells { self.hash_cells(state, hasher) } else { hasher.sum }
+    }
+
+    #[inline(never)]
+    fn hash_cells(&self, state: &State<B>, mut hasher: Hasher) -> u64 {
+        let layout = &self.layout;
+        let cells = |start: u32, len: usize| &state.cells[start as usize..][..len];
         layout.identifying.iter().for_each(|slots| hasher.add_cells(&state.cells[slots.clone()]));
         if layout.players > 2 {
             hasher.add_cells(cells(STANDINGS, limits::PLAYERS));
@@ -171,7 +199,7 @@ impl<B: Bits> Code<B> {
 
     pub fn hash(&self, state: &State<B>) -> u64 {
         let head = &state.head;
-        let mut hasher = Hasher { sum: self.hash_at_rest(state), key: 1 };
+        let mut hasher = Hasher { sum: self.hash_at_rest(state), keys: [0x5851_f42d_4c95_7f2d; 2] };
         let next = head.next.map_or(0, |next| next.0 + 1);
         hasher.add_cells(&[head.op as i32, i32::from_le_bytes([head.throwing, head.begun.into(), next, 0])]);
         if state.cell(DICE_COUNT) > 0 {
@@ -183,7 +211,7 @@ impl<B: Bits> Code<B> {
             let now = &head.now;
             let parts = [now.from.0, now.to.0, now.victim.0, now.choices[0] as u16, now.choices[1] as u16];
             hasher.add_cells(&parts.map(i32::from));
-            hasher.add(u32::from_le_bytes([now.rule.0, now.piece.0, now.becomes.0, now.way.0]).into());
+            hasher.add(u32::from_le_bytes([now.rule.0, now.piece.0, now.becomes.0, now.way.0]).into(), 0);
         }
         hasher.sum
     }

@@ -5,7 +5,6 @@
 use houserules_rules::{EntryId, PlayerId, limits};
 
 use super::layout::{Cell, FROM, Layout, REGISTERS, Register, TO, VICTIM};
-use super::moves::Lot;
 use super::observer::Trace;
 use super::repetitions::Repetitions;
 use crate::bits::Bits;
@@ -46,6 +45,8 @@ struct Saved {
     head: Head,
     changes: u32,
     positions: u32,
+    /// Whether the cells were copied, since the changes after it are not noted.
+    has_cells: bool,
 }
 
 #[derive(Clone)]
@@ -61,7 +62,10 @@ pub struct State<B> {
     in_use: usize,
     saved: Vec<Saved>,
     saved_registers: Vec<B>,
+    saved_cells: Vec<i32>,
     changes: Vec<(Cell, i32)>,
+    /// Changes to cells are noted only while there are more saves than this.
+    unnoted: usize,
 
     pub local_sets: Vec<B>,
     pub(super) local_numbers: Vec<i32>,
@@ -85,7 +89,6 @@ pub struct State<B> {
     /// What the `show` steps have shown, while somebody wants to know.
     pub(crate) showings: Option<Vec<crate::Showing>>,
     pub spare_lists: Vec<Vec<Action>>,
-    pub(super) spare_lots: Vec<Lot<B>>,
     pub(super) spare_standings: Vec<(u64, bool)>,
     pub(super) spare_prospects: Vec<(Action, u8, super::Score)>,
 }
@@ -141,7 +144,9 @@ impl<B: Bits> State<B> {
             in_use: layout.registers,
             saved: Vec::new(),
             saved_registers: Vec::new(),
+            saved_cells: Vec::new(),
             changes: Vec::new(),
+            unnoted: 0,
             local_sets: vec![B::NONE; locals],
             local_numbers: vec![0; locals],
             outer_numbers: Vec::new(),
@@ -155,7 +160,6 @@ impl<B: Bits> State<B> {
             trace: Trace::default(),
             showings: None,
             spare_lists: Vec::new(),
-            spare_lots: Vec::new(),
             spare_standings: Vec::new(),
             spare_prospects: Vec::new(),
         })
@@ -177,6 +181,7 @@ impl<B: Bits> State<B> {
         self.repetitions.truncate(0);
         self.saved.clear();
         self.saved_registers.clear();
+        self.saved_cells.clear();
         self.changes.clear();
         (self.fault, self.work) = (None, 0);
     }
@@ -207,6 +212,9 @@ impl<B: Bits> State<B> {
     #[inline(always)]
     pub fn write(&mut self, cell: Cell, value: i32) {
         let old = std::mem::replace(&mut self.cells[cell as usize], value);
+        if self.saved.len() <= self.unnoted {
+            return;
+        }
         // With the growth out of line, a step that only writes needs no stack frame.
         if self.changes.len() < self.changes.capacity() {
             self.changes.push((cell, old));
@@ -259,12 +267,36 @@ impl<B: Bits> State<B> {
     #[inline]
     pub fn save(&mut self) {
         let (changes, positions) = (self.changes.len() as u32, self.repetitions.len() as u32);
-        self.saved.push(Saved { head: self.head, changes, positions });
+        self.saved.push(Saved { head: self.head, changes, positions, has_cells: false });
         self.saved_registers.extend_from_slice(&self.registers[..self.in_use]);
     }
 
-    /// Goes back to the latest save, and keeps it.
+    /// Saves, and then plays on with no note of what changes. [`Self::take_back`] goes back over all of it at once.
+    pub(crate) fn unnoted<T>(&mut self, play: impl FnOnce(&mut Self) -> T) -> T {
+        self.save();
+        self.saved.iter_mut().next_back().into_iter().for_each(|saved| saved.has_cells = true);
+        self.saved_cells.extend_from_slice(&self.cells);
+        self.unnoted = self.saved.len();
+        let result = play(self);
+        self.unnoted = 0;
+        result
+    }
+
+    /// As [`Self::restore`], for a save of either sort.
     #[inline]
+    pub(crate) fn take_back(&mut self) -> bool {
+        let has_cells = self.saved.last().is_some_and(|saved| saved.has_cells);
+        let restored = self.restore();
+        if has_cells {
+            let start = self.saved_cells.len() - self.cells.len();
+            self.cells.copy_from_slice(&self.saved_cells[start..]);
+            self.saved_cells.truncate(start);
+        }
+        restored
+    }
+
+    /// Goes back to the latest save, and keeps it.
+    #[inline(always)]
     pub fn rewind(&mut self) {
         let Some(saved) = self.saved.last() else { return };
         self.head = saved.head;
@@ -282,7 +314,7 @@ impl<B: Bits> State<B> {
 
     /// Takes back all but so many changes to cells.
     #[inline(always)]
-    pub fn rewind_cells(&mut self, changes: usize) {
+    fn rewind_cells(&mut self, changes: usize) {
         while self.changes.len() > changes {
             if let Some((cell, old)) = self.changes.pop() {
                 self.cells[cell as usize] = old;

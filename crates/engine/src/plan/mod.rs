@@ -119,6 +119,21 @@ impl Plan {
         })
     }
 
+    /// What is known of those of its moves that capture, or of those that do not.
+    pub fn facts_if(&self, captures: bool) -> Facts {
+        let capture = match (captures, self.capture) {
+            (false, _) => Capture::Never,
+            (true, Capture::Taking) => Capture::Taking,
+            (true, _) => Capture::Landing,
+        };
+        Facts { rule: Some((self.id, self.kind, capture)), ..self.facts }
+    }
+
+    /// All the rules that run when one of its moves is made.
+    pub fn hooks(&self) -> impl Iterator<Item = &Stmt> {
+        self.before.iter().chain(self.on_capture.iter().flatten()).chain(&self.after)
+    }
+
     pub fn legs(&self) -> &[Leg] {
         if let Form::Go { legs, .. } = &self.rule.form { legs } else { &[] }
     }

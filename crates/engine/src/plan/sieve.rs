@@ -1,6 +1,6 @@
 //! Turns conditions on one move into sets of places, which judge many moves at once.
 
-use houserules_rules::{Cond, EntryId, Form, Places, Rules, Selection, Set, Which};
+use houserules_rules::{Cond, EntryId, Form, Num, Places, Rules, Selection, Set, Ways, Which};
 
 use super::{Capture, Plan, Reads};
 
@@ -112,10 +112,40 @@ impl Masking<'_> {
         }
         let each = |items: &[Cond]| items.iter().map(|item| self.cond(item)).collect::<Option<Vec<_>>>();
         match cond {
-            Cond::Any(set) => self.within_subject(set),
+            Cond::Any(set) => self.within_subject(set).or_else(|| self.leading_into(set, self.everywhere())),
             Cond::Not(inner) => Some(Set::Except(Box::new(self.everywhere()), Box::new(self.cond(inner)?))),
             Cond::And(items) => each(items).map(Set::Intersection),
             Cond::Or(items) => each(items).map(Set::Union),
+            _ => None,
+        }
+    }
+
+    /// The places of the subject for which a set that steps away from it shares a place with the goal.
+    fn leading_into(&self, set: &Set, goal: Set) -> Option<Set> {
+        let asks_path = |set: &Set| Reads::set(set).any(Reads::PATH);
+        match set {
+            _ if let Some(mask) = self.within_subject(set) => Some(Set::Intersection(vec![mask, goal])),
+            Set::Pieces(pieces) => {
+                let goal = Set::Pieces(Box::new(Selection { places: goal, ..(**pieces).clone() }));
+                (!asks_path(&goal)).then(|| self.leading_into(&pieces.places, goal))?
+            }
+            Set::Intersection(items) => {
+                let (moving, mut fixed): (Vec<_>, Vec<_>) = items.iter().cloned().partition(asks_path);
+                let [moving] = &moving[..] else { return None };
+                fixed.push(goal);
+                self.leading_into(moving, Set::Intersection(fixed))
+            }
+            Set::Except(whole, part) if !asks_path(part) => {
+                self.leading_into(whole, Set::Except(Box::new(goal), part.clone()))
+            }
+            // Only on a grid does the opposite direction undo every step.
+            Set::Ahead(start, Ways::Fixed(ways), steps) if **steps == Num::Const(1) => {
+                let directions = ways.iter().map(|way| &self.rules.board.directions[way.index()]);
+                let mut back: Vec<_> =
+                    directions.map(|way| way.offset.and(Some(way.opposite))).collect::<Option<_>>()?;
+                back.sort_unstable();
+                self.leading_into(start, Set::Ahead(Box::new(goal), Ways::Fixed(back), steps.clone()))
+            }
             _ => None,
         }
     }

@@ -2,18 +2,18 @@
 
 use houserules_engine::bits::Bits;
 use houserules_engine::machine::Code;
-use houserules_engine::plan::{Capture, Facts, Plan, Reads};
-use houserules_rules::{Cond, Node, Num, Selection, Set, Stmt, Which};
+use houserules_engine::plan::{Plan, Reads};
+use houserules_rules::{Cond, Node, Num, Selection, Set, Stmt, Which, limits};
 
-/// For each of the two players, one bit for each kind.
-pub(super) type PieceMask = [u32; 2];
+/// For each player, one bit for each kind.
+pub(super) type PieceMask = [u32; limits::PLAYERS];
 
 /// The pieces that an expression asks about, if it asks about nothing but pieces on the board.
 pub(super) fn pieces_read<B: Bits>(code: &Code<B>, root: Node) -> Option<PieceMask> {
-    let mut read = [0; 2];
+    let mut read = PieceMask::default();
     let mut note = |pieces: &Selection| {
         let (Which::Among(owners), Which::Among(kinds)) = (&pieces.owners, &pieces.kinds) else { return false };
-        (0..2).filter(|owner| owners >> owner & 1 == 1).for_each(|owner| read[owner] |= kinds);
+        (0..limits::PLAYERS).filter(|owner| owners >> owner & 1 == 1).for_each(|owner| read[owner] |= kinds);
         !(code.lowering().set(&pieces.places).bound() & code.layout.shared).any()
     };
     let asks_more = root.contains(&mut |node| match node {
@@ -39,12 +39,7 @@ pub(super) struct Hooks {
 
 impl Hooks {
     pub fn of(plan: &Plan, captures: bool) -> Self {
-        let capture = match (captures, plan.capture) {
-            (false, _) => Capture::Never,
-            (true, Capture::Taking) => Capture::Taking,
-            (true, _) => Capture::Landing,
-        };
-        let facts = Facts { rule: Some((plan.id, plan.kind, capture)), ..plan.facts };
+        let facts = plan.facts_if(captures);
         let on_capture = plan.on_capture.as_deref().filter(|_| captures).unwrap_or_default();
         Self { before: facts.block(&plan.before), on_capture: facts.block(on_capture), after: facts.block(&plan.after) }
     }

@@ -1,13 +1,14 @@
 //! Which of several places are attacked, found by looking outward from the attackers.
 
+use houserules_engine::bits::Bits;
+use houserules_engine::cpu::Cpu;
 use houserules_engine::machine::State;
-use houserules_engine::machine::layout::Register;
+use houserules_engine::machine::layout::{Layout, Register};
+use houserules_engine::machine::tables::Table;
 use houserules_engine::machine::ways::Shift;
 use houserules_rules::PlaceId;
 
-use super::geometry::{Table, Word};
 use super::threats::Threats;
-use crate::cpu::Cpu;
 
 /// Pieces that leap in no more ways than this are moved all at once.
 const MOST_SHIFTS: usize = 3;
@@ -21,7 +22,7 @@ pub(super) struct Survey<B> {
     pub calm: B,
 }
 
-impl<B: Word> Survey<B> {
+impl<B: Bits> Survey<B> {
     pub const NONE: Self = Self { known: B::NONE, calm: B::NONE };
 
     #[inline(always)]
@@ -36,13 +37,14 @@ pub(super) struct Danger<B> {
     leaps: Vec<(Register, Table<B>)>,
 }
 
-impl<B: Word> Danger<B> {
+impl<B: Bits> Danger<B> {
     /// `None` unless all the threats are leaps and slides.
-    pub fn new(threats: &Threats<B>, board: B) -> Option<Self> {
+    pub fn new(layout: &Layout<B>, threats: &Threats<B>) -> Option<Self> {
+        let board = layout.on_board;
         threats.rare.is_none().then_some(())?;
         let mut danger = Self { shifts: Vec::new(), leaps: Vec::new() };
         for (register, sources) in &threats.leapers {
-            let (mut targets, mut shifts) = ([B::NONE; crate::MOST_PLACES], Vec::<Shift<B>>::new());
+            let (mut targets, mut shifts) = (vec![B::NONE; layout.places], Vec::<Shift<B>>::new());
             for (from, to) in board.places().flat_map(|to| sources.at(to).places().map(move |from| (from, to))) {
                 targets[from.index()] |= B::one(to);
                 let by = u32::from(to.0.wrapping_sub(from.0)) % B::WIDTH as u32;
@@ -54,7 +56,7 @@ impl<B: Word> Danger<B> {
             if shifts.len() <= MOST_SHIFTS {
                 danger.shifts.extend(shifts.into_iter().map(|shift| (*register, shift)));
             } else {
-                danger.leaps.push((*register, Table::new(|from: PlaceId| targets[from.index()])));
+                danger.leaps.push((*register, Table::new(layout, |from: PlaceId| targets[from.index()])));
             }
         }
         Some(danger)

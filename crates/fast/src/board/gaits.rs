@@ -1,15 +1,15 @@
 //! Lowers a plan's conditions to masks on the places that its geometry gives.
 
+use houserules_engine::bits::Bits;
 use houserules_engine::machine::layout::{NOWHERE, Register};
+use houserules_engine::machine::tables::{Headings, Promotions, bounds, everywhere, holding_pieces, is_static, starts};
 use houserules_engine::machine::{Code, State};
 use houserules_engine::plan::{Capture, Plan, Reads, Sieve, Subject, conjuncts, mask};
 use houserules_engine::{Move, Piece};
 use houserules_rules::{Cond, EntryId, Form, KindId, Node, PlaceId, Places, PlayerId, Selection, Set, Which};
 
 use super::calm::Hooks;
-use super::geometry::{Headings, Word};
 use super::guard::Guard;
-use super::sets::{bounds, everywhere, holding_pieces, is_static};
 
 /// An index into the masks that are worked out once for each position.
 pub(super) type MaskId = u8;
@@ -33,11 +33,8 @@ pub(super) struct Gait<B> {
     pub suspect: MaskId,
     pub from: B,
     pub to: B,
-    /// Where the piece is promoted.
-    pub zone: B,
-    pub promotions: Vec<(B, Vec<KindId>)>,
+    pub promotions: Promotions<B>,
     pub blank: Move,
-    pub pattern: u16,
     /// An index into the moves of the offer.
     pub offered: u16,
     pub captures: bool,
@@ -45,14 +42,14 @@ pub(super) struct Gait<B> {
     pub is_royal: bool,
     /// If all pieces move at once, by how much each place's number grows, modulo the width.
     pub stride: u16,
-    pub headings: Option<Headings>,
+    pub headings: Headings,
 }
 
-impl<B: Word> Gait<B> {
+impl<B: Bits> Gait<B> {
     /// Whether it goes from any place to any that is open, with no more to ask.
     pub fn is_plain(&self, board: B) -> bool {
         (self.starts, self.lands, self.suspect) == (ALL_PLACES, OPEN, NO_PLACES)
-            && (self.from, self.to, self.zone) == (board, board, B::NONE)
+            && (self.from, self.to, self.promotions.zone) == (board, board, B::NONE)
     }
 
     /// Where a move starts. `from` does not matter if all pieces move at once.
@@ -69,7 +66,7 @@ impl<B: Word> Gait<B> {
             to,
             becomes,
             victim: if self.captures && occupied.has(to) { to } else { Move::NO_PLACE },
-            way: self.headings.as_ref().map_or(self.blank.way, |table| table.at(from)[to.index() % crate::MOST_PLACES]),
+            way: self.headings.get::<B>(from, to).unwrap_or(self.blank.way),
             ..self.blank
         }
     }
@@ -84,12 +81,12 @@ pub(super) struct Gaits<'c, B> {
     pub interpreted: Vec<EntryId>,
 }
 
-fn pieces_on_board<B: Word>(code: &Code<B>, owners: u32, kinds: u32) -> Set {
+fn pieces_on_board<B: Bits>(code: &Code<B>, owners: u32, kinds: u32) -> Set {
     let places = Set::fixed(code.rules.board.on_board);
     Set::Pieces(Box::new(Selection { owners: Which::Among(owners), kinds: Which::Among(kinds), places }))
 }
 
-impl<B: Word> Gaits<'_, B> {
+impl<B: Bits> Gaits<'_, B> {
     /// All but what depends on the geometry. `sieves` are the plan's and the offer's.
     pub fn gait(&mut self, index: usize, from: B, landings: &Set, sieves: [Sieve; 2]) -> Option<Gait<B>> {
         let (code, plan) = (self.code, &self.code.plans[index]);
@@ -110,6 +107,9 @@ impl<B: Word> Gaits<'_, B> {
                     lands.push(Set::fixed(places.to_places()));
                 } else {
                     let failing = failing_targets(code, plan, &cond);
+                    if !code.lowering().set(&Set::Intersection(failing.clone())).bound().any() {
+                        continue;
+                    }
                     slow_rules
                         .extend(failing.is_empty().then(|| entry.unwrap_or(code.rules.moves[plan.id.index()].entry)));
                     suspects.push(if failing.is_empty() { everywhere(code) } else { Set::Intersection(failing) });
@@ -121,7 +121,7 @@ impl<B: Word> Gaits<'_, B> {
             return None;
         }
         let lands = Set::Intersection(lands);
-        let promotions = promotions::<B>(plan)?;
+        let promotions = code.tables().promotions[index].clone()?;
         let is_royal = match self.guard {
             Some(guard) => {
                 is_guarded.then(|| self.guard_suspects(guard, plan, from, &lands, &promotions, &mut suspects))?
@@ -137,15 +137,13 @@ impl<B: Word> Gaits<'_, B> {
             suspect: if suspects.is_empty() { NO_PLACES } else { self.mask_id(Set::Union(suspects))? },
             from,
             to,
-            zone: promotions.iter().fold(B::NONE, |zone, (places, _)| zone | *places),
             promotions,
             blank: code.patterns[index].blank,
-            pattern: index as u16,
             offered: 0,
             captures: plan.capture != Capture::Never,
             is_royal,
             stride: 0,
-            headings: None,
+            headings: Headings::default(),
         };
         self.interpreted.append(&mut slow_rules);
         Some(gait)
@@ -158,14 +156,14 @@ impl<B: Word> Gaits<'_, B> {
         plan: &Plan,
         from: B,
         lands: &Set,
-        promotions: &[(B, Vec<KindId>)],
+        promotions: &Promotions<B>,
         suspects: &mut Vec<Set>,
     ) -> bool {
         let (code, player) = (self.code, plan.player);
         let is_calm = |captures| Hooks::of(plan, captures).calm_unless(code).is_some();
         let is_royal = guard.watches(player, plan.kind)
             && guard.plainly_royal >> plan.kind.0 & 1 == 1
-            && promotions.is_empty()
+            && !promotions.zone.any()
             && from.any()
             && !(from & code.layout.shared).any();
         let is_stirring = plan.capture != Capture::Landing && !is_calm(false);
@@ -181,8 +179,9 @@ impl<B: Word> Gaits<'_, B> {
             let watched = guard.watched_pieces(code).into_iter().filter(may_take);
             suspects.extend(watched.map(|piece| pieces_on_board(code, 1 << piece.owner.0, 1 << piece.kind.0)));
         }
-        let to_watched = promotions.iter().filter(|(_, kinds)| kinds.iter().any(|&kind| guard.watches(player, kind)));
-        suspects.extend(to_watched.map(|(places, _)| Set::fixed(places.to_places())));
+        if promotions.kinds().any(|kind| guard.watches(player, kind)) {
+            suspects.push(Set::fixed(promotions.zone.to_places()));
+        }
         is_royal
     }
 
@@ -204,7 +203,10 @@ impl<B: Word> Gaits<'_, B> {
         let code = self.code;
         let on_empty =
             Some(bounds(code, &lands, None)).filter(|(sure, possible)| sure == possible).map(|(sure, _)| sure);
-        let [on_own, on_enemy] = [player, PlayerId(player.0 ^ 1)].map(|owner| holding_pieces(code, &lands, owner));
+        let on_own = holding_pieces(code, &lands, player);
+        let on_others = code.rules.player_ids().filter(|&other| other != player);
+        let on_others = on_others.map(|other| holding_pieces(code, &lands, other));
+        let on_enemy = on_others.reduce(|one, other| one.filter(|_| one == other)).flatten();
         match (on_empty, on_enemy, on_own == Some(B::NONE)) {
             (Some(empty), Some(enemy), true) if !enemy.any() => Some((EMPTY, empty)),
             (Some(empty), Some(enemy), true) if !empty.any() => Some((ENEMY, enemy)),
@@ -223,20 +225,24 @@ impl<B: Word> Gaits<'_, B> {
 }
 
 /// Sets that each hold the end of every move that fails a condition.
-fn failing_targets<B: Word>(code: &Code<B>, plan: &Plan, cond: &Cond) -> Vec<Set> {
+pub(super) fn failing_targets<B: Bits>(code: &Code<B>, plan: &Plan, cond: &Cond) -> Vec<Set> {
     let failing = conjuncts(&Cond::Not(Box::new(cond.clone())));
     let is_safe = |cond: &&Cond| !Reads::cond(cond).any(Reads::CAN | Reads::RISK);
-    failing.iter().filter(is_safe).filter_map(|cond| mask(&code.rules, plan, cond, Subject::To)).collect()
+    let as_mask = |cond: &Cond| match cond {
+        Cond::Afterwards(inner) => possible_arrivals(code, plan, inner).map(|places| Set::fixed(places.to_places())),
+        _ => mask(&code.rules, plan, cond, Subject::To),
+    };
+    failing.iter().filter(is_safe).filter_map(as_mask).collect()
 }
 
-/// Each zone without those before it, if all are fixed.
-fn promotions<B: Word>(plan: &Plan) -> Option<Vec<(B, Vec<KindId>)>> {
-    let mut taken = B::NONE;
-    let zones = plan.promotions.iter().map(|promotion| {
-        let Set::Const(places) = &promotion.places else { return None };
-        let zone = B::of(places) & !taken;
-        taken |= zone;
-        Some((zone, promotion.into.clone()))
-    });
-    zones.collect()
+/// Where a move may end that makes a condition hold, if that asks only what then stands there.
+fn possible_arrivals<B: Bits>(code: &Code<B>, plan: &Plan, cond: &Cond) -> Option<B> {
+    let is_own = starts::<B>(plan).is_some() || matches!(plan.rule.form, Form::Put { .. });
+    let is_calm = |captures| Hooks::of(plan, captures).calm_unless(code).is_some_and(|unless| unless.is_empty());
+    (is_own && is_calm(false) && is_calm(true) && !Reads::cond(cond).any(Reads::VICTIM)).then_some(())?;
+    let places = mask(&code.rules, plan, cond, Subject::To)?;
+    let kinds = plan.promotions.iter().flat_map(|promotion| &promotion.into).chain([&plan.kind]);
+    let possible = kinds.fold(B::NONE, |all, &kind| all | bounds(code, &places, Some((plan.player, Some(kind)))).1);
+    let (Form::Go { landings, .. } | Form::Put { places: landings, .. }) = &plan.rule.form else { return None };
+    Some(possible | code.lowering().set(landings).bound() & code.layout.shared)
 }

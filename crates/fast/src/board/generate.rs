@@ -3,18 +3,18 @@
 use std::hint::cold_path;
 
 use houserules_engine::Move;
+use houserules_engine::bits::Bits;
+use houserules_engine::cpu::Cpu;
 use houserules_engine::machine::layout::{Layout, OCCUPIED};
 use houserules_engine::machine::{Code, Narrowing, State};
-use houserules_rules::PlaceId;
+use houserules_rules::{PlaceId, limits};
 
 use super::Side;
 use super::danger::Survey;
 use super::gaits::{ALL_PLACES, EMPTY, ENEMY, FIRST_OWN_MASK, Gait, MASKS, MaskId, OPEN};
-use super::geometry::Word;
 use super::guard::Safety;
 use super::program::Program;
 use super::sinks::{Lot, Sink};
-use crate::cpu::Cpu;
 
 /// One position, as the generator sees it.
 struct Scene<'p, B, C> {
@@ -35,7 +35,7 @@ struct Pass<B> {
     doubtful: B,
 }
 
-impl<B: Word> Program<B> {
+impl<B: Bits> Program<B> {
     /// The machine's word on one move of a lot.
     pub fn passes(&self, code: &Code<B>, state: &mut State<B>, lot: &Lot<B>, made: Move) -> bool {
         code.passes(state, &self.offer.moves[usize::from(lot.gait.offered)], made)
@@ -43,7 +43,7 @@ impl<B: Word> Program<B> {
 
     /// False if the machine has to list the moves of this position.
     #[inline(always)]
-    pub fn generate<'p, C: Cpu, S: Sink<'p, B>>(
+    pub fn generate<'p, C: Cpu, S: Sink<B>>(
         &'p self,
         cpu: C,
         code: &'p Code<B>,
@@ -72,9 +72,6 @@ impl<B: Word> Program<B> {
         if !free.doubtful.any() {
             scene.pass(state, Pass { doubtful: B::NONE, ..free }, sink);
         }
-        if S::IS_HASTY && !sink.is_empty() {
-            return true;
-        }
         let surveyed = scene.royal_moves(state, from, sink);
         if (bound & from | free.doubtful).any() || !self.placements.is_empty() || !self.foreign.is_empty() {
             cold_path();
@@ -93,7 +90,7 @@ impl<B: Word> Program<B> {
     }
 }
 
-impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
+impl<'p, B: Bits, C: Cpu> Scene<'p, B, C> {
     #[inline(always)]
     fn mask(&self, id: MaskId) -> B {
         self.masks[usize::from(id) % MASKS]
@@ -108,16 +105,13 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
     #[inline(always)]
     fn ends(&self, gait: &Gait<B>, pass: Pass<B>) -> (B, B) {
         let suspect = self.mask(gait.suspect);
-        (self.mask(gait.lands) & gait.to & (pass.allowed | suspect), suspect | gait.zone | pass.doubtful)
+        (self.mask(gait.lands) & gait.to & (pass.allowed | suspect), suspect | gait.promotions.zone | pass.doubtful)
     }
 
     #[inline(always)]
-    fn emit<S: Sink<'p, B>>(&self, state: &mut State<B>, lot: Lot<'p, B>, special: B, doubtful: B, sink: &mut S) {
+    fn emit<S: Sink<B>>(&self, state: &mut State<B>, lot: Lot<'p, B>, special: B, doubtful: B, sink: &mut S) {
         if (lot.targets & special).any() {
             cold_path();
-            if S::IS_HASTY && !sink.is_empty() {
-                return;
-            }
             sink.lend(
                 #[inline(always)]
                 |sink| self.refine_apart(state, lot.gait, (lot.from, lot.targets), doubtful, sink),
@@ -129,7 +123,7 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
 
     /// A whole lot would be passed through memory, and written there even when there is no call.
     #[inline(never)]
-    fn refine_apart<S: Sink<'p, B>>(
+    fn refine_apart<S: Sink<B>>(
         &self,
         state: &mut State<B>,
         gait: &'p Gait<B>,
@@ -144,14 +138,11 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
     }
 
     #[inline(always)]
-    fn pass<S: Sink<'p, B>>(&self, state: &mut State<B>, pass: Pass<B>, sink: &mut S) {
+    fn pass<S: Sink<B>>(&self, state: &mut State<B>, pass: Pass<B>, sink: &mut S) {
         let (program, occupied) = (self.program, self.occupied);
         for (gait, shift) in &program.steps {
             let (movers, (ends, special)) = (self.movers(state, gait, pass.from), self.ends(gait, pass));
             self.emit(state, Lot::new(gait, Move::NO_PLACE, shift.apply(movers) & ends), special, pass.doubtful, sink);
-        }
-        if S::IS_HASTY && !sink.is_empty() {
-            return;
         }
         for (gait, shift) in &program.double_steps {
             let (movers, (ends, special)) = (self.movers(state, gait, pass.from), self.ends(gait, pass));
@@ -184,7 +175,7 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
 
     /// Answers what it has learnt about attacks in the position as it stands.
     #[inline(always)]
-    fn royal_moves<S: Sink<'p, B>>(&self, state: &mut State<B>, from: B, sink: &mut S) -> Survey<B> {
+    fn royal_moves<S: Sink<B>>(&self, state: &mut State<B>, from: B, sink: &mut S) -> Survey<B> {
         let mut survey = Survey::NONE;
         let Some(guard) = &self.side.guard else { return survey };
         let pass = Pass { from, allowed: B::ALL, doubtful: B::NONE };
@@ -217,7 +208,7 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
     }
 
     #[inline(always)]
-    fn rarer_moves<S: Sink<'p, B>>(&self, state: &mut State<B>, from: B, free: Pass<B>, sink: &mut S) {
+    fn rarer_moves<S: Sink<B>>(&self, state: &mut State<B>, from: B, free: Pass<B>, sink: &mut S) {
         let safety = &self.safety;
         let pinned =
             Pass { from: from & safety.pinned & !safety.doubtful_from, allowed: free.allowed & safety.pin, ..free };
@@ -239,7 +230,7 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
 
     /// Promotes, and tests the moves that are suspect or doubtful.
     #[inline(always)]
-    fn refine<S: Sink<'p, B>>(&self, state: &mut State<B>, lot: Lot<'p, B>, doubtful: B, sink: &mut S) {
+    fn refine<S: Sink<B>>(&self, state: &mut State<B>, lot: Lot<'p, B>, doubtful: B, sink: &mut S) {
         let (gait, mut targets) = (lot.gait, lot.targets);
         let mut suspect = self.mask(gait.suspect) | if gait.is_royal { doubtful } else { B::NONE };
         if let Some(guard) = &self.side.guard {
@@ -251,28 +242,14 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
                 }
             }
         }
-        self.sift(state, Lot { targets: targets & !gait.zone, ..lot }, suspect, sink);
-        for (zone, kinds) in gait.promotions.iter().filter(|(zone, _)| (targets & *zone).any()) {
-            for &becomes in kinds {
-                self.sift(state, Lot { becomes, targets: targets & *zone, ..lot }, suspect, sink);
+        gait.promotions.split(lot.from, targets, |becomes, mut targets| {
+            let lot = Lot { becomes, ..lot };
+            if (targets & suspect).any() {
+                targets ^= self.refused(state, &lot, targets & suspect);
             }
-        }
-    }
-
-    #[inline(always)]
-    fn sift<S: Sink<'p, B>>(&self, state: &mut State<B>, mut lot: Lot<'p, B>, suspect: B, sink: &mut S) {
-        let targets = lot.targets & suspect;
-        if S::IS_HASTY && targets.any() {
-            lot.targets ^= targets;
-            if !lot.targets.any() && sink.is_empty() {
-                let passed = targets.places().map(B::one).find(|&to| !self.refused(state, &lot, to).any());
-                lot.targets = passed.unwrap_or(B::NONE);
-            }
-        } else if targets.any() {
-            lot.targets ^=
-                if sink.defer(Lot { targets, ..lot }) { targets } else { self.refused(state, &lot, targets) };
-        }
-        sink.lot(lot);
+            sink.lot(Lot { targets, ..lot });
+            false
+        });
     }
 
     /// The targets among these that the machine refuses.
@@ -283,8 +260,11 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
     }
 
     #[inline(always)]
-    fn scripted_moves<S: Sink<'p, B>>(&self, state: &mut State<B>, from: B, survey: Survey<B>, sink: &mut S) {
+    fn scripted_moves<S: Sink<B>>(&self, state: &mut State<B>, from: B, survey: Survey<B>, sink: &mut S) {
         for scripted in &self.program.scripted {
+            if !state.low_set(scripted.needed).any() {
+                continue;
+            }
             for from in (scripted.movers(state) & from).places() {
                 for script in scripted.scripts.at(from) {
                     if !script.fits(state, self.occupied) {
@@ -321,7 +301,7 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
 
     #[cold]
     #[inline(never)]
-    fn by_machine<S: Sink<'p, B>>(&self, state: &mut State<B>, offered: u16, from: B, to: B, sink: &mut S) {
+    fn by_machine<S: Sink<B>>(&self, state: &mut State<B>, offered: u16, from: B, to: B, sink: &mut S) {
         let (code, offer) = (self.code, &self.program.offer);
         let offered = &offer.moves[usize::from(offered)];
         let (pattern, narrowing) = code.narrowing(offered, from);
@@ -332,7 +312,7 @@ impl<'p, B: Word, C: Cpu> Scene<'p, B, C> {
                     sink.single(tried);
                 }
             }
-            state.fault.is_some() || S::IS_HASTY && !sink.is_empty()
+            state.fault.is_some() || sink.len() > limits::ACTIONS
         });
     }
 }

@@ -2,84 +2,87 @@
 
 mod calm;
 mod danger;
+mod foresight;
 mod gaits;
 mod generate;
-mod geometry;
 mod guard;
-mod perft;
-mod plain_move;
 mod program;
-mod ranking;
 mod scripts;
 mod sets;
-mod shapes;
 mod sinks;
 mod threats;
 
-use houserules_engine::machine::layout::{Layout, OCCUPIED};
-use houserules_engine::machine::{Accelerator, Code, MoveStep, OfferCode, State, Unobserved};
-use houserules_engine::{Action, Piece, Rng};
-use houserules_rules::{Cond, EntryId, Holding, KindId, LimitKind, Node, Offer, PlayerId};
+use std::sync::Arc;
 
-pub(crate) use geometry::Word;
+use houserules_engine::bits::Bits;
+use houserules_engine::cpu::{Cpu, Portable};
+use houserules_engine::machine::layout::{Layout, OCCUPIED};
+use houserules_engine::machine::{Accelerator, Code, MoveStep, OfferCode, Op, State, Unobserved, tables};
+use houserules_engine::{Action, Piece};
+use houserules_rules::{Cond, EntryId, Holding, KindId, LimitKind, Node, Offer, PlayerId, limits};
+
 use guard::Guard;
-use perft::Perft;
 use program::Program;
-use ranking::Ranking;
-use shapes::{Movement, Shapes};
-use sinks::{Count, Found, Sink};
-use threats::Threats;
+use sinks::{Count, List, Sink};
+use threats::{Threats, all_may_attack};
 
 use crate::Lowered;
-use crate::cpu::{Cpu, Modern, Portable};
 
 /// Inside so many questions the machine begins to leave rules out, so it has to answer by itself.
 const DEEPEST_QUESTION: u8 = 3;
 /// Games with more plans than this are not worth their tables.
 const MOST_PLANS: usize = 400;
 
-pub(crate) fn accelerate<B: Word>(code: &Code<B>) -> Option<Lowered<B>> {
+pub(crate) fn accelerate<B: Bits>(code: &Code<B>) -> Option<Lowered<B>> {
     if code.rules.board.holding != Holding::Single || code.plans.len() > MOST_PLANS {
         return None;
     }
-    let mut shapes = Shapes::new(code);
-    let movements: Vec<_> = code.plans.iter().map(|plan| shapes.movement(plan)).collect();
-    let sides = [0, 1].map(|seat| Side::new(code, &movements, PlayerId(seat)));
-    let lower = |offer: &Offer| Lists::new(code, &movements, sides[offer.player.index()].guard.as_ref(), offer);
-    let offers: Vec<_> = code.offers.iter().map(lower).collect();
-    let of_offers = offers.iter().flat_map(|lists| lists.interpreted(code));
+    let guards: Vec<_> = code.rules.player_ids().map(|player| Guard::all(code, player)).collect();
+    let side = |(player, guards): (_, &Vec<_>)| Arc::new(Side::new(code, player, guards.first().cloned()));
+    let sides: Vec<_> = code.rules.player_ids().zip(&guards).map(side).collect();
+    let lower = |offer: &Offer| Arc::new(Lists::new(code, sides[offer.player.index()].clone(), offer));
+    let mut offers: Vec<Option<Arc<Lists<B>>>> = vec![None; code.offers.len()];
+    let mut last_steps = Vec::new();
+    for op in &code.ops {
+        let step = if let Op::Move(step) = op { Some(step) } else { None };
+        let lists = step.and_then(|step| {
+            let lists = offers.get_mut(step.offer.id)?.get_or_insert_with(|| lower(&code.offers[step.offer.id]));
+            let is_last = step.ends_turn && code.goals[step.offer.player.index()].is_empty();
+            (is_last && !lists.needs_sorting()).then(|| (lists.clone(), step.optional_exit().is_some().into()))
+        });
+        last_steps.push(lists);
+    }
+    offers.iter().flatten().any(|lists| lists.all.has_gaits).then_some(())?;
+    let of_offers = offers.iter().flatten().flat_map(|lists| lists.interpreted(code));
     let interpreted = of_offers.chain(sides.iter().flat_map(|side| side.interpreted(code))).collect();
-    offers.iter().any(|lists| lists.all.has_gaits).then_some(())?;
-    let perft = Perft::new(code);
-    let accelerator: Box<dyn Accelerator<B>> = match Modern::detect() {
-        Some(cpu) => Box::new(Compiled { cpu, sides, offers, perft }),
-        None => Box::new(Compiled { cpu: Portable, sides, offers, perft }),
+    let accelerator: Box<dyn Accelerator<B>> = match code.cpu {
+        Some(cpu) => Box::new(Compiled { cpu, sides, offers, last_steps }),
+        None => Box::new(Compiled { cpu: Portable, sides, offers, last_steps }),
     };
-    Some(Lowered { accelerator, interpreted })
+    Some(Lowered { accelerator, foresights: foresight::all(code, &guards), interpreted })
 }
 
 struct Compiled<B, C> {
     cpu: C,
-    sides: [Side<B>; 2],
-    /// By [`OfferCode::id`].
-    offers: Vec<Lists<B>>,
-    perft: Perft<B>,
+    sides: Vec<Arc<Side<B>>>,
+    /// By [`OfferCode::id`]. Only the offers of steps have any.
+    offers: Vec<Option<Arc<Lists<B>>>>,
+    /// For each op at which every action ends the turn and need only be counted: its moves, and its ways out.
+    last_steps: Vec<Option<(Arc<Lists<B>>, u32)>>,
 }
 
 struct Side<B> {
     player: PlayerId,
-    guard: Option<Guard<B>>,
-    ranking: Option<Ranking>,
+    guard: Option<Arc<Guard<B>>>,
     /// What can capture each of the player's kinds, and then a piece of no kind. Empty if no rule asks.
     threats: Vec<Threats<B>>,
 }
 
-impl<B: Word> Side<B> {
-    fn new(code: &Code<B>, movements: &[Option<Movement<B>>], player: PlayerId) -> Self {
+impl<B: Bits> Side<B> {
+    fn new(code: &Code<B>, player: PlayerId, guard: Option<Arc<Guard<B>>>) -> Self {
         let is_asked = code.rules.contains(|node| matches!(node, Node::Cond(Cond::Attacked(..))));
-        let threats = sets::kinds(code).filter(|_| is_asked).map(|kind| Threats::new(code, movements, player, &[kind]));
-        let (guard, ranking) = (Guard::find(code, movements, player), Ranking::new(code, player));
-        Self { player, guard, ranking, threats: threats.collect() }
+        let threats = tables::kinds(code).filter(|_| is_asked).map(|kind| Threats::new(code, player, &[kind]));
+        Self { player, guard, threats: threats.collect() }
     }
 
     /// The rules that look ahead, for which the machine makes moves one by one.
@@ -92,6 +95,7 @@ impl<B: Word> Side<B> {
     #[inline(always)]
     fn attacked(&self, code: &Code<B>, state: &State<B>, places: B) -> Option<bool> {
         let (layout, own) = (&code.layout, state.low_set(Layout::<B>::owner(self.player)));
+        all_may_attack(code, state).then_some(())?;
         let mut answer = (!(places & !layout.on_board).any()).then_some(false);
         for place in (places & layout.on_board).places() {
             let holds = |kind: &usize| {
@@ -115,16 +119,16 @@ impl<B: Word> Side<B> {
 
 /// The programs of one offer.
 struct Lists<B> {
+    side: Arc<Side<B>>,
     all: Program<B>,
     /// The moves that the only `prefer` rule puts first, if there is just one and it compares all moves.
     preferred: Option<Program<B>>,
-    /// Whether the machine is quicker to find one move, since it judges no others and has no attacks to work out.
-    is_for_machine: bool,
 }
 
-impl<B: Word> Lists<B> {
-    fn new(code: &Code<B>, movements: &[Option<Movement<B>>], guard: Option<&Guard<B>>, offer: &Offer) -> Self {
-        let all = Program::new(code, movements, guard, offer);
+impl<B: Bits> Lists<B> {
+    fn new(code: &Code<B>, side: Arc<Side<B>>, offer: &Offer) -> Self {
+        let guard = side.guard.as_deref();
+        let all = Program::new(code, guard, offer);
         let mut prefers = code.rules.sides[offer.player.index()].limits.iter().filter_map(|limit| match &limit.kind {
             LimitKind::Prefer { condition, per } => Some((condition, per)),
             _ => None,
@@ -135,10 +139,9 @@ impl<B: Word> Lists<B> {
             all.offer.moves.iter().any(|offered| !code.patterns[usize::from(offered.pattern)].twins.is_empty());
         let preferred = only.filter(|(_, per)| per.is_empty() && !has_twins).map(|(condition, _)| {
             let condition = Cond::And(vec![offer.condition.clone(), condition.clone()]);
-            Program::new(code, movements, guard, &Offer { condition, ..offer.clone() })
+            Program::new(code, guard, &Offer { condition, ..offer.clone() })
         });
-        let is_for_machine = guard.is_none() && preferred.is_none() && all.goers <= 2 * all.foreign.len();
-        Self { all, preferred, is_for_machine }
+        Self { side, all, preferred }
     }
 
     fn interpreted(&self, code: &Code<B>) -> Vec<EntryId> {
@@ -152,150 +155,54 @@ impl<B: Word> Lists<B> {
     fn needs_sorting(&self) -> bool {
         self.preferred.is_none() && !self.all.offer.prefers.is_empty()
     }
-}
-
-impl<B: Word, C: Cpu> Compiled<B, C> {
-    fn lists(&self, state: &State<B>, offer: &OfferCode<B>) -> Option<&Lists<B>> {
-        self.offers.get(offer.id).filter(|_| !state.attacking && state.questions <= DEEPEST_QUESTION)
-    }
 
     /// Generates the preferred moves, or with none of those all. False if the machine has to.
     #[inline(always)]
-    fn generate<'p, S: Sink<'p, B>>(
-        &'p self,
-        code: &'p Code<B>,
-        state: &mut State<B>,
-        lists: &'p Lists<B>,
-        sink: &mut S,
-    ) -> bool {
-        let side = &self.sides[lists.all.offer.player.index() % 2];
-        let mut program = lists.preferred.as_ref().unwrap_or(&lists.all);
+    fn generate(&self, cpu: impl Cpu, code: &Code<B>, state: &mut State<B>, sink: &mut impl Sink<B>) -> bool {
+        let mut program = self.preferred.as_ref().unwrap_or(&self.all);
         loop {
-            let generated = program.generate(self.cpu, code, side, state, sink);
-            if !generated || !sink.is_empty() || std::ptr::eq(program, &lists.all) {
-                return generated;
+            let generated = program.generate(cpu, code, &self.side, state, sink);
+            if !generated || sink.len() > 0 || std::ptr::eq(program, &self.all) {
+                return generated && sink.len() <= limits::ACTIONS;
             }
-            program = &lists.all;
+            program = &self.all;
         }
-    }
-
-    #[inline(always)]
-    fn find<'p>(
-        &'p self,
-        code: &'p Code<B>,
-        state: &mut State<B>,
-        lists: &'p Lists<B>,
-        found: &mut Found<'p, B>,
-    ) -> bool {
-        self.cpu.run(
-            #[inline(always)]
-            || self.generate(code, state, lists, found),
-        ) && !found.overflowed
     }
 }
 
-impl<B: Word, C: Cpu> Accelerator<B> for Compiled<B, C> {
+impl<B: Bits, C: Cpu> Accelerator<B> for Compiled<B, C> {
     fn list_moves(&self, code: &Code<B>, state: &mut State<B>, offer: &OfferCode<B>, out: &mut Vec<Action>) -> bool {
-        let mut found = Found::new();
-        let Some(lists) = self.lists(state, offer).filter(|lists| self.find(code, state, lists, &mut found)) else {
-            return false;
-        };
-        found.each(state.low_set(OCCUPIED), |legal| out.push(Action::Move(legal)));
-        if lists.needs_sorting() {
-            code.keep_preferred(state, offer, out, Unobserved);
-        }
-        true
-    }
-
-    fn list_step(&self, code: &Code<B>, state: &mut State<B>, step: &MoveStep<B>, out: &mut Vec<Action>) -> bool {
-        let Some(ranking) = self.ranking(code, state, step) else { return false };
-        code.list_moves(state, &step.offer, out, Unobserved);
-        if out.len() > 1 {
-            ranking.keep_best(code, state, step.offer.player, out);
-        }
-        true
-    }
-
-    fn can_move(&self, code: &Code<B>, state: &mut State<B>, offer: &OfferCode<B>) -> Option<bool> {
-        let program = &self.lists(state, offer).filter(|lists| !lists.is_for_machine)?.all;
-        if !program.has_gaits && program.foreign.is_empty() && !program.scripted.iter().any(|it| it.movers(state).any())
-        {
-            return Some(false);
-        }
-        self.cpu.run(
+        let is_usual = !state.attacking && state.questions <= DEEPEST_QUESTION;
+        let (Some(Some(lists)), true) = (self.offers.get(offer.id), is_usual) else { return false };
+        let is_listed = self.cpu.run(
             #[inline(always)]
             || {
-                let mut count = Count::<true>(0);
-                program
-                    .generate(self.cpu, code, &self.sides[offer.player.index() % 2], state, &mut count)
-                    .then_some(count.0 > 0)
+                let mut list = List { out, occupied: state.low_set(OCCUPIED) & code.layout.on_board };
+                lists.generate(self.cpu, code, state, &mut list)
             },
-        )
+        );
+        if !is_listed {
+            out.clear();
+        } else if lists.needs_sorting() {
+            code.keep_preferred(state, offer, out, Unobserved);
+        }
+        is_listed
     }
 
     fn attacked(&self, code: &Code<B>, state: &mut State<B>, player: PlayerId, places: B) -> Option<bool> {
-        self.cpu.run(
+        self.sides[player.index()].attacked(code, state, places)
+    }
+
+    fn count_last_moves(&self, code: &Code<B>, state: &mut State<B>, _: &MoveStep<B>) -> u64 {
+        let Some((lists, exits)) = &self.last_steps[state.head.op as usize] else { return 0 };
+        let cpu = self.cpu;
+        let moves = cpu.run(
             #[inline(always)]
-            || self.sides[player.index() % 2].attacked(code, state, places),
-        )
-    }
-
-    fn random_action(&self, code: &Code<B>, state: &mut State<B>, step: &MoveStep<B>, rng: &mut Rng) -> Option<Action> {
-        if self.ranking(code, state, step).is_some() {
-            return state.with_list(|state, list| {
-                self.list_step(code, state, step, list);
-                list.get(rng.below(list.len())).copied()
-            });
-        }
-        let lists = self.lists(state, &step.offer).filter(|lists| !lists.is_for_machine && !lists.needs_sorting())?;
-        self.draw(code, state, step, lists, rng)
-    }
-
-    fn count_turns(&self, code: &Code<B>, state: &mut State<B>, depth: u32) -> Option<u64> {
-        self.count_from(code, state, depth)
-    }
-}
-
-impl<B: Word, C: Cpu> Compiled<B, C> {
-    /// Only at the one step of the mover's turn.
-    #[inline(always)]
-    fn ranking(&self, code: &Code<B>, state: &State<B>, step: &MoveStep<B>) -> Option<&Ranking> {
-        let player = step.offer.player.index();
-        self.sides[player % 2].ranking.as_ref().filter(|_| state.head.op == code.entrances[player].judge + 1)
-    }
-
-    /// Out of line, so that declining does not pay for its large frame.
-    #[inline(never)]
-    fn draw(
-        &self,
-        code: &Code<B>,
-        state: &mut State<B>,
-        step: &MoveStep<B>,
-        lists: &Lists<B>,
-        rng: &mut Rng,
-    ) -> Option<Action> {
-        let mut found = Found::new();
-        // A move that the machine must pass is put to it only if it is drawn, and another is drawn if it fails.
-        found.deferred = lists.preferred.is_none().then(Default::default);
-        if !code.goals[step.offer.player.index()].is_empty() || !self.find(code, state, lists, &mut found) {
-            return None;
-        }
-        let (way_out, occupied) = (step.optional_exit(), state.low_set(OCCUPIED));
-        loop {
-            let deferred = found.deferred_moves();
-            let drawn = rng.below((deferred + found.total) as usize + usize::from(way_out.is_some())) as u32;
-            if drawn >= deferred {
-                let sure = self.cpu.run(
-                    #[inline(always)]
-                    || found.nth(drawn - deferred, occupied),
-                );
-                return sure.map(Action::Move).or(way_out);
-            }
-            let (lot, to) = found.take_deferred(drawn)?;
-            let made = lot.complete(to, occupied & code.layout.on_board);
-            if lists.all.passes(code, state, &lot, made) {
-                return Some(Action::Move(made));
-            }
-        }
+            move || {
+                let mut count = Count(0);
+                if lists.generate(cpu, code, state, &mut count) { count.0 } else { 0 }
+            },
+        );
+        if moves > 0 { (moves + exits).into() } else { 0 }
     }
 }

@@ -1,16 +1,16 @@
 //! The moves of one offer, sorted by how they are generated.
 
+use houserules_engine::bits::Bits;
 use houserules_engine::machine::lower::SetCode;
+use houserules_engine::machine::tables::{Cross, Geometry, Movement, Table, starts};
 use houserules_engine::machine::ways::Shift;
 use houserules_engine::machine::{Code, OfferCode};
 use houserules_engine::plan::Sieve;
 use houserules_rules::{EntryId, Form, Offer};
 
 use super::gaits::{Gait, Gaits};
-use super::geometry::{Cross, Geometry, Table, Word};
 use super::guard::Guard;
 use super::scripts::Scripted;
-use super::shapes::{Movement, starts};
 
 pub(super) struct Program<B> {
     /// The same offer for the machine, which judges what is not lowered.
@@ -32,13 +32,12 @@ pub(super) struct Program<B> {
     /// Indices into the moves of the offer.
     pub foreign: Vec<u16>,
     pub has_gaits: bool,
-    /// How many patterns in which a piece goes have gaits or scripts.
-    pub goers: usize,
     pub interpreted: Vec<EntryId>,
 }
 
-impl<B: Word> Program<B> {
-    pub fn new(code: &Code<B>, movements: &[Option<Movement<B>>], guard: Option<&Guard<B>>, offer: &Offer) -> Self {
+impl<B: Bits> Program<B> {
+    pub fn new(code: &Code<B>, guard: Option<&Guard<B>>, offer: &Offer) -> Self {
+        let movements = &code.tables().movements;
         let lowered = code.lowering().offer(offer);
         let patterns: Vec<_> = lowered.moves.iter().map(|offered| usize::from(offered.pattern)).collect();
         let mut program = Self {
@@ -50,12 +49,11 @@ impl<B: Word> Program<B> {
             slides: Vec::new(),
             others: Vec::new(),
             royal: Vec::new(),
-            crossed: Table::new(|_| B::NONE),
+            crossed: Table::new(&code.layout, |_| B::NONE),
             placements: Vec::new(),
             scripted: Vec::new(),
             foreign: Vec::new(),
             has_gaits: false,
-            goers: 0,
             interpreted: Vec::new(),
         };
         let mut gaits = Gaits { code, guard, masks: Vec::new(), interpreted: Vec::new() };
@@ -85,7 +83,6 @@ impl<B: Word> Program<B> {
                 gaits.interpreted.truncate(known.1);
                 program.interpreted.extend((!scripted.is_complete).then_some(code.rules.moves[plan.id.index()].entry));
                 program.scripted.push(scripted);
-                program.goers += 1;
             } else if let Some(gait) = gait {
                 program.add(Gait { offered, ..gait }, movements[index].as_ref(), code.layout.on_board);
             } else {
@@ -94,7 +91,7 @@ impl<B: Word> Program<B> {
             }
         }
         let scripts = |from| program.scripted.iter().filter(|it| it.is_royal).flat_map(move |it| it.scripts.at(from));
-        program.crossed = Table::new(|from| {
+        program.crossed = Table::new(&code.layout, |from| {
             scripts(from).fold(B::NONE, |all, script| all | script.concerns()) & code.layout.on_board
         });
         program.masks = gaits.masks.iter().map(|mask| code.lowering().set(mask)).collect();
@@ -105,7 +102,6 @@ impl<B: Word> Program<B> {
     fn add(&mut self, gait: Gait<B>, movement: Option<&Movement<B>>, board: B) {
         self.has_gaits = true;
         let Some(movement) = movement else { return self.placements.push(gait) };
-        self.goers += 1;
         if let Some(strides) = movement.shifts.as_ref().filter(|_| !gait.is_royal) {
             for stride in strides {
                 let mut gait = Gait { stride: (stride.shift.by * stride.steps) as u16, ..gait.clone() };

@@ -1,7 +1,9 @@
 //! Moves with few paths and intricate conditions, such as castling: each path is worked out beforehand as a few tests.
 
+use houserules_engine::bits::Bits;
 use houserules_engine::machine::layout::{Layout, NOWHERE, OCCUPIED, Register};
 use houserules_engine::machine::lower::SetCode;
+use houserules_engine::machine::tables::{Path, Table, bounds, is_static, needed_mark, paths, starts};
 use houserules_engine::machine::{Code, State};
 use houserules_engine::plan::{Capture, Plan, Reads, conjuncts};
 use houserules_engine::{Move, Piece};
@@ -9,16 +11,16 @@ use houserules_rules::{Cond, Form, Node, PlaceId, Set, Stmt, Test};
 
 use super::calm::Hooks;
 use super::danger::Survey;
-use super::geometry::{Table, Word};
 use super::guard::Guard;
-use super::sets::{Factors, bounds, factorise, is_static};
-use super::shapes::{Path, paths, starts};
+use super::sets::{Factors, factorise};
 
 /// One plan's moves.
 pub(super) struct Scripted<B> {
     /// An index into the moves of the offer.
     pub offered: u16,
     pub register: Register,
+    /// There is no move while this register is empty.
+    pub needed: Register,
     pub scripts: Table<Vec<Script<B>>>,
     /// A mark that every move ends on, with the places from which each place is reached.
     pub marked: Option<(Register, Table<B>)>,
@@ -45,7 +47,7 @@ pub(super) struct Script<B> {
     sends: Option<(Factors<B>, B, Register, B)>,
 }
 
-impl<B: Word> Script<B> {
+impl<B: Bits> Script<B> {
     /// The places on which an attack may bear on the move.
     pub fn concerns(&self) -> B {
         let sent = self.sends.map_or(B::NONE, |(_, places, ..)| places);
@@ -59,7 +61,7 @@ impl<B: Word> Script<B> {
     }
 }
 
-impl<B: Word> Scripted<B> {
+impl<B: Bits> Scripted<B> {
     /// The pieces that may have a move.
     #[inline(always)]
     pub fn movers(&self, state: &State<B>) -> B {
@@ -109,12 +111,12 @@ struct Prepared<B>(Factors<B>, SetCode<B>);
 /// Some pieces, the mark that they bear, and where they go.
 type Send<B> = (Prepared<B>, Register, SetCode<B>);
 
-fn prepare<B: Word>(code: &Code<B>, set: &Set) -> Option<Prepared<B>> {
+fn prepare<B: Bits>(code: &Code<B>, set: &Set) -> Option<Prepared<B>> {
     factorise(code, set).map(|(factors, fixed)| Prepared(factors, code.lowering().set(&fixed)))
 }
 
 /// Takes a move's own `marked pieces goes to place` out of its rules, if the rest of them is then calm.
-fn take_send<B: Word>(code: &Code<B>, mut hooks: Hooks) -> Option<Option<Send<B>>> {
+fn take_send<B: Bits>(code: &Code<B>, mut hooks: Hooks) -> Option<Option<Send<B>>> {
     let send = match hooks.after.first() {
         Some(Stmt::Rule(_, body)) if hooks.calm_unless(code).is_none() => match &body[..] {
             [Stmt::Send(pieces, to)] if is_static(Node::Set(to)) => {
@@ -143,7 +145,7 @@ fn take_send<B: Word>(code: &Code<B>, mut hooks: Hooks) -> Option<Option<Send<B>
     hooks.calm_unless(code).filter(Vec::is_empty).map(|_| send)
 }
 
-impl<B: Word> Scripted<B> {
+impl<B: Bits> Scripted<B> {
     /// `offer` is the condition of the offer.
     pub fn new(code: &Code<B>, guard: Option<&Guard<B>>, index: usize, offered: u16, offer: &Cond) -> Option<Self> {
         let (plan, board) = (&code.plans[index], code.layout.on_board);
@@ -157,8 +159,8 @@ impl<B: Word> Scripted<B> {
         }
         let mut writer = Writer::new(code, guard, plan, offer, landings);
         let send = take_send(code, Hooks::of(plan, plan.capture == Capture::Taking));
-        let mut scripts: Vec<Vec<Script<B>>> = (0..crate::MOST_PLACES).map(|_| Vec::new()).collect();
-        let mut sources = [B::NONE; crate::MOST_PLACES];
+        let mut scripts: Vec<Vec<Script<B>>> = (0..code.layout.places).map(|_| Vec::new()).collect();
+        let mut sources = vec![B::NONE; code.layout.places];
         for from in from.places() {
             for path in paths(code, legs, from)? {
                 // Two paths to one place would give its move twice.
@@ -177,8 +179,10 @@ impl<B: Word> Scripted<B> {
         writer.scratch.fault.is_none().then(|| Self {
             offered,
             register: register(Piece { owner: plan.player, kind: plan.kind }),
-            scripts: Table::new(|from| std::mem::take(&mut scripts[from.index()])),
-            marked: mark.map(|mark| (mark, Table::new(|to| sources[to.index()]))),
+            needed: needed_mark(plan)
+                .map_or(register(Piece { owner: plan.player, kind: plan.kind }), |slot| code.layout.mark(slot)),
+            scripts: Table::new(&code.layout, |from| std::mem::take(&mut scripts[from.index()])),
+            marked: mark.map(|mark| (mark, Table::new(&code.layout, |to| sources[to.index()]))),
             is_complete: writer.is_complete,
             watched: guard.filter(foresees).and_then(|guard| match guard.watched_pieces(code)[..] {
                 [only] => Some([register(only), NOWHERE]),
@@ -203,7 +207,7 @@ struct Writer<'c, B> {
     safe: Vec<SetCode<B>>,
 }
 
-impl<'c, B: Word> Writer<'c, B> {
+impl<'c, B: Bits> Writer<'c, B> {
     fn new(code: &'c Code<B>, guard: Option<&Guard<B>>, plan: &'c Plan, offer: &Cond, landings: &Set) -> Self {
         // A test of an earlier leg sees another direction than the move ends with.
         let of_test = |(Test::Over(set) | Test::Via(set) | Test::Take(set)): &Test| {

@@ -1,11 +1,10 @@
 //! What becomes of the moves that are generated.
 
-use arrayvec::ArrayVec;
-use houserules_engine::Move;
+use houserules_engine::bits::Bits;
+use houserules_engine::{Action, Move};
 use houserules_rules::{KindId, PlaceId};
 
 use super::gaits::Gait;
-use super::geometry::Word;
 
 /// Legal moves that differ only in where they end.
 #[derive(Clone, Copy)]
@@ -16,7 +15,7 @@ pub(super) struct Lot<'p, B> {
     pub targets: B,
 }
 
-impl<'p, B: Word> Lot<'p, B> {
+impl<'p, B: Bits> Lot<'p, B> {
     #[inline(always)]
     pub fn new(gait: &'p Gait<B>, from: PlaceId, targets: B) -> Self {
         Self { gait, from, becomes: Move::NO_KIND, targets }
@@ -29,30 +28,19 @@ impl<'p, B: Word> Lot<'p, B> {
 }
 
 /// What is found by the rarer ways is collected apart and added afterwards, which lets a count stay in a register.
-pub(super) trait Sink<'p, B>: Sized {
-    /// Whether one move is enough.
-    const IS_HASTY: bool = false;
-
-    fn lot(&mut self, lot: Lot<'p, B>);
+pub(super) trait Sink<B>: Sized {
+    fn lot(&mut self, lot: Lot<B>);
     fn single(&mut self, made: Move);
-    fn is_empty(&self) -> bool;
-    /// Whether it takes these moves before the machine has passed them.
-    #[inline(always)]
-    fn defer(&mut self, _lot: Lot<'p, B>) -> bool {
-        false
-    }
+    fn len(&self) -> usize;
     /// Lends itself, or a stand-in, to a function that is not inlined.
     fn lend(&mut self, to: impl FnOnce(&mut Self));
 }
 
-#[derive(Default)]
-pub(super) struct Count<const IS_HASTY: bool>(pub u32);
+pub(super) struct Count(pub u32);
 
-impl<'p, B: Word, const IS_HASTY: bool> Sink<'p, B> for Count<IS_HASTY> {
-    const IS_HASTY: bool = IS_HASTY;
-
+impl<B: Bits> Sink<B> for Count {
     #[inline(always)]
-    fn lot(&mut self, lot: Lot<'p, B>) {
+    fn lot(&mut self, lot: Lot<B>) {
         self.0 += lot.targets.count();
     }
 
@@ -62,8 +50,8 @@ impl<'p, B: Word, const IS_HASTY: bool> Sink<'p, B> for Count<IS_HASTY> {
     }
 
     #[inline(always)]
-    fn is_empty(&self) -> bool {
-        self.0 == 0
+    fn len(&self) -> usize {
+        self.0 as usize
     }
 
     #[inline(always)]
@@ -74,89 +62,36 @@ impl<'p, B: Word, const IS_HASTY: bool> Sink<'p, B> for Count<IS_HASTY> {
     }
 }
 
-/// Keeps the moves on the stack.
-pub(super) struct Found<'p, B> {
-    pub lots: ArrayVec<Lot<'p, B>, 96>,
-    pub singles: ArrayVec<Move, 96>,
-    /// Moves that the machine has yet to pass, if such are wanted. They are not in the total.
-    pub deferred: Option<ArrayVec<Lot<'p, B>, 16>>,
-    pub total: u32,
-    pub overflowed: bool,
+pub(super) struct List<'o, B> {
+    pub out: &'o mut Vec<Action>,
+    pub occupied: B,
 }
 
-impl<'p, B: Word> Found<'p, B> {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self { lots: ArrayVec::new(), singles: ArrayVec::new(), deferred: None, total: 0, overflowed: false }
-    }
-
-    #[inline(always)]
-    pub fn each(&self, occupied: B, mut visit: impl FnMut(Move)) {
-        for lot in &self.lots {
-            for to in lot.targets.places() {
-                visit(lot.complete(to, occupied));
-            }
+impl<B: Bits> List<'_, B> {
+    #[inline(never)]
+    fn add(&mut self, gait: &Gait<B>, from: PlaceId, becomes: KindId, targets: B) {
+        for to in targets.places() {
+            self.out.push(Action::Move(gait.complete(from, to, becomes, self.occupied)));
         }
-        for &made in &self.singles {
-            visit(made);
-        }
-    }
-
-    #[inline(always)]
-    pub fn deferred_moves(&self) -> u32 {
-        self.deferred.iter().flatten().map(|lot| lot.targets.count()).sum()
-    }
-
-    /// Takes out the deferred move with so many before it.
-    pub fn take_deferred(&mut self, mut before: u32) -> Option<(Lot<'p, B>, PlaceId)> {
-        for lot in self.deferred.iter_mut().flatten() {
-            if let Some(rest) = before.checked_sub(lot.targets.count()) {
-                before = rest;
-            } else {
-                let to = lot.targets.nth(before);
-                lot.targets ^= B::one(to);
-                return Some((*lot, to));
-            }
-        }
-        None
-    }
-
-    /// The move with so many before it.
-    #[inline(always)]
-    pub fn nth(&self, mut before: u32, occupied: B) -> Option<Move> {
-        for lot in &self.lots {
-            match before.checked_sub(lot.targets.count()) {
-                Some(rest) => before = rest,
-                None => return Some(lot.complete(lot.targets.nth(before), occupied)),
-            }
-        }
-        self.singles.get(before as usize).copied()
     }
 }
 
-impl<'p, B: Word> Sink<'p, B> for Found<'p, B> {
+impl<B: Bits> Sink<B> for List<'_, B> {
     #[inline(always)]
-    fn lot(&mut self, lot: Lot<'p, B>) {
+    fn lot(&mut self, lot: Lot<B>) {
         if lot.targets.any() {
-            self.total += lot.targets.count();
-            self.overflowed |= self.lots.try_push(lot).is_err();
+            self.add(lot.gait, lot.from, lot.becomes, lot.targets);
         }
     }
 
     #[inline(always)]
     fn single(&mut self, made: Move) {
-        self.total += 1;
-        self.overflowed |= self.singles.try_push(made).is_err();
+        self.out.push(Action::Move(made));
     }
 
     #[inline(always)]
-    fn is_empty(&self) -> bool {
-        self.total == 0
-    }
-
-    #[inline(always)]
-    fn defer(&mut self, lot: Lot<'p, B>) -> bool {
-        self.deferred.as_mut().is_some_and(|deferred| deferred.try_push(lot).is_ok())
+    fn len(&self) -> usize {
+        self.out.len()
     }
 
     #[inline(always)]

@@ -1,14 +1,20 @@
 //! Which pieces can capture on a place, found by looking outward from it.
 
 use houserules_engine::Piece;
-use houserules_engine::machine::layout::{NOWHERE, OCCUPIED, Register};
+use houserules_engine::bits::Bits;
+use houserules_engine::machine::layout::{Layout, NOWHERE, OCCUPIED, Register};
+use houserules_engine::machine::tables::{Cross, Geometry, Movement, Part, Paths, Table, bounds, open_ends, starts};
 use houserules_engine::machine::{Code, State};
 use houserules_engine::plan::{Capture, Plan};
 use houserules_rules::{Cond, Form, KindId, PlaceId, PlayerId, Test};
 
-use super::geometry::{Cross, Geometry, Paths, Table, Word, open_ends};
-use super::sets::bounds;
-use super::shapes::{Movement, Part, starts};
+/// False if pieces that attack nothing are on the board, since their player is out of the game.
+#[inline(always)]
+pub(super) fn all_may_attack<B: Bits>(code: &Code<B>, state: &State<B>) -> bool {
+    let is_gone = |player| !state.low_set(Layout::<B>::owner(player)).any();
+    u32::from(state.head.playing) + 1 == 1 << code.layout.players
+        || code.rules.player_ids().all(|player| state.head.is_playing(player) || is_gone(player))
+}
 
 /// Pieces of one or two kinds that capture along the same lines.
 pub(super) struct Riders<B> {
@@ -20,7 +26,7 @@ pub(super) struct Riders<B> {
     pub outward: Table<Cross<B>>,
 }
 
-impl<B: Word> Riders<B> {
+impl<B: Bits> Riders<B> {
     #[inline(always)]
     pub fn places(&self, state: &State<B>) -> B {
         let [first, second] = self.registers;
@@ -47,17 +53,16 @@ pub(super) struct Rare<B> {
     pub lame: Vec<(Register, Table<Paths<B>>)>,
     /// Where the pieces would have to stand whose captures only the machine can judge.
     strangers: Vec<(Register, Table<B>)>,
-    pub stranger_patterns: Vec<u16>,
 }
 
-impl<B: Word> Rare<B> {
+impl<B: Bits> Rare<B> {
     #[inline(always)]
     pub fn is_in_doubt(&self, state: &State<B>, place: PlaceId) -> bool {
         self.strangers.iter().any(|(register, sources)| (state.low_set(*register) & *sources.at(place)).any())
     }
 }
 
-impl<B: Word> Threats<B> {
+impl<B: Bits> Threats<B> {
     /// Whether a place would be attacked if these were the occupied places and the piece on `gone` were taken. `None` if
     /// only the machine can tell.
     #[inline(always)]
@@ -89,11 +94,11 @@ impl<B: Word> Threats<B> {
         Some((attackers & !gone).any())
     }
 
-    /// `movements` has one item for each plan. With several kinds, a rule that can capture only some is a stranger.
-    pub fn new(code: &Code<B>, movements: &[Option<Movement<B>>], player: PlayerId, kinds: &[Option<KindId>]) -> Self {
+    /// With several kinds, a rule that can capture only some is a stranger.
+    pub fn new(code: &Code<B>, player: PlayerId, kinds: &[Option<KindId>]) -> Self {
+        let (layout, movements) = (&code.layout, &code.tables().movements);
         let mut threats = Self { leapers: Vec::new(), sliders: Vec::new(), rare: None };
-        let mut rare =
-            Rare { hoppers: Vec::new(), lame: Vec::new(), strangers: Vec::new(), stranger_patterns: Vec::new() };
+        let mut rare = Rare { hoppers: Vec::new(), lame: Vec::new(), strangers: Vec::new() };
         for (index, plan) in code.plans.iter().enumerate().filter(|(_, plan)| plan.player != player) {
             let victims = |kind: &Option<KindId>| victims(code, plan, movements[index].as_ref(), (player, *kind));
             let (to, possible) =
@@ -113,7 +118,7 @@ impl<B: Word> Threats<B> {
             let (Some(movement), Some(register), Some(from)) = (movement, register, starts::<B>(plan)) else {
                 let spans = code.patterns[index].spans(&code.layout, plan);
                 let reaches = |place, from: &PlaceId| spans[from.index()].victims.has(place);
-                let sources = Table::new(|place| match register {
+                let sources = Table::new(layout, |place| match register {
                     Some(_) => code
                         .layout
                         .everywhere
@@ -123,14 +128,13 @@ impl<B: Word> Threats<B> {
                     None => B::ALL,
                 });
                 rare.strangers.push((register.unwrap_or(OCCUPIED), sources));
-                rare.stranger_patterns.push(index as u16);
                 continue;
             };
             let within = |place, sources: B| if to.has(place) { sources & from } else { B::NONE };
             for part in &movement.parts {
                 match &part.reverse {
                     Geometry::Leap(table) => {
-                        add_leaper(&mut threats.leapers, register, |place| within(place, *table.at(place)))
+                        add_leaper(layout, &mut threats.leapers, register, |place| within(place, *table.at(place)))
                     }
                     Geometry::Slide(_) => add_riders(&mut threats.sliders, register, from, part),
                     Geometry::Hop(_) => add_riders(&mut rare.hoppers, register, from, part),
@@ -138,7 +142,7 @@ impl<B: Word> Threats<B> {
                         let paths = |place| table.at(place).iter().map(move |&(ends, via)| (within(place, ends), via));
                         rare.lame.push((
                             register,
-                            Table::new(|place| paths(place).filter(|(ends, _)| ends.any()).collect()),
+                            Table::new(layout, |place| paths(place).filter(|(ends, _)| ends.any()).collect()),
                         ));
                     }
                     Geometry::Anywhere => {}
@@ -152,7 +156,7 @@ impl<B: Word> Threats<B> {
 }
 
 /// The places on which a plan can surely capture such a piece if it gets there, and those on which it may.
-fn victims<B: Word>(
+fn victims<B: Bits>(
     code: &Code<B>,
     plan: &Plan,
     movement: Option<&Movement<B>>,
@@ -169,14 +173,19 @@ fn victims<B: Word>(
     }
 }
 
-fn add_leaper<B: Word>(leapers: &mut Vec<(Register, Table<B>)>, register: Register, sources: impl Fn(PlaceId) -> B) {
+fn add_leaper<B: Bits>(
+    layout: &Layout<B>,
+    leapers: &mut Vec<(Register, Table<B>)>,
+    register: Register,
+    sources: impl Fn(PlaceId) -> B,
+) {
     match leapers.iter_mut().find(|(known, _)| *known == register) {
-        Some((_, table)) => *table = Table::new(|place| *table.at(place) | sources(place)),
-        None => leapers.push((register, Table::new(sources))),
+        Some((_, table)) => *table = Table::new(layout, |place| *table.at(place) | sources(place)),
+        None => leapers.push((register, Table::new(layout, sources))),
     }
 }
 
-fn add_riders<B: Word>(all: &mut Vec<Riders<B>>, register: Register, from: B, part: &Part<B>) {
+fn add_riders<B: Bits>(all: &mut Vec<Riders<B>>, register: Register, from: B, part: &Part<B>) {
     let (Some(outward), Some(lines)) = (part.geometry.lines(), part.reverse.lines()) else { return };
     let alike = all.iter_mut().filter(|riders| riders.lines.is(lines) && riders.from == from);
     match alike.flat_map(|riders| &mut riders.registers).find(|slot| **slot == NOWHERE) {

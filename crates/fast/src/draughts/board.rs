@@ -55,16 +55,6 @@ impl<B: Bits> Board<B> {
         }
     }
 
-    /// Replaces the pieces that a state shows.
-    pub fn write(&self, layout: &Layout<B>, state: &mut State<B>, player: PlayerId) {
-        state.blank(layout, B::ALL);
-        for kind in (0..layout.kinds).map(KindId::new) {
-            let places = self.of_kind(&Kind::new(kind));
-            state.toggle(layout, Piece { owner: player, kind }, places & self.own);
-            state.toggle(layout, Piece { owner: opponent(player), kind }, places & self.enemy);
-        }
-    }
-
     #[inline(always)]
     pub fn occupied(&self) -> B {
         self.own | self.enemy
@@ -77,19 +67,8 @@ impl<B: Bits> Board<B> {
     }
 
     #[inline(always)]
-    pub fn kind_at(&self, place: B) -> KindId {
-        KindId(u8::from((self.low & place).any()) | u8::from((self.high & place).any()) << 1)
-    }
-
-    #[inline(always)]
     pub fn set_kind(&mut self, places: B, kind: &Kind<B>) {
         self.low ^= (self.low ^ kind.low) & places;
         self.high ^= (self.high ^ kind.high) & places;
-    }
-
-    /// As the other player sees it.
-    #[inline(always)]
-    pub fn turned(self) -> Self {
-        Self { own: self.enemy, enemy: self.own, ..self }
     }
 }

@@ -1,15 +1,13 @@
 //! Follows chains of jumps to their ends, without the machine.
 
-use std::ops::Range;
-
 use houserules_engine::bits::Bits;
+use houserules_engine::cpu::Cpu;
 use houserules_engine::machine::State;
 use houserules_engine::machine::layout::{Cell, Layout, NOWHERE, Register, ZERO};
 use houserules_rules::{KindId, limits};
 
 use super::board::{Board, KINDS, Kind};
 use super::gait::{Bunch, Gait, Marks, PLACES, Singles};
-use crate::cpu::Cpu;
 
 /// While no counter is further from zero, no arithmetic that was lowered or left out can overflow.
 pub const SMALL: i32 = 1 << 20;
@@ -82,56 +80,9 @@ pub struct Chains<B> {
 #[derive(Clone, Copy)]
 pub struct Trail<B> {
     pub board: Board<B>,
-    /// Where the piece now stands.
-    pub at: B,
     pub jumped: B,
     barred: B,
     pub tally: i32,
-    /// The kinds of the prisoners, two bits each, the latest lowest.
-    pub prisoners: u64,
-}
-
-/// Where the best chains are gathered.
-pub trait Ends<B> {
-    fn len(&self) -> usize;
-    fn add(&mut self, end: &Trail<B>);
-    fn remove(&mut self, range: Range<usize>);
-}
-
-impl<B> Ends<B> for usize {
-    #[inline(always)]
-    fn len(&self) -> usize {
-        *self
-    }
-
-    #[inline(always)]
-    fn add(&mut self, _: &Trail<B>) {
-        *self += 1;
-    }
-
-    #[inline(always)]
-    fn remove(&mut self, range: Range<usize>) {
-        *self -= range.end - range.start;
-    }
-}
-
-impl<B: Copy> Ends<B> for Vec<Trail<B>> {
-    #[inline(always)]
-    fn len(&self) -> usize {
-        self.len()
-    }
-
-    #[inline(always)]
-    fn add(&mut self, end: &Trail<B>) {
-        self.push(*end);
-    }
-
-    #[inline(always)]
-    fn remove(&mut self, range: Range<usize>) {
-        if !range.is_empty() {
-            self.drain(range);
-        }
-    }
 }
 
 impl Memory {
@@ -154,18 +105,7 @@ impl Linear {
 impl<B: Bits> Trail<B> {
     #[inline(always)]
     pub fn new(board: Board<B>, tally: i32) -> Self {
-        Self { board, at: B::NONE, jumped: B::NONE, barred: B::NONE, tally, prisoners: 0 }
-    }
-
-    /// Where the piece stood on the board from which the chain began.
-    #[inline(always)]
-    pub fn origin(&self, before: &Board<B>) -> B {
-        before.own ^ self.board.own ^ self.at
-    }
-
-    /// Whether no jump has left a trace.
-    pub fn is_fresh(&self) -> bool {
-        !(self.jumped | self.barred).any()
+        Self { board, jumped: B::NONE, barred: B::NONE, tally }
     }
 }
 
@@ -189,7 +129,7 @@ impl<B: Bits> Chains<B> {
 
     #[inline(always)]
     fn after(&self, trail: &Trail<B>, link: &Link<B>, jump: &Bunch<B>, to: B) -> Trail<B> {
-        let mut next = Trail { board: link.gait.moved(&trail.board, jump.from, to), at: to, ..*trail };
+        let mut next = Trail { board: link.gait.moved(&trail.board, jump.from, to), ..*trail };
         next.board.enemy &= !(jump.victim & self.clears);
         next.jumped |= jump.victim & self.notes;
         if self.memory.barred != NOWHERE {
@@ -197,9 +137,6 @@ impl<B: Bits> Chains<B> {
         }
         if let Some(tally) = &link.tally {
             next.tally = tally.of(&trail.board, jump.victim, trail.tally);
-        }
-        if self.imprisons {
-            next.prisoners = trail.prisoners << 2 | u64::from(trail.board.kind_at(jump.victim).0);
         }
         next
     }
@@ -261,18 +198,17 @@ impl<B: Bits> Chains<B> {
 }
 
 /// A walk through the chains of one position.
-pub struct Search<'a, B, C, E> {
+pub struct Search<'a, B, C> {
     cpu: C,
     chains: &'a Chains<B>,
-    ends: &'a mut E,
     /// How many more positions may be looked at.
     work: usize,
 }
 
-impl<'a, B: Bits, C: Cpu, E: Ends<B>> Search<'a, B, C, E> {
+impl<'a, B: Bits, C: Cpu> Search<'a, B, C> {
     #[inline(always)]
-    pub fn new(cpu: C, chains: &'a Chains<B>, ends: &'a mut E) -> Self {
-        Self { cpu, chains, ends, work: limits::WORK / 8 }
+    pub fn new(cpu: C, chains: &'a Chains<B>) -> Self {
+        Self { cpu, chains, work: limits::WORK / 8 }
     }
 
     /// Whether there were too many chains or too large a tally, so that what was found means nothing.
@@ -281,50 +217,48 @@ impl<'a, B: Bits, C: Cpu, E: Ends<B>> Search<'a, B, C, E> {
         self.work == 0
     }
 
-    /// Adds the end of every legal chain that goes on with one of these jumps, and gives their best score.
+    /// The best score of the chains that go on with one of these jumps, and how many chains are legal.
     #[inline(always)]
-    pub fn explore(&mut self, links: &[Link<B>], trail: &Trail<B>, from: B) -> Score {
+    pub fn explore(&mut self, links: &[Link<B>], trail: &Trail<B>, from: B) -> (Score, u64) {
         self.cpu.run(
             #[inline(always)]
             || {
-                let (start, mut best) = (self.ends.len(), Score::MIN);
+                let (mut best, mut count) = (Score::MIN, 0);
                 self.chains.each_jump(
                     links,
                     trail,
                     from,
                     #[inline(always)]
                     |link, jump, to| {
-                        let earlier = self.ends.len();
-                        let score = self.follow(trail, link, jump, to);
-                        if score != best {
-                            let worse = if score > best { start..earlier } else { earlier..self.ends.len() };
-                            self.ends.remove(worse);
-                            best = best.max(score);
+                        let (score, more) = self.follow(trail, link, jump, to);
+                        if score > best {
+                            (best, count) = (score, more);
+                        } else if score == best {
+                            count += more;
                         }
                     },
                 );
-                best
+                (best, count)
             },
         )
     }
 
     /// The same for one jump.
     #[inline(always)]
-    pub fn follow(&mut self, trail: &Trail<B>, link: &Link<B>, jump: &Bunch<B>, to: B) -> Score {
-        let (chains, mut best) = (self.chains, Score::MIN);
+    pub fn follow(&mut self, trail: &Trail<B>, link: &Link<B>, jump: &Bunch<B>, to: B) -> (Score, u64) {
+        let (chains, mut onward) = (self.chains, (Score::MIN, 0));
         let next = chains.after(trail, link, jump, to);
         if self.work == 0 || next.tally.abs() > SMALL {
             self.work = 0;
-            return best;
+            return onward;
         }
         self.work -= 1;
         if !(to & link.stops).any() && chains.can_go_on(&next, to) {
-            best = self.explore(&chains.later, &next, to);
+            onward = self.explore(&chains.later, &next, to);
             if !chains.may_stop {
-                return best;
+                return onward;
             }
         }
-        self.ends.add(&next);
-        best.max(chains.score(link, &next))
+        (onward.0.max(chains.score(link, &next)), onward.1 + 1)
     }
 }

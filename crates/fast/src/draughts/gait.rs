@@ -218,16 +218,6 @@ impl<B: Bits> Gait<B> {
         able
     }
 
-    #[inline(always)]
-    pub fn can_move(&self, board: &Board<B>, from: B, marks: Marks<B>) -> bool {
-        if self.jumps {
-            return self.jumpers(board, from, marks).any();
-        }
-        let mut targets = B::NONE;
-        self.each_step(board, from, marks, |bunch| targets |= bunch.targets);
-        targets.any()
-    }
-
     /// The pieces that have a move.
     pub fn able(&self, board: &Board<B>, from: B, marks: Marks<B>) -> B {
         if self.jumps {

@@ -6,25 +6,21 @@
 //! 1. A [`Gait`](gait::Gait) generates the moves of one rule and kind.
 //! 2. A [`Stage`] lists what is legal at one step of the turn.
 //! 3. [`Chains`](chain::Chains) follow captures to their ends, to compare or count them.
-//! 4. A [`Course`] plays whole turns, so that `perft` never goes back to the machine.
 
 mod board;
 mod chain;
-mod columns;
-mod count;
 mod gait;
 mod lower;
 mod stage;
 
+use houserules_engine::Action;
 use houserules_engine::bits::Bits;
+use houserules_engine::cpu::{Cpu, Portable};
 use houserules_engine::machine::{Accelerator, Code, MoveStep, OfferCode, Offered, State, Unobserved};
-use houserules_engine::{Action, Rng};
 use houserules_rules::PlayerId;
 
 use crate::Lowered;
-use crate::cpu::{Cpu, Modern, Portable};
 use board::Board;
-use count::Course;
 use gait::Gait;
 use stage::Stage;
 
@@ -33,8 +29,6 @@ struct Tables<B> {
     gaits: Vec<Vec<Gait<B>>>,
     /// For each op.
     stages: Vec<Option<Stage<B>>>,
-    /// For each player.
-    courses: Option<[Course<B>; 2]>,
 }
 
 struct Draughts<B, C> {
@@ -45,11 +39,11 @@ struct Draughts<B, C> {
 /// `None` for a game that is not one of steps and jumps.
 pub(crate) fn accelerate<B: Bits>(code: &Code<B>) -> Option<Lowered<B>> {
     let (tables, interpreted) = lower::tables(code)?;
-    let accelerator: Box<dyn Accelerator<B>> = match Modern::detect() {
+    let accelerator: Box<dyn Accelerator<B>> = match code.cpu {
         Some(cpu) => Box::new(Draughts { cpu, tables }),
         None => Box::new(Draughts { cpu: Portable, tables }),
     };
-    Some(Lowered { accelerator, interpreted })
+    Some(Lowered { accelerator, foresights: Vec::new(), interpreted })
 }
 
 impl<B: Bits> Tables<B> {
@@ -88,18 +82,6 @@ impl<B: Bits, C: Cpu> Accelerator<B> for Draughts<B, C> {
         self.tables.stage(state).is_some_and(|stage| stage.list(self.cpu, code, state, step, out))
     }
 
-    fn can_move(&self, code: &Code<B>, state: &mut State<B>, offer: &OfferCode<B>) -> Option<bool> {
-        let (from, board) = (offer.from.get(code, state), Board::read(&code.layout, state, offer.player));
-        let mut is_covered = true;
-        for gaits in offer.moves.iter().map(|offered| self.tables.gaits_of(offered)) {
-            if gaits.iter().any(|gait| gait.can_move(&board, from, gait.marks(state))) {
-                return Some(true);
-            }
-            is_covered &= !gaits.is_empty();
-        }
-        is_covered.then_some(false)
-    }
-
     fn movers(&self, code: &Code<B>, state: &mut State<B>, offer: &OfferCode<B>, places: B) -> Option<B> {
         let board = Board::read(&code.layout, state, offer.player);
         let gaits = offer.moves.iter().flat_map(|offered| self.tables.gaits_of(offered));
@@ -111,11 +93,11 @@ impl<B: Bits, C: Cpu> Accelerator<B> for Draughts<B, C> {
         None
     }
 
-    fn random_action(&self, code: &Code<B>, state: &mut State<B>, step: &MoveStep<B>, rng: &mut Rng) -> Option<Action> {
-        self.tables.stage(state)?.draw(self.cpu, code, state, step, rng)
-    }
-
-    fn count_turns(&self, code: &Code<B>, state: &mut State<B>, depth: u32) -> Option<u64> {
-        count::turns(self.cpu, &self.tables, code, state, depth)
+    fn count_last_moves(&self, code: &Code<B>, state: &mut State<B>, _: &MoveStep<B>) -> u64 {
+        let (cpu, Some(stage)) = (self.cpu, self.tables.stage(state)) else { return 0 };
+        cpu.run(
+            #[inline(always)]
+            move || stage.count(cpu, code, state).unwrap_or(0),
+        )
     }
 }

@@ -1,15 +1,15 @@
 //! What is legal at one step of the turn.
 
+use houserules_engine::Action;
 use houserules_engine::bits::Bits;
+use houserules_engine::cpu::Cpu;
 use houserules_engine::machine::layout::Cell;
 use houserules_engine::machine::{Code, MoveStep, OfferCode, State, Unobserved};
-use houserules_engine::{Action, Rng};
 use houserules_rules::PlayerId;
 
 use super::board::Board;
 use super::chain::{Chains, Goal, SMALL, Score, Search, Trail};
 use super::gait::{Gait, Marks};
-use crate::cpu::Cpu;
 
 /// No rule prefers or ranks the steps of a stage, so only its jumps need judging.
 pub struct Stage<B> {
@@ -113,55 +113,27 @@ impl<B: Bits> Stage<B> {
         true
     }
 
-    /// One of the legal actions, picked evenly.
+    /// In how many ways the turn can be finished. `None` if only the machine can tell.
     #[inline(always)]
-    pub fn draw(
-        &self,
-        cpu: impl Cpu,
-        code: &Code<B>,
-        state: &mut State<B>,
-        step: &MoveStep<B>,
-        rng: &mut Rng,
-    ) -> Option<Action> {
-        let drawn = cpu.run(
-            #[inline(always)]
-            || {
-                let (from, board) = (step.offer.from.get(code, state), Board::read(&code.layout, state, self.player));
-                let has_more = step.optional_exit().is_some()
-                    || self.can_jump(&board, from, |gait| gait.marks(state))
-                    || self.others.as_ref().is_some_and(|others| code.can_move(state, &others.offer));
-                if has_more { None } else { self.draw_step(state, &board, from, rng) }
-            },
-        );
-        drawn.or_else(|| {
-            state.with_list(|state, list| {
-                self.list(cpu, code, state, step, list);
-                list.get(rng.below(list.len())).copied()
-            })
-        })
-    }
-
-    /// Generating the steps twice costs less than storing them.
-    #[inline(always)]
-    fn draw_step(&self, state: &State<B>, board: &Board<B>, from: B, rng: &mut Rng) -> Option<Action> {
-        let mut index = rng.below(self.count_steps(board, from, |gait| gait.marks(state)) as usize) as u32;
-        for gait in &self.steps {
-            let mut drawn = None;
-            gait.each_step(
-                board,
-                from,
-                gait.marks(state),
-                #[inline(always)]
-                |bunch| {
-                    drawn = std::hint::select_unpredictable(index < bunch.targets.count(), Some((bunch, index)), drawn);
-                    index = index.wrapping_sub(bunch.targets.count());
-                },
-            );
-            if let Some((bunch, index)) = drawn {
-                return Some(gait.action(&bunch, B::one(bunch.targets.nth(index))));
+    pub fn count(&self, cpu: impl Cpu, code: &Code<B>, state: &mut State<B>) -> Option<u64> {
+        let is_forced = self.choice.filter(|_| self.is_whole_turn)?.is_forced;
+        let board = Board::read(&code.layout, state, self.player);
+        let memory = self.chains.as_ref()?.memory;
+        if (state.set(memory.jumped) | state.set(memory.barred)).any()
+            || self.others.as_ref().is_some_and(|others| code.can_move(state, &others.offer))
+        {
+            return None;
+        }
+        let mut jumps = 0;
+        if self.can_jump(&board, B::ALL, |_| Marks::NONE) {
+            let (chains, trail) = self.trail(code, state, board)?;
+            let mut search = Search::new(cpu, chains);
+            jumps = search.explore(&chains.first, &trail, B::ALL).1;
+            if search.gave_up() || is_forced {
+                return (!search.gave_up()).then_some(jumps);
             }
         }
-        None
+        Some(jumps + u64::from(self.count_steps(&board, B::ALL, |_| Marks::NONE)))
     }
 }
 
@@ -173,10 +145,9 @@ fn list_best_jumps<B: Bits>(
     from: B,
     out: &mut Vec<Action>,
 ) -> bool {
-    let (mut ends, mut best) = (0, Score::MIN);
-    let mut search = Search::new(cpu, chains, &mut ends);
+    let (mut search, mut best) = (Search::new(cpu, chains), Score::MIN);
     chains.each_jump(&chains.first, trail, from, |link, jump, to| {
-        let score = if chains.goal == Goal::Free { best } else { search.follow(trail, link, jump, to) };
+        let score = if chains.goal == Goal::Free { best } else { search.follow(trail, link, jump, to).0 };
         if score > best {
             out.clear();
             best = score;

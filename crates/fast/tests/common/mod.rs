@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use houserules_check::{NoFiles, Program};
-use houserules_engine::{Action, Game, Rng, interpreter};
-use houserules_rules::Rules;
+use houserules_engine::{Action, Game, Move, Rng, interpreter};
+use houserules_rules::{Form, Rules};
 
 pub fn resolve(program: &Program, settings: &[(String, String)]) -> Arc<Rules> {
     Arc::new(
@@ -24,21 +24,39 @@ fn sorted_actions(game: &mut dyn Game) -> Vec<Action> {
     actions
 }
 
-/// Counts sequences of turns by trying every action. `None` if that takes more than so many.
-fn count_slowly(game: &mut dyn Game, depth: u32, budget: &mut usize) -> Option<u64> {
+/// Counts sequences of turns by trying every action. `None` if that takes more than so many. Of two pieces
+/// taken in a row by one rule, only the rising order counts.
+fn count_slowly(game: &mut dyn Game, depth: u32, latest: Option<Move>, budget: &mut usize) -> Option<u64> {
     if depth == 0 {
         return Some(1);
     }
-    let (actions, turns) = (sorted_actions(game), game.turns());
+    let (mut actions, turns) = (sorted_actions(game), game.turns());
+    if let Some(latest) = latest.filter(|it| matches!(game.rules().sides[0].moves[it.rule.index()].form, Form::Take(_)))
+    {
+        actions.retain(|action| action.as_move().is_none_or(|next| next.rule != latest.rule || next.to >= latest.to));
+    }
     *budget = budget.checked_sub(actions.len()).filter(|_| game.fault().is_none())?;
-    let mut count = |action| {
+    let mut count = |action: Action| {
         game.apply(action);
         let rest = depth - u32::from(game.turns() != turns);
-        let count = count_slowly(game, rest, budget);
+        let count = count_slowly(game, rest, action.as_move().filter(|_| rest == depth), budget);
         game.undo();
         count
     };
     actions.into_iter().map(&mut count).sum()
+}
+
+fn has_fault(game: &mut dyn Game, depth: u32) -> bool {
+    let turns = game.turns();
+    let actions = if depth > 0 { sorted_actions(game) } else { Vec::new() };
+    game.fault().is_some()
+        || actions.into_iter().any(|action| {
+            game.apply(action);
+            let rest = depth - u32::from(game.turns() != turns);
+            let found = has_fault(game, rest);
+            game.undo();
+            found
+        })
 }
 
 /// Plays seeded games on both engines, for so many decisions in all, and requires that they never differ.
@@ -62,7 +80,9 @@ pub fn assert_same_play(rules: &Arc<Rules>, decisions: usize) {
         if decision % 50 == 49 {
             assert_same_counts(&mut *slow.fork(), &mut *fast.fork(), &line);
         }
-        match fast.random_action(&mut rng).filter(|_| line.len() < 300) {
+        let drawn = slow.random_action(&mut rng.clone());
+        assert_eq!(fast.random_action(&mut rng), drawn, "one seed draws two actions in {name} after {line:?}");
+        match drawn.filter(|_| line.len() < 300) {
             Some(action) => {
                 assert!(expected.contains(&action), "{name} draws {action:?} after {line:?}");
                 [&mut fast, &mut slow].into_iter().for_each(|game| game.apply(action));
@@ -82,10 +102,16 @@ pub fn assert_same_counts(slow: &mut dyn Game, fast: &mut dyn Game, line: &[Acti
     fast.set_adjudication(false);
     let (before, mut budget) = (fast.position(), 3000);
     for depth in 1..=4 {
-        let Some(expected) = count_slowly(slow, depth, &mut budget) else { break };
-        if let Some(found) = fast.count_turns(depth) {
-            assert_eq!(found, expected, "{}, depth {depth} after {line:?}", slow.rules().title);
-        }
+        let Some(expected) = count_slowly(slow, depth, None, &mut budget) else { break };
+        let found = [fast.count_turns(depth), slow.count_turns(depth)];
+        // Only a fault, which trying every action overlooks in the last turn, may keep a count from being made.
+        let is_right =
+            |found: &Option<u64>| found.map_or_else(|| has_fault(&mut *slow.fork(), depth), |it| it == expected);
+        assert!(
+            found.iter().all(is_right),
+            "{}, depth {depth} after {line:?}: {found:?}, not {expected}",
+            slow.rules().title
+        );
         assert_eq!(fast.position(), before);
     }
 }

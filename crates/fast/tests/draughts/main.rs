@@ -14,13 +14,7 @@ use houserules_rules::{Holding, KindId, PlayerId, Rules};
 
 /// How far a game is lowered, as `house_rules.txt` words it.
 fn reach(rules: &Arc<Rules>) -> &'static str {
-    let mut game = compile(rules).unwrap();
-    game.set_adjudication(false);
-    match (interpreted_rules(rules).unwrap().is_empty(), game.count_turns(3)) {
-        (true, Some(_)) => "turns",
-        (true, None) => "moves",
-        (false, _) => "some",
-    }
+    if interpreted_rules(rules).unwrap().is_empty() { "all" } else { "some" }
 }
 
 /// The same rules with pieces of every kind strewn about, which gives far longer chains than the real setup does.
@@ -52,10 +46,10 @@ fn built_in_games_are_lowered_whole_and_agree() {
     assert_eq!(family().count(), 15);
     for id in family() {
         let rules = built_in(id, &[]);
-        assert_eq!(reach(&rules), "turns", "{id}");
+        assert_eq!(reach(&rules), "all", "{id}");
         assert_agreement(&rules, 8, scrambled);
     }
-    assert_eq!(reach(&built_in("bulgarian-draughts", &[("majority", "yes")])), "turns");
+    assert_eq!(reach(&built_in("bulgarian-draughts", &[("majority", "yes")])), "all");
     assert_agreement(&built_in("bulgarian-draughts", &[("majority", "yes")]), 8, scrambled);
 }
 
@@ -108,7 +102,7 @@ setup pond: frog on rank 1..2
 turn { move; while gulp or snap { move from last where not (glide or crawl) else stop } }
 ",
     );
-    assert_eq!(reach(&rules), "turns");
+    assert_eq!(reach(&rules), "all");
     assert_agreement(&rules, 8, scrambled);
 }
 

@@ -46,7 +46,7 @@ impl<B: Bits> Lowering<'_, B> {
     }
 
     /// One of the rules that run when a move of this plan is made.
-    pub(in crate::machine) fn hook(&mut self, plan: &Plan, stmt: &Stmt) -> StmtCode<B> {
+    pub(super) fn by_choice(&mut self, plan: &Plan, stmt: &Stmt) -> StmtCode<B> {
         let general = self.stmt(stmt);
         let Some(Choice::Among(values)) = plan.rule.choices.first() else { return general };
         let values = || values.iter().map(|(value, _)| *value);

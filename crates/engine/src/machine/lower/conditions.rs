@@ -76,7 +76,12 @@ impl<B: Bits> CondCode<B> {
         Self { test: Test::Any(Window { register: 0, flip: B::NONE, mask: B::NONE }), negated: holds }
     }
 
-    pub(super) fn as_fixed(&self) -> Option<bool> {
+    /// The window, if the condition is just that it holds a place.
+    pub(super) fn as_any(&self) -> Option<Window<B>> {
+        if let (Test::Any(window), false) = (&self.test, self.negated) { Some(*window) } else { None }
+    }
+
+    pub(in crate::machine) fn as_fixed(&self) -> Option<bool> {
         matches!(self.test, Test::Any(window) if !window.mask.any()).then_some(self.negated)
     }
 
@@ -104,6 +109,7 @@ impl<B: Bits> CondCode<B> {
 }
 
 impl<B: Bits> Lowering<'_, B> {
+    #[inline(never)]
     pub fn cond(&mut self, cond: &Cond) -> CondCode<B> {
         if !self.take_room(1) {
             return CondCode::fixed(false);
@@ -119,6 +125,10 @@ impl<B: Bits> Lowering<'_, B> {
             && let Some(code) = self.has_line(places, ways, constant + i32::from(comparison == Comparison::Greater))
         {
             return code;
+        }
+        if *left == Num::Repetitions {
+            let interval = Interval::of(comparison, constant);
+            return CondCode::call(move |_, state| interval.contains(state.repetitions.count()));
         }
         let (left, interval, entry) = (self.num(left), Interval::of(comparison, constant), self.entry);
         match (left.as_fixed(), left.as_cell(), left.as_run()) {
@@ -181,7 +191,8 @@ impl<B: Bits> Lowering<'_, B> {
                 CondCode::call(move |code, state| {
                     let after = |state: &mut State<B>| {
                         let pattern = &code.patterns[plan];
-                        let stops = code.make(state, pattern, state.head.now);
+                        let made = state.head.now;
+                        let stops = code.make(state, pattern, &made);
                         if ends_turn {
                             return code
                                 .with_turn_ended(state, Some((pattern, stops)), |state| inner.holds(code, state));

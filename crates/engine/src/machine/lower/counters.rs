@@ -12,7 +12,7 @@ use crate::machine::layout::{Cell, Layout, Register};
 
 /// Writes to one slot of a counter within its bounds.
 #[derive(Clone, Copy)]
-struct Writer {
+pub(super) struct Writer {
     cell: Cell,
     lowest: i32,
     /// How much higher it may go.
@@ -28,7 +28,7 @@ impl Writer {
     }
 
     #[inline(always)]
-    fn write<B: Bits>(&self, state: &mut State<B>, value: i32) {
+    pub(super) fn write<B: Bits>(&self, state: &mut State<B>, value: i32) {
         if value.wrapping_sub(self.lowest) as u32 <= self.span {
             state.write(self.cell, value);
         } else {
@@ -38,7 +38,7 @@ impl Writer {
 
     /// Numbers are small enough for their sum to fit.
     #[inline(always)]
-    fn add<B: Bits>(&self, state: &mut State<B>, more: i32) {
+    pub(super) fn add<B: Bits>(&self, state: &mut State<B>, more: i32) {
         self.write(state, state.cell(self.cell).wrapping_add(more));
     }
 }
@@ -94,7 +94,7 @@ impl Walk {
 }
 
 impl<B: Bits> Lowering<'_, B> {
-    fn writer(&self, slot: Slot) -> Writer {
+    pub(super) fn writer(&self, slot: Slot) -> Writer {
         let holds = |counter: &&Counter| counter.first_slot <= slot && slot < counter.slot(counter.natural.len());
         let (lowest, highest) = self.rules.counters.iter().find(holds).map_or((0, 0), |counter| counter.bounds);
         let (lowest, highest) = (lowest.max(-limits::NUMBER), highest.min(limits::NUMBER));

@@ -4,6 +4,7 @@ mod cards;
 mod choices;
 mod conditions;
 mod counters;
+mod hooks;
 mod lines;
 mod numbers;
 mod secrets;
@@ -17,6 +18,7 @@ use houserules_rules::{EntryId, Offer, Rules, Slot};
 
 pub(super) use choices::menu;
 pub use conditions::CondCode;
+pub(super) use hooks::Hook;
 pub use numbers::NumCode;
 pub(super) use secrets::{HiddenCode, SubjectCode};
 pub use sets::{SelectionCode, SetCode, Window};
@@ -78,7 +80,7 @@ impl<'a, B: Bits> Lowering<'a, B> {
     }
 
     /// Takes room for parts that the code can do without, if there is plenty.
-    fn afford(&mut self, parts: usize) -> bool {
+    pub(super) fn afford(&mut self, parts: usize) -> bool {
         ROOM - self.room + parts <= SMALL_CODE && self.take_room(parts)
     }
 

@@ -97,6 +97,7 @@ macro_rules! with_sum_of_run {
 pub(super) use with_sum_of_run;
 
 impl<B: Bits> Lowering<'_, B> {
+    #[inline(never)]
     pub fn num(&mut self, num: &Num) -> NumCode<B> {
         if !self.take_room(1) {
             return NumCode::fixed(0);

@@ -40,7 +40,7 @@ impl<B: Bits> SetCode<B> {
         Self { window: Window { register: NOWHERE, flip: B::ALL, mask: places }, call: None }
     }
 
-    fn register(register: Register) -> Self {
+    pub(in crate::machine) fn register(register: Register) -> Self {
         Self { window: Window { register, flip: B::NONE, mask: B::ALL }, call: None }
     }
 
@@ -197,6 +197,7 @@ impl<B: Bits> Lowering<'_, B> {
         items.pop().unwrap_or(SetCode::fixed(B::ALL))
     }
 
+    #[inline(never)]
     pub fn set(&mut self, set: &Set) -> SetCode<B> {
         if !self.take_room(1) {
             return SetCode::fixed(B::NONE);

@@ -130,6 +130,7 @@ impl<B: Bits> Code<B> {
     }
 
     /// The rest of [`Self::search`], which is apart so that only the test for movers is inlined into each caller.
+    #[inline(never)]
     fn search_on<'s>(
         &self,
         state: &mut State<B>,

@@ -55,8 +55,13 @@ impl<B: Bits> Code<B> {
     }
 
     /// Whether an earlier rule of the offer gives the very same move.
-    #[inline]
+    #[inline(always)]
     pub fn is_repeat(&self, state: &mut State<B>, offer: &OfferCode<B>, pattern: &Pattern<B>, tried: Move) -> bool {
+        !pattern.twins.is_empty() && self.has_twin(state, offer, pattern, tried)
+    }
+
+    #[inline(never)]
+    fn has_twin(&self, state: &mut State<B>, offer: &OfferCode<B>, pattern: &Pattern<B>, tried: Move) -> bool {
         let mut gives_it = |offered: &Offered<B>| {
             let (twin, narrowing) = self.narrowing(offered, B::one(tried.from));
             self.generate(state, twin, &Narrowing { to: B::one(tried.to), ..narrowing }, &mut |state, batch| {
@@ -64,8 +69,7 @@ impl<B: Bits> Code<B> {
                 Move { rule: tried.rule, way: tried.way, ..other } == tried && self.passes(state, offered, other)
             })
         };
-        !pattern.twins.is_empty()
-            && offer.moves.iter().any(|other| pattern.twins.contains(&other.pattern) && gives_it(other))
+        offer.moves.iter().any(|other| pattern.twins.contains(&other.pattern) && gives_it(other))
     }
 
     /// Visits the moves that no `forbid move` rule forbids, until `visit` has enough. Then it is true.
@@ -106,18 +110,13 @@ impl<B: Bits> Code<B> {
         })
     }
 
+    #[inline(never)]
     pub fn can_move(&self, state: &mut State<B>, offer: &OfferCode<B>) -> bool {
-        if let Some(answer) = self.accelerator.as_ref().and_then(|fast| fast.can_move(self, state, offer)) {
-            return answer;
+        if !self.is_observed {
+            return self.has_candidate_that_passes(state, offer);
         }
         let from = offer.from.get(self, state);
-        offer.moves.iter().any(|offered| {
-            let (pattern, narrowing) = self.narrowing(offered, from);
-            if pattern.legal.rest.is_empty() && offered.sieve.is_none() {
-                return self.generate(state, pattern, &narrowing, &mut |_, _| true);
-            }
-            self.any_of(state, offered, from, Unobserved, |_, _, _| true)
-        })
+        offer.moves.iter().any(|offered| self.any_of(state, offered, from, Unobserved, |_, _, _| true))
     }
 
     /// Fills an empty list with the moves that are neither forbidden nor passed over for others.
@@ -135,6 +134,7 @@ impl<B: Bits> Code<B> {
         self.keep_preferred(state, offer, out, observer);
     }
 
+    #[inline(never)]
     pub fn list_unforbidden(
         &self,
         state: &mut State<B>,
@@ -182,6 +182,7 @@ impl<B: Bits> Code<B> {
         offer.prefers.iter().for_each(|&rule| self.prefer(state, offer, rule, list, observer));
     }
 
+    #[inline(never)]
     fn prefer<O: Observer>(
         &self,
         state: &mut State<B>,

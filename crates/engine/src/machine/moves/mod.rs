@@ -7,9 +7,12 @@ mod legal;
 mod make;
 mod offer;
 mod pattern;
+mod sources;
 
 pub(super) use attacks::CheckCode;
-pub(super) use draw::Lot;
+pub(crate) use draw::Drawn;
+pub(super) use draw::Tier;
 pub use generate::{Batch, Narrowing};
-pub use offer::{Clause, OfferCode, Offered, SieveCode};
+pub use offer::{Clause, Foresight, OfferCode, Offered, SieveCode};
 pub use pattern::{LegCode, Pattern, Shape, TestCode};
+pub(crate) use sources::Lot;

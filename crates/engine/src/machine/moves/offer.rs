@@ -1,7 +1,10 @@
 //! The moves that a step offers, and the conditions on them, as code.
 
+use std::sync::OnceLock;
+
 use houserules_rules::{Cond, EntryId, LimitKind, Offer, PlayerId};
 
+use super::sources::Source;
 use crate::bits::Bits;
 use crate::machine::lower::{CondCode, Known, Lowering, SetCode, menu};
 use crate::machine::{Code, State};
@@ -26,7 +29,12 @@ pub struct SieveCode<B> {
     pub(super) narrows: bool,
 }
 
+/// Tells whether a move meets a clause without making it. `None` if it cannot.
+pub type Foresight<B> = Box<dyn Fn(&Code<B>, &mut State<B>, &Move) -> Option<bool> + Send + Sync>;
+
 pub struct Clause<B> {
+    /// An accelerator may set it.
+    pub foresight: Option<Foresight<B>>,
     cond: CondCode<B>,
     /// It is of a `forbid move` rule that asks `can`.
     asks: bool,
@@ -40,6 +48,16 @@ impl<B: Bits> Clause<B> {
     fn is_met(&self, code: &Code<B>, state: &mut State<B>, asking: bool) -> bool {
         state.asking = asking || self.asks;
         self.asks && asking || self.tries && state.questions >= DEEPEST_FORBID || self.cond.holds(code, state)
+    }
+
+    #[inline(never)]
+    fn is_met_by(&self, code: &Code<B>, state: &mut State<B>, tried: &Move) -> bool {
+        let (outer, asking) = (state.head.now, state.asking);
+        state.focus(*tried);
+        let is_met = self.is_met(code, state, asking);
+        state.asking = asking;
+        state.focus(outer);
+        is_met
     }
 
     /// Judges a move by this clause alone. Play might never have come to it, so no fault comes of that.
@@ -70,16 +88,15 @@ impl<B: Bits> SieveCode<B> {
     /// Whether a move that fits the gates and the sets meets the other conditions.
     #[inline(always)]
     pub fn lets_through(&self, code: &Code<B>, state: &mut State<B>, tried: Move) -> bool {
-        self.rest.is_empty() || self.meets_rest(code, state, tried)
-    }
-
-    fn meets_rest(&self, code: &Code<B>, state: &mut State<B>, tried: Move) -> bool {
-        let (outer, asking) = (state.head.now, state.asking);
-        state.focus(tried);
-        let passes = self.rest.iter().all(|clause| clause.is_met(code, state, asking));
-        state.asking = asking;
-        state.focus(outer);
-        passes
+        for clause in &self.rest {
+            // Deep inside questions, and inside `attacked`, some rules are left out.
+            let foresight = clause.foresight.as_ref().filter(|_| state.questions < DEEPEST_FORBID && !state.attacking);
+            let foreseen = foresight.and_then(|foresight| foresight(code, state, &tried));
+            if !foreseen.unwrap_or_else(|| clause.is_met_by(code, state, &tried)) {
+                return false;
+            }
+        }
+        true
     }
 }
 
@@ -97,6 +114,8 @@ pub struct OfferCode<B> {
     pub moves: Vec<Offered<B>>,
     /// The `prefer` rules that can tell these moves apart.
     pub prefers: Vec<usize>,
+    pub(super) condition: Cond,
+    pub(super) sources: OnceLock<Vec<Source<B>>>,
 }
 
 impl<B: Bits> Lowering<'_, B> {
@@ -121,12 +140,14 @@ impl<B: Bits> Lowering<'_, B> {
     pub(crate) fn clause(&mut self, entry: Option<EntryId>, cond: &Cond) -> Clause<B> {
         let reads = if entry.is_some() { Reads::cond(cond) } else { Reads::NOTHING };
         Clause {
+            foresight: None,
             cond: self.within(entry, self.plan, |lowering| lowering.cond(cond)),
             asks: reads.any(Reads::CAN),
             tries: reads.any(Reads::CAN | Reads::AFTERWARDS),
         }
     }
 
+    #[inline(never)]
     pub fn offer(&mut self, offer: &Offer) -> OfferCode<B> {
         let (rules, plans, mut moves) = (self.rules, self.plans, Vec::new());
         let parts = crate::plan::size(houserules_rules::Node::Cond(&offer.condition));
@@ -165,6 +186,14 @@ impl<B: Bits> Lowering<'_, B> {
         if id == self.offers.len() && id < MOST_OFFERS {
             self.offers.to_mut().push(offer.clone());
         }
-        OfferCode { id, player: offer.player, from, moves, prefers }
+        OfferCode {
+            id,
+            player: offer.player,
+            from,
+            moves,
+            prefers,
+            condition: offer.condition.clone(),
+            sources: OnceLock::new(),
+        }
     }
 }

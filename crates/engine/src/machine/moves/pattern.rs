@@ -7,11 +7,12 @@ use houserules_rules::{
     Selection, Set, Side, Stmt, Test, Ways, Which,
 };
 
+use super::make::Making;
 use super::{Clause, SieveCode};
 use crate::Move;
 use crate::bits::Bits;
 use crate::machine::layout::Layout;
-use crate::machine::lower::{CondCode, Lowering, NumCode, SetCode, StmtCode, Window, menu};
+use crate::machine::lower::{CondCode, Lowering, NumCode, SetCode, Window, menu};
 use crate::machine::ways::Shift;
 use crate::plan::{Capture, Plan, Reads, Sieve};
 
@@ -45,9 +46,9 @@ pub struct Pattern<B> {
     pub(super) prefers: Vec<Preference<B>>,
     /// For each `most` rule, whether a move competes.
     pub competes: Vec<CondCode<B>>,
-    pub before: Vec<StmtCode<B>>,
-    pub on_capture: Option<Vec<StmtCode<B>>>,
-    pub after: Vec<StmtCode<B>>,
+    pub(super) making: Making<B>,
+    /// Whether a move that captures and promotes nothing leaves the number of each piece as it is.
+    pub(in crate::machine) keeps_counts: bool,
     /// Earlier patterns that may give the very same moves.
     pub twins: Vec<u16>,
     /// The work of trying one move.
@@ -132,6 +133,15 @@ fn asks_way(root: Node) -> bool {
         matches!(node, Node::Set(Set::Ahead(_, ways, _) | Set::Ray(_, ways)) | Node::Num(Num::Longest(_, ways))
             if !matches!(ways, Ways::Fixed(_)))
     })
+}
+
+fn keeps_counts(plan: &Plan) -> bool {
+    let mut stirs = |node| {
+        matches!(node, Node::Stmt(stmt) if !matches!(stmt,
+            Stmt::Rule(..) | Stmt::If(..) | Stmt::Let(..) | Stmt::SetCounter(..) | Stmt::SetMark(..)))
+    };
+    matches!(plan.rule.form, Form::Go { .. })
+        && !plan.before.iter().chain(&plan.after).any(|stmt| Node::Stmt(stmt).contains(&mut stirs))
 }
 
 /// Whether the turn, or a rule that compares moves, asks about the direction of a move.
@@ -227,7 +237,7 @@ impl<B: Bits> Lowering<'_, B> {
         let path = tests().chain([landings]).map(Node::Set).chain(distances);
         let reads = path.fold(Reads::NOTHING, |all, node| all | Reads::of(node));
 
-        let hooks = || plan.before.iter().chain(plan.on_capture.iter().flatten()).chain(&plan.after).map(Node::Stmt);
+        let hooks = || plan.hooks().map(Node::Stmt);
         let conditions = || plan.forbids.iter().map(|(_, cond)| cond).chain([&plan.rule.condition]).map(Node::Cond);
         let (prefers, competes) = self.preferences(plan);
         let shape = self.shape(plan, reads);
@@ -259,9 +269,8 @@ impl<B: Bits> Lowering<'_, B> {
             promotes_singly: plan.promotions.iter().any(|rule| Reads::set(&rule.places).any(Reads::MOVE)),
             prefers,
             competes,
-            before: self.hooks(plan, &plan.before),
-            on_capture: plan.on_capture.as_ref().map(|block| self.hooks(plan, block)),
-            after: self.hooks(plan, &plan.after),
+            making: self.making(plan),
+            keeps_counts: keeps_counts(plan),
             twins: Vec::new(),
             work: 0,
             spans: OnceLock::new(),
@@ -276,10 +285,6 @@ impl<B: Bits> Lowering<'_, B> {
         let forbids = forbids.collect();
         (self.room, self.load) = outer;
         forbids
-    }
-
-    fn hooks(&mut self, plan: &Plan, block: &[Stmt]) -> Vec<StmtCode<B>> {
-        block.iter().map(|stmt| self.within(None, None, |lowering| lowering.hook(plan, stmt))).collect()
     }
 
     /// Whether these are offsets on a grid of which no two point the same way.

@@ -4,6 +4,7 @@ use houserules_rules::{Exit, ExitWord};
 
 use super::{MoveStep, Op};
 use crate::bits::Bits;
+use crate::machine::moves::{Drawn, Lot};
 use crate::machine::{Code, Observer, State, Unobserved, dice};
 use crate::{Action, FaultKind, Next, Rng};
 
@@ -26,7 +27,7 @@ impl<B> MoveStep<B> {
     }
 
     pub fn optional_exit(&self) -> Option<Action> {
-        self.exit_action().filter(|_| !self.random && self.way_out.is_some_and(|way_out| way_out.optional))
+        self.exit_action().filter(|_| self.has_optional_exit)
     }
 }
 
@@ -45,7 +46,7 @@ impl<B: Bits> Code<B> {
         let has_moves = !out.is_empty();
         out.extend(step.optional_exit());
         if has_moves && self.looks_ahead(step) {
-            self.keep_best(state, step.offer.player, out, observer);
+            self.keep_best(state, step, out, observer);
         }
         if out.is_empty() {
             out.extend(step.exit_action());
@@ -109,16 +110,18 @@ impl<B: Bits> Code<B> {
 
     /// A decision picked evenly, or an outcome by its weight.
     #[inline]
-    pub fn random_action(&self, state: &mut State<B>, rng: &mut Rng) -> Option<Action> {
+    pub(crate) fn random_action(&self, state: &mut State<B>, lots: &mut Vec<Lot<B>>, rng: &mut Rng) -> Option<Action> {
         state.work = 0;
         match (state.head.status, &self.ops[state.head.op as usize]) {
             (Next::Over(_) | Next::Broken, _) => return None,
             (Next::Throw(_, dice), _) => return dice::throw(&self.rules.faces, dice, rng).map(Action::Throw),
-            (_, Op::Move(step)) => {
-                if let Some(action) = self.draw_quickly(state, step, rng).filter(|_| state.fault.is_none()) {
-                    return Some(action);
-                }
-            }
+            (_, Op::Move(step)) => match self.draw(state, step, lots, rng) {
+                _ if state.fault.is_some() => {}
+                Drawn::Move(made, _) => return Some(Action::Move(made)),
+                Drawn::Exit => return step.exit_action(),
+                Drawn::NoMove if step.way_out.is_some() => return step.exit_action(),
+                Drawn::NoMove | Drawn::Undecided => {}
+            },
             _ => {}
         }
         self.draw_from_list(state, rng)
@@ -128,31 +131,16 @@ impl<B: Bits> Code<B> {
     fn draw_from_list(&self, state: &mut State<B>, rng: &mut Rng) -> Option<Action> {
         state.with_list(|state, list| {
             self.list_actions(state, list);
-            list.get(rng.below(list.len())).copied()
+            pick(list, rng)
         })
     }
+}
 
-    /// Judges only the moves that are drawn. `None` if it takes the whole list to decide.
-    #[inline]
-    fn draw_quickly(&self, state: &mut State<B>, step: &MoveStep<B>, rng: &mut Rng) -> Option<Action> {
-        let fast = self.accelerator.as_ref().filter(|_| !step.may_be_skipped());
-        if let Some(action) = fast.and_then(|fast| fast.random_action(self, state, step, rng)) {
-            return Some(action);
-        }
-        let (player, way_out) = (step.offer.player, step.optional_exit());
-        let goals = self.looks_ahead(step).then(|| &self.goals[player.index()]);
-        if !step.offer.prefers.is_empty()
-            || goals.is_some_and(|goals| !goals.all_compete() || goals.ceiling.contains(&i32::MAX))
-        {
-            return None;
-        }
-        if let (None, None, Some(offered)) = (goals, way_out, self.only_batch(&step.offer)) {
-            return self.draw_from_batch(state, offered, rng).map(Action::Move);
-        }
-        let action = |drawn: Option<crate::Move>| drawn.map_or(way_out.unwrap_or(Action::Stop), Action::Move);
-        let drawn = self.draw_move(state, &step.offer, way_out.is_some().into(), rng, |state, drawn| {
-            goals.is_none_or(|goals| self.outlook(state, player, action(drawn), Unobserved) == Some(goals.ceiling))
-        });
-        drawn.map(action)
+/// Each engine lists moves in an order of its own, which must not bear on the one that is picked.
+pub(super) fn pick(list: &mut [Action], rng: &mut Rng) -> Option<Action> {
+    let index = rng.below(list.len());
+    if let [Action::Move(_), _, ..] = list {
+        list.select_nth_unstable(index);
     }
+    list.get(index).copied()
 }

@@ -61,18 +61,30 @@ fn take_guard(endings: &mut [Conditions]) -> Option<(Cond, usize)> {
 }
 
 /// What lets endings reuse answers.
-struct Reuse<'a> {
+pub(super) struct Reuse<'a> {
     /// The leaves that occur more than once, which are worked out once each time that the endings are judged.
     shared: Vec<&'a Cond>,
     /// The costly leaves that depend on one register, which are worked out only when that has changed.
     remembered: &'a mut Vec<Cond>,
 }
 
+impl<'a> Reuse<'a> {
+    pub(super) fn new(conds: impl Iterator<Item = &'a Cond>, remembered: &'a mut Vec<Cond>) -> Self {
+        let mut all = Vec::new();
+        conds.for_each(|cond| leaves(cond, &mut all));
+        all.retain(|leaf| matches!(leaf, Cond::Can(_) | Cond::Attacked(..)) || plan::size(Node::Cond(leaf)) > 4);
+        all.truncate(256);
+        let is_second =
+            |&(index, leaf): &(usize, &&Cond)| all[..index].iter().filter(|other| *other == leaf).count() == 1;
+        let shared = all.iter().enumerate().filter(is_second).map(|(_, leaf)| *leaf).take(64).collect();
+        Self { shared, remembered }
+    }
+}
+
 impl<B: Bits> Lowering<'_, B> {
     /// One list for each player who may be about to move.
-    pub(in crate::machine) fn endings(&mut self) -> Vec<Vec<EndingCode<B>>> {
-        let mut remembered = Vec::new();
-        self.rules.player_ids().map(|mover| self.endings_for(mover, &mut remembered)).collect()
+    pub(in crate::machine) fn endings(&mut self, remembered: &mut Vec<Cond>) -> Vec<Vec<EndingCode<B>>> {
+        self.rules.player_ids().map(|mover| self.endings_for(mover, remembered)).collect()
     }
 
     fn endings_for(&mut self, mover: PlayerId, remembered: &mut Vec<Cond>) -> Vec<EndingCode<B>> {
@@ -96,15 +108,9 @@ impl<B: Bits> Lowering<'_, B> {
                 guards.resize(covered, None);
             }
         }
-        let mut all = Vec::new();
-        guards.iter().flatten().for_each(|(guard, _)| leaves(guard, &mut all));
-        folded.iter().flatten().for_each(|(_, cond)| leaves(cond, &mut all));
-        all.retain(|leaf| matches!(leaf, Cond::Can(_) | Cond::Attacked(..)) || plan::size(Node::Cond(leaf)) > 4);
-        all.truncate(256);
-        let is_second =
-            |&(index, leaf): &(usize, &&Cond)| all[..index].iter().filter(|other| *other == leaf).count() == 1;
-        let shared = all.iter().enumerate().filter(is_second).map(|(_, leaf)| *leaf).take(64).collect();
-        let mut reuse = Reuse { shared, remembered };
+        let conds =
+            guards.iter().flatten().map(|(guard, _)| guard).chain(folded.iter().flatten().map(|(_, cond)| cond));
+        let mut reuse = Reuse::new(conds, remembered);
         let endings = endings.iter().zip(&folded).zip(&guards).map(|((ending, conditions), guard)| {
             let mut lower = |cond| self.within(Some(ending.entry), None, |lowering| lowering.ending(cond, &mut reuse));
             let conditions = conditions.iter().map(|(player, cond)| (*player, lower(cond))).collect();
@@ -115,7 +121,7 @@ impl<B: Bits> Lowering<'_, B> {
         endings.collect()
     }
 
-    fn ending(&mut self, cond: &Cond, reuse: &mut Reuse) -> CondCode<B> {
+    pub(super) fn ending(&mut self, cond: &Cond, reuse: &mut Reuse) -> CondCode<B> {
         match cond {
             Cond::And(items) => return CondCode::all(items.iter().map(|item| self.ending(item, reuse)).collect()),
             Cond::Or(items) => return CondCode::any(items.iter().map(|item| self.ending(item, reuse)).collect()),
@@ -179,7 +185,7 @@ impl<B: Bits> Lowering<'_, B> {
 
 impl<B: Bits> Code<B> {
     /// Takes out the players who leave, unless that ends the game. It gives up once the mover has left.
-    #[inline]
+    #[inline(never)]
     pub(super) fn judge(&self, state: &mut State<B>) -> Option<Outcome> {
         'afresh: loop {
             state.answers = (0, 0);

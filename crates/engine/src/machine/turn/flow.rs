@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use houserules_rules::{Exit, ExitWord, PlayerId, limits};
+use houserules_rules::{PlayerId, limits};
 
 use super::Op;
+use super::straight::Pace;
 use crate::bits::Bits;
 use crate::machine::layout::{DICE_COUNT, LAST};
 use crate::machine::state::NO_MOVE;
@@ -27,7 +28,7 @@ impl<B: Bits> Code<B> {
                     state.work += OP_WORK;
                     if steps(self, state) { *exit } else { at + 1 }
                 }
-                Op::Unless { cond, skip_to } => {
+                Op::Unless { cond, skip_to, .. } => {
                     state.work += OP_WORK;
                     if cond.holds(self, state) { at + 1 } else { *skip_to }
                 }
@@ -46,20 +47,19 @@ impl<B: Bits> Code<B> {
 
     /// Runs on to the next decision, throw or ending.
     pub fn run(&self, state: &mut State<B>) {
+        self.run_at(state, Pace::EXACT);
+    }
+
+    #[inline(never)]
+    pub(super) fn run_at(&self, state: &mut State<B>, pace: Pace) {
         let (mut missed, mut restarts) = (0, 0);
         let status = loop {
             let Some(op) = self.advance(state) else { break Next::Broken };
             let (at, side) = (state.head.op, &self.entrances[state.head.mover.index()]);
             state.head.op = match op {
                 Op::Move(step) => {
-                    let leaves_alone =
-                        matches!(step.way_out, Some(Exit { word: ExitWord::Stop | ExitWord::Skip { .. }, .. }));
-                    if !leaves_alone || self.has_move(state, step) {
-                        break if step.random {
-                            Next::Draw(step.offer.player)
-                        } else {
-                            Next::Choose(step.offer.player)
-                        };
+                    if !step.leaves_alone() || pace.hopes && !step.has_optional_exit || self.has_move(state, step) {
+                        break step.status();
                     }
                     if step.may_be_skipped() { step.declined } else { step.exit }
                 }
@@ -97,16 +97,24 @@ impl<B: Bits> Code<B> {
                     }
                     side.tidy
                 }
+                Op::TurnEnd if at == self.turns[state.head.mover.index()].end => {
+                    if self.pass_turn(state, &self.turns[state.head.mover.index()], pace) {
+                        return;
+                    }
+                    state.head.op
+                }
                 Op::TurnEnd if at + 1 < side.tidy => at + 1,
                 Op::Judge if let Some(outcome) = self.settled(state) => break Next::Over(outcome),
-                Op::TurnEnd | Op::Tidy | Op::PassOn | Op::HandOver | Op::Judge => match self.change_turns(state, at) {
-                    ControlFlow::Break(outcome) if self.closing.is_none() => break Next::Over(outcome),
-                    ControlFlow::Break(outcome) => match self.close(state, outcome, &mut restarts) {
-                        Some(outcome) => break Next::Over(outcome),
-                        None => 0,
-                    },
-                    ControlFlow::Continue(op) => op,
-                },
+                Op::TurnEnd | Op::Tidy | Op::PassOn | Op::HandOver | Op::Judge => {
+                    match self.change_turns(state, at, pace) {
+                        ControlFlow::Break(outcome) if self.closing.is_none() => break Next::Over(outcome),
+                        ControlFlow::Break(outcome) => match self.close(state, outcome, &mut restarts) {
+                            Some(outcome) => break Next::Over(outcome),
+                            None => 0,
+                        },
+                        ControlFlow::Continue(op) => op,
+                    }
+                }
                 Op::Do { .. } | Op::Unless { .. } | Op::Jump { .. } => at,
             };
         };
@@ -115,13 +123,14 @@ impl<B: Bits> Code<B> {
 
     /// Runs the ops between two turns from this one on, as far as no rule's steps come between them.
     #[inline(always)]
-    fn change_turns(&self, state: &mut State<B>, at: u32) -> ControlFlow<Outcome, u32> {
+    fn change_turns(&self, state: &mut State<B>, at: u32, pace: Pace) -> ControlFlow<Outcome, u32> {
         if at != self.entrances[state.head.mover.index()].judge
             && let Some(after_round) = self.close_turn(state, at)
         {
             return ControlFlow::Continue(after_round);
         }
-        match self.judge(state) {
+        let may_end = state.fault.is_some() || self.turns[state.head.mover.index()].alarms.ring(self, state, pace);
+        match if may_end { self.judge(state) } else { None } {
             Some(outcome) => ControlFlow::Break(outcome),
             None if state.head.is_playing(state.head.mover) => ControlFlow::Continue(state.head.op + 1),
             None => ControlFlow::Continue(self.entrances[state.head.mover.index()].pass_on),
@@ -134,11 +143,7 @@ impl<B: Bits> Code<B> {
         let side = &self.entrances[state.head.mover.index()];
         if at <= side.tidy {
             if state.head.begun {
-                state.head.turns += 1;
-                state.head.previous = state.head.mover;
-                if let Some(cell) = self.turn_number {
-                    state.write(cell, limits::NUMBER.min(state.cell(cell) + 1));
-                }
+                self.count_turn(state);
             }
             self.tidy(state);
             state.head.round_over = false;
@@ -148,6 +153,15 @@ impl<B: Bits> Code<B> {
         }
         state.head.op = self.hand_over(state, state.head.next_player());
         None
+    }
+
+    #[inline(always)]
+    pub(super) fn count_turn(&self, state: &mut State<B>) {
+        state.head.turns += 1;
+        state.head.previous = state.head.mover;
+        if let Some(cell) = self.turn_number {
+            state.write(cell, limits::NUMBER.min(state.cell(cell) + 1));
+        }
     }
 
     /// Forgets what is kept per turn.
@@ -168,7 +182,7 @@ impl<B: Bits> Code<B> {
 
     /// Whether play is about to pass the starter's seat, which it notes.
     #[inline]
-    fn ends_round(&self, state: &mut State<B>) -> bool {
+    pub(super) fn ends_round(&self, state: &mut State<B>) -> bool {
         let head = &mut state.head;
         let seats_on = |to: PlayerId| to.0.wrapping_sub(head.mover.0 + 1);
         let plays_again = head.next == Some(head.mover) && head.is_playing(head.mover);
@@ -180,18 +194,28 @@ impl<B: Bits> Code<B> {
     /// Gives the op at which the next turn begins.
     #[inline]
     pub fn hand_over(&self, state: &mut State<B>, to: PlayerId) -> u32 {
+        self.give_turn(state, to, Pace::EXACT);
+        self.entrances[to.index()].judge
+    }
+
+    #[inline(always)]
+    pub(super) fn give_turn(&self, state: &mut State<B>, to: PlayerId, pace: Pace) {
         let head = &mut state.head;
         (head.mover, head.next, head.begun, head.steps) = (to, None, false, 0);
         // Also while adjudications are off: a replay turns them on for its last position.
-        if self.tells.repetitions {
+        if self.tells.repetitions && !pace.skips_repetitions {
             state.repetitions.push(self.hash_at_rest(state));
         }
-        self.entrances[to.index()].judge
     }
 
     /// Applies one of the listed actions and runs on. The caller saves the state first.
     #[inline]
     pub fn apply(&self, state: &mut State<B>, action: Action) {
+        self.apply_at(state, action, Pace::EXACT);
+    }
+
+    #[inline(never)]
+    pub(super) fn apply_at(&self, state: &mut State<B>, action: Action, pace: Pace) {
         state.work = 0;
         if let Action::Time(minutes) = action {
             state.head.clock = minutes;
@@ -200,23 +224,37 @@ impl<B: Bits> Code<B> {
         if matches!(state.head.status, Next::Over(_) | Next::Broken) {
             return;
         }
+        if let (Op::Move(step), Action::Move(made)) = (&self.ops[state.head.op as usize], &action) {
+            return self.play(state, step, self.pattern_of(step.offer.player, made), made, pace);
+        }
         self.decide(state, action);
-        self.run(state);
+        self.run_at(state, pace);
+    }
+
+    /// Counts a decision or a throw. False if the turn has had too many.
+    #[inline(always)]
+    pub(super) fn begin_step(&self, state: &mut State<B>) -> bool {
+        state.head.begun = true;
+        state.head.steps += 1;
+        let is_allowed = usize::from(state.head.steps) <= limits::TURN_STEPS;
+        if !is_allowed {
+            state.fail(FaultKind::EndlessTurn, self.ops[state.head.op as usize].entry());
+        }
+        is_allowed
     }
 
     /// Applies an action, and leaves the state at the op that follows it.
-    #[inline(always)]
+    #[inline(never)]
     pub fn decide(&self, state: &mut State<B>, action: Action) {
         let at = state.head.op;
-        state.head.begun = true;
-        state.head.steps += 1;
         let op = &self.ops[at as usize];
-        if usize::from(state.head.steps) > limits::TURN_STEPS {
-            return state.fail(FaultKind::EndlessTurn, op.entry());
+        if !self.begin_step(state) {
+            return;
         }
         state.head.op = match (op, action) {
             (Op::Move(step), Action::Move(made)) => {
-                if self.make(state, self.pattern_of(step.offer.player, &made), made) { step.exit } else { at + 1 }
+                let pattern = self.pattern_of(step.offer.player, &made);
+                if self.make(state, pattern, &made) { step.exit } else { step.leads.after(pattern.index, &made) }
             }
             (Op::Move(super::MoveStep { exit, .. }) | Op::Throw { exit, .. }, Action::Pass | Action::Stop) => *exit,
             (Op::Move(super::MoveStep { declined, .. }) | Op::Throw { declined, .. }, Action::Skip) => *declined,

@@ -1,6 +1,8 @@
 //! The rules that judge a move by how the turn can end: `forbid turn`, `most` and `fewest`.
 
-use houserules_rules::{Arithmetic, Cond, EntryId, LimitKind, Node, Num, PlayerId, Side, limits};
+use houserules_rules::{
+    Arithmetic, Cond, EntryId, Holding, LimitKind, Node, Num, PlayerId, Selection, Set, Side, Which, limits,
+};
 
 use super::{MoveStep, Op};
 use crate::bits::Bits;
@@ -72,6 +74,28 @@ impl<B: Bits> Lowering<'_, B> {
             });
         }
         goals
+    }
+
+    /// Whether a player has `most` rules that rank all moves by the numbers of pieces on the board, and no other
+    /// rule that looks ahead.
+    pub(super) fn only_counts_pieces(&self, player: PlayerId) -> bool {
+        let (board, limits) = (&self.rules.board, &self.rules.sides[player.index()].limits);
+        let whole_board = Set::fixed(board.on_board);
+        let mut asks_more = |node| match node {
+            Node::Num(Num::CountPieces(pieces)) => !matches!(&**pieces,
+                Selection { owners: Which::Among(_), kinds: Which::Among(_), places } if *places == whole_board),
+            Node::Num(Num::Const(_) | Num::Arithmetic(..) | Num::Total(..)) | Node::Set(Set::Const(_)) => false,
+            _ => true,
+        };
+        let only_count = limits.iter().all(|limit| match &limit.kind {
+            LimitKind::Most { value, among } => {
+                *among == Cond::Const(true) && !Node::Num(value).contains(&mut asks_more)
+            }
+            LimitKind::ForbidTurn(_) => false,
+            LimitKind::Forbid(_) | LimitKind::Prefer { .. } => true,
+        });
+        let ranks = limits.iter().any(|limit| matches!(limit.kind, LimitKind::Most { .. }));
+        ranks && only_count && board.areas.is_empty() && board.holding == Holding::Single
     }
 
     fn cond_at_end(&mut self, cond: &Cond) -> CondCode<B> {
@@ -180,14 +204,39 @@ impl<B: Bits> Code<B> {
         contests
     }
 
+    /// All moves that take and change nothing score alike, so only one of them has to be tried.
+    fn keep_best_counts(&self, state: &mut State<B>, player: PlayerId, list: &mut Vec<Action>) {
+        let (mut quiet, mut best, mut kept) = (None, None, 0);
+        for index in 0..list.len() {
+            let action = list[index];
+            let is_quiet = action.as_move().is_some_and(|made| {
+                made.victim().is_none() && made.becomes().is_none() && self.pattern_of(player, &made).keeps_counts
+            });
+            let mut look = || self.outlook(state, player, action, Unobserved);
+            let score = if is_quiet { *quiet.get_or_insert_with(look) } else { look() };
+            if score > best {
+                (best, kept) = (score, 0);
+            }
+            if score == best {
+                list[kept] = action;
+                kept += 1;
+            }
+        }
+        list.truncate(kept);
+    }
+
     /// Keeps the actions that these rules allow.
     pub(super) fn keep_best<O: Observer>(
         &self,
         state: &mut State<B>,
-        player: PlayerId,
+        step: &MoveStep<B>,
         list: &mut Vec<Action>,
         observer: O,
     ) {
+        let player = step.offer.player;
+        if step.is_ranked_by_counts && !O::IS_PRESENT {
+            return self.keep_best_counts(state, player, list);
+        }
         let goals = &self.goals[player.index()];
         let mut prospects = std::mem::take(&mut state.spare_prospects);
         prospects.clear();

@@ -1,10 +1,13 @@
 //! Lays out the opening and each player's turn as ops.
 
-use houserules_rules::{EntryId, Exit, ExitWord, Node, PlayerId, StepId, Stmt};
+use std::sync::OnceLock;
 
+use houserules_rules::{Cond, EntryId, Exit, ExitWord, Node, Offer, PlayerId, StepId, Stmt};
+
+use super::straight::Leads;
 use crate::bits::Bits;
 use crate::machine::lower::{CondCode, Lowering, NumCode, StmtCode};
-use crate::machine::moves::OfferCode;
+use crate::machine::moves::{OfferCode, Tier};
 
 /// `exit` is always the op at the end of the block, where a `stop` leads. Declining a step leads to `declined`.
 pub enum Op<B> {
@@ -14,6 +17,7 @@ pub enum Op<B> {
     },
     Unless {
         cond: CondCode<B>,
+        source: Box<Cond>,
         skip_to: u32,
     },
     Jump {
@@ -53,6 +57,14 @@ pub struct MoveStep<B> {
     pub way_out: Option<Exit>,
     pub exit: u32,
     pub declined: u32,
+    /// Whether every action ends the turn, with no further decision.
+    pub ends_turn: bool,
+    pub(in crate::machine) has_optional_exit: bool,
+    /// Whether moves are ranked only by the numbers of pieces that they leave, and none can forbid the turn.
+    pub(in crate::machine) is_ranked_by_counts: bool,
+    pub(in crate::machine) source: Offer,
+    pub(in crate::machine) tiers: OnceLock<Vec<Tier<B>>>,
+    pub(super) leads: Leads,
 }
 
 /// Where some of a side's ops are.
@@ -72,7 +84,7 @@ fn waits(stmt: &Stmt) -> bool {
 }
 
 /// Whether it needs ops of its own.
-fn stands_apart(stmt: &Stmt) -> bool {
+pub(super) fn stands_apart(stmt: &Stmt) -> bool {
     match stmt {
         Stmt::ClearDice => true,
         Stmt::Rule(_, body) => body.iter().any(stands_apart),
@@ -93,7 +105,8 @@ impl<B: Bits> Lowering<'_, B> {
             let hand_over = self.whole_block(&mut ops, &side.after_round, Op::HandOver);
             Entrances { judge, turn_end, tidy, pass_on, hand_over }
         });
-        let entrances = entrances.collect();
+        let entrances: Vec<_> = entrances.collect();
+        self.look_past_steps(&mut ops, &entrances);
         (ops, entrances)
     }
 
@@ -141,9 +154,21 @@ impl<B: Bits> Lowering<'_, B> {
                     land(ops, test);
                     continue;
                 }
-                &Stmt::Move { step, ref offer, random, exit: way_out } => {
-                    Op::Move(MoveStep { step, entry, offer: self.offer(offer), random, way_out, exit, declined })
-                }
+                &Stmt::Move { step, ref offer, random, exit: way_out } => Op::Move(MoveStep {
+                    step,
+                    entry,
+                    offer: self.offer(offer),
+                    random,
+                    way_out,
+                    exit,
+                    declined,
+                    ends_turn: false,
+                    has_optional_exit: !random && way_out.is_some_and(|way_out| way_out.optional),
+                    is_ranked_by_counts: false,
+                    source: offer.clone(),
+                    tiers: OnceLock::new(),
+                    leads: Leads::all_to(declined),
+                }),
                 &Stmt::Roll { step, player, ref dice, way_out } => {
                     Op::Throw { step, entry, player, dice: Some(self.num(dice)), way_out, exit, declined }
                 }
@@ -157,8 +182,8 @@ impl<B: Bits> Lowering<'_, B> {
         }
     }
 
-    fn test(&mut self, ops: &mut Vec<Op<B>>, cond: &houserules_rules::Cond) -> usize {
-        ops.push(Op::Unless { cond: self.cond(cond), skip_to: 0 });
+    fn test(&mut self, ops: &mut Vec<Op<B>>, cond: &Cond) -> usize {
+        ops.push(Op::Unless { cond: self.cond(cond), source: Box::new(cond.clone()), skip_to: 0 });
         ops.len() - 1
     }
 }

@@ -55,10 +55,6 @@ pub fn notes_victim(stmt: &Stmt) -> Option<Slot> {
     (*items == [Set::Mark(slot), Set::Victim] || *items == [Set::Victim, Set::Mark(slot)]).then_some(slot)
 }
 
-pub fn hooks(plan: &Plan) -> impl Iterator<Item = &Stmt> {
-    plan.before.iter().chain(plan.on_capture.iter().flatten()).chain(&plan.after)
-}
-
 impl<B: Bits> Player<'_, B> {
     /// Whether the step changes only what chains never read.
     pub fn is_inert(&self, stmt: &Stmt) -> bool {
@@ -73,7 +69,7 @@ impl<B: Bits> Player<'_, B> {
 
     pub fn effects(&self, plan: &Plan) -> Effects {
         let (rules, mut effects) = (self.rules, Effects::default());
-        for hook in hooks(plan) {
+        for hook in plan.hooks() {
             let is_before_landing = !plan.after.iter().any(|after| std::ptr::eq(after, hook));
             for (entry, stmt, has_more) in steps(std::slice::from_ref(hook), rules.moves[plan.id.index()].entry) {
                 // A `stop` skips the rest of its rule.

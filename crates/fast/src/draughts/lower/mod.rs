@@ -1,7 +1,6 @@
 //! Works out the tables from the structure of the rules. What is not proved to fit is left to the machine.
 
 mod chains;
-mod courses;
 mod effects;
 mod faults;
 mod flow;
@@ -44,7 +43,7 @@ pub fn tables<B: Bits>(code: &Code<B>) -> Option<(Tables<B>, Vec<EntryId>)> {
     let is_too_large = rules.kinds.len() > KINDS || code.plans.len() > MOST_PLANS || code.ops.len() > MOST_OPS;
     let (board, areas) = (code.layout.on_board, B::of(&rules.board.areas));
     let leads_off_board = code.layout.ways.iter().any(|way| (way.step(areas) | way.step(board) & areas).any());
-    if is_too_large || leads_off_board || code.plans.iter().any(lands_on_pieces) {
+    if rules.players.len() != 2 || is_too_large || leads_off_board || code.plans.iter().any(lands_on_pieces) {
         return None;
     }
     let mut interpreted = Vec::new();
@@ -58,10 +57,7 @@ pub fn tables<B: Bits>(code: &Code<B>) -> Option<(Tables<B>, Vec<EntryId>)> {
             stages[op] = player.stage(step, &mut interpreted).map_err(|entry| interpreted.push(entry)).ok();
         }
     }
-    let [first, second] = &players;
-    // A course keeps only the pieces on the board, and an ending may ask about the others.
-    let courses = first.course(&stages).zip(second.course(&stages)).filter(|_| !areas.any()).map(Into::into);
-    Some((Tables { gaits, stages, courses }, interpreted))
+    Some((Tables { gaits, stages }, interpreted))
 }
 
 /// The patterns of an offer, if it takes all their moves.
@@ -87,7 +83,7 @@ impl<'a, B: Bits> Player<'a, B> {
         };
         let marks = || (0..self.rules.mark_slots()).map(Slot::new).filter(is_fresh_each_turn);
         let in_register = |register| marks().find(|&slot| self.code.layout.mark(slot) == register);
-        let hooks = effects::hooks(plan).flat_map(|hook| effects::steps(std::slice::from_ref(hook), EntryId(0)));
+        let hooks = plan.hooks().flat_map(|hook| effects::steps(std::slice::from_ref(hook), EntryId(0)));
         let mut noted = hooks.filter_map(|(_, stmt, _)| effects::notes_victim(stmt)).filter(is_fresh_each_turn);
         let mut tally = None;
         for limit in &self.side.limits {
@@ -145,7 +141,6 @@ impl<'a, B: Bits> Player<'a, B> {
                     self.singles_out(plan).map_or(Ok(()), Err)?;
                     steps.extend_from_slice(gaits);
                     steps_end_turn &= Flow::after(&self.side.turn, step.step, self.facts(plan)) == Flow::Stops
-                        && !self.effects(plan).may_fail
                         && [NOWHERE, self.memory().barred].contains(&gait.registers.barred);
                 }
             }
@@ -163,10 +158,13 @@ impl<'a, B: Bits> Player<'a, B> {
         {
             interpreted.push(entry);
         }
+        let entrances = self.code.entrances[self.id.index()];
         let is_whole_turn = steps_end_turn
             && offer.from.is_none()
             && step.way_out.is_none()
-            && !self.side.after_turn.iter().any(|stmt| faults::may_fail(self.rules, stmt));
+            && self.code.ops[entrances.turn_end as usize..entrances.tidy as usize]
+                .iter()
+                .all(|op| matches!(op, Op::TurnEnd | Op::Do { .. }));
         let counters = (0..self.rules.counter_slots()).map(|slot| Layout::<B>::counter(Slot::new(slot))).collect();
         let chains = chains.and_then(Result::ok);
         Ok(Stage { player: self.id, steps, jumps, others, choice, chains, counters, is_whole_turn })

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use houserules_engine::Move;
-use houserules_engine::bits::Bits;
 use houserules_rules::{DirectionId, PlaceId};
 
-use crate::MOST_PLACES;
+use crate::Move;
+use crate::bits::Bits;
 use crate::cpu::Cpu;
+use crate::machine::layout::Layout;
 
-/// One item for each place. Its size is a power of two, so that looking up needs no check.
-pub(super) struct Table<T>(Arc<[T; MOST_PLACES]>);
+/// One item for each place.
+pub struct Table<T>(Arc<[T]>);
 
 impl<T> Clone for Table<T> {
     fn clone(&self) -> Self {
@@ -19,13 +19,13 @@ impl<T> Clone for Table<T> {
 }
 
 impl<T> Table<T> {
-    pub fn new(mut item: impl FnMut(PlaceId) -> T) -> Self {
-        Self(Arc::new(std::array::from_fn(|index| item(PlaceId::new(index)))))
+    pub fn new<B>(layout: &Layout<B>, item: impl FnMut(PlaceId) -> T) -> Self {
+        Self((0..layout.places).map(PlaceId::new).map(item).collect())
     }
 
     #[inline(always)]
     pub fn at(&self, place: PlaceId) -> &T {
-        &self.0[place.index() % MOST_PLACES]
+        &self.0[place.index()]
     }
 
     pub fn is(&self, other: &Self) -> bool {
@@ -34,26 +34,35 @@ impl<T> Table<T> {
 }
 
 /// The direction of the move from each place to each other.
-pub(super) type Headings = Table<[DirectionId; MOST_PLACES]>;
+#[derive(Clone, Default)]
+pub struct Headings(Arc<[DirectionId]>);
 
-pub(super) fn headings<B: Bits>(mut each: impl FnMut(PlaceId, &mut dyn FnMut(DirectionId, B))) -> Headings {
-    Table::new(|from| {
-        let mut row = [Move::NO_WAY; MOST_PLACES];
-        each(from, &mut |way, targets| targets.places().for_each(|to| row[to.index()] = way));
-        row
-    })
+impl Headings {
+    pub fn new<B: Bits>(layout: &Layout<B>, mut each: impl FnMut(PlaceId, &mut dyn FnMut(DirectionId, B))) -> Self {
+        let mut all = vec![Move::NO_WAY; layout.places * B::WIDTH];
+        for (from, row) in all.chunks_mut(B::WIDTH).enumerate() {
+            each(PlaceId::new(from), &mut |way, targets| targets.places().for_each(|to| row[to.index()] = way));
+        }
+        Self(all.into())
+    }
+
+    /// `None` from the default table, which is empty.
+    #[inline(always)]
+    pub fn get<B: Bits>(&self, from: PlaceId, to: PlaceId) -> Option<DirectionId> {
+        self.0.get(from.index() * B::WIDTH + to.index()).copied()
+    }
 }
 
 /// The places before and after one on a straight line.
 #[derive(Clone, Copy)]
-pub(super) struct Line<B> {
+pub struct Line<B> {
     pub below: B,
     pub above: B,
     pub all: B,
 }
 
 /// Two lines through a place.
-pub(super) struct Cross<B> {
+pub struct Cross<B> {
     lines: [Line<B>; 2],
     pub all: B,
     /// Set if the lines are short, and lie in the lowest word.
@@ -69,7 +78,7 @@ struct Slides {
     ends: [u64; BLOCKINGS],
 }
 
-impl<B: Word> Line<B> {
+impl<B: Bits> Line<B> {
     #[inline(always)]
     fn slide(&self, occupied: B) -> B {
         // Taking the nearest blocker below from those above flips just the bits between the two.
@@ -79,7 +88,7 @@ impl<B: Word> Line<B> {
 
     fn slides(&self) -> Option<Slides> {
         let stoppers = self.below.without_first() | self.above & !self.above.highest();
-        (self.all.word(1) == 0 && stoppers.count() <= BLOCKINGS.ilog2()).then(|| {
+        (self.all.last().index() < 64 && stoppers.count() <= BLOCKINGS.ilog2()).then(|| {
             let mut occupied = B::NONE;
             // Subtracting and masking goes through the subsets in rising order.
             let mut next_subset = || {
@@ -91,32 +100,7 @@ impl<B: Word> Line<B> {
     }
 }
 
-/// A width whose sets can be subtracted as numbers.
-pub(crate) trait Word: Bits {
-    fn minus(self, other: Self) -> Self;
-    /// Just the highest place, or with none the lowest that there can be.
-    fn highest(self) -> Self;
-}
-
-macro_rules! words {
-    ($($word:ty),*) => {$(
-        impl Word for $word {
-            #[inline(always)]
-            fn minus(self, other: Self) -> Self {
-                self.wrapping_sub(other)
-            }
-
-            #[inline(always)]
-            fn highest(self) -> Self {
-                1 << (Self::BITS - 1) >> (self | 1).leading_zeros()
-            }
-        }
-    )*};
-}
-
-words!(u64, u128);
-
-impl<B: Word> Cross<B> {
+impl<B: Bits> Cross<B> {
     pub fn new(lines: [Line<B>; 2]) -> Self {
         let all = lines[0].all | lines[1].all;
         let slides = all.any().then(|| Some(Box::new([lines[0].slides()?, lines[1].slides()?])));
@@ -158,10 +142,10 @@ impl<B: Word> Cross<B> {
 }
 
 /// Ends of paths, with the places on the way that must be empty.
-pub(super) type Paths<B> = Vec<(B, B)>;
+pub type Paths<B> = Vec<(B, B)>;
 
 #[derive(Clone)]
-pub(super) enum Geometry<B> {
+pub enum Geometry<B> {
     Leap(Table<B>),
     Slide(Table<Cross<B>>),
     /// Over exactly one piece.
@@ -171,7 +155,7 @@ pub(super) enum Geometry<B> {
     Anywhere,
 }
 
-impl<B: Word> Geometry<B> {
+impl<B: Bits> Geometry<B> {
     pub fn lines(&self) -> Option<&Table<Cross<B>>> {
         if let Self::Slide(lines) | Self::Hop(lines) = self { Some(lines) } else { None }
     }
@@ -189,6 +173,6 @@ impl<B: Word> Geometry<B> {
 }
 
 #[inline(always)]
-pub(super) fn open_ends<B: Bits>(paths: &Paths<B>, occupied: B) -> B {
+pub fn open_ends<B: Bits>(paths: &Paths<B>, occupied: B) -> B {
     paths.iter().fold(B::NONE, |all, &(ends, via)| all | if (via & occupied).any() { B::NONE } else { ends })
 }

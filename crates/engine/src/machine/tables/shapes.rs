@@ -1,29 +1,32 @@
 //! Recognises how a piece moves, and builds the tables for it.
 
-use houserules_engine::Move;
-use houserules_engine::machine::ways::Shift;
-use houserules_engine::machine::{Code, State};
-use houserules_engine::plan::Plan;
 use houserules_rules::{DirectionId, Form, Leg, Num, PlaceId, Set, Test, Which};
 
-use super::geometry::{Cross, Geometry, Headings, Line, Paths, Table, Word, headings};
-use super::sets::{is_emptiness, split_by_origin};
+use super::contents::{is_emptiness, split_by_origin};
+use super::geometry::{Cross, Geometry, Headings, Line, Paths, Table};
+use crate::Move;
+use crate::bits::Bits;
+use crate::machine::ways::Shift;
+use crate::machine::{Code, State};
+use crate::plan::Plan;
 
 /// A rule has at most so many paths from one place, or it is not lowered.
 const MOST_PATHS: usize = 256;
+/// The tables of a game are made from at most so many paths and pairs of places. Later plans have none.
+const ROOM: usize = 1 << 20;
 
 /// A part of a plan's moves. No two parts give the same move.
 #[derive(Clone)]
-pub(super) struct Part<B> {
+pub struct Part<B> {
     pub geometry: Geometry<B>,
     /// The geometry from the end of a move to its start.
     pub reverse: Geometry<B>,
-    pub headings: Option<Headings>,
+    pub headings: Headings,
 }
 
 /// How a plan's piece moves over empty places.
 #[derive(Clone)]
-pub(super) struct Movement<B> {
+pub struct Movement<B> {
     pub parts: Vec<Part<B>>,
     /// The same for all pieces at once, if it has few directions: each a shift, after one over an empty place.
     pub shifts: Option<Vec<Stride<B>>>,
@@ -32,7 +35,7 @@ pub(super) struct Movement<B> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Stride<B> {
+pub struct Stride<B> {
     pub way: DirectionId,
     pub shift: Shift<B>,
     /// 1 or 2.
@@ -41,7 +44,7 @@ pub(super) struct Stride<B> {
 
 /// One way to go from a place along legs of fixed length.
 #[derive(Clone)]
-pub(super) struct Path {
+pub struct Path {
     pub to: PlaceId,
     pub way: DirectionId,
     /// Each place on the way that has a test, with the indices of the leg and of the test.
@@ -49,7 +52,7 @@ pub(super) struct Path {
 }
 
 /// Where a piece of the player's own may start, if that is fixed.
-pub(super) fn starts<B: Word>(plan: &Plan) -> Option<B> {
+pub fn starts<B: Bits>(plan: &Plan) -> Option<B> {
     let Form::Go { pieces, .. } = &plan.rule.form else { return None };
     match (&pieces.owners, &pieces.kinds, &pieces.places) {
         (&Which::Among(owners), Which::Among(_), Set::Const(places)) if owners == 1 << plan.player.0 => {
@@ -60,7 +63,7 @@ pub(super) fn starts<B: Word>(plan: &Plan) -> Option<B> {
 }
 
 /// Every path from a place, unless some leg has no fixed length.
-pub(super) fn paths<B: Word>(code: &Code<B>, legs: &[Leg], from: PlaceId) -> Option<Vec<Path>> {
+pub fn paths<B: Bits>(code: &Code<B>, legs: &[Leg], from: PlaceId) -> Option<Vec<Path>> {
     let mut paths = vec![Path { to: from, way: Move::NO_WAY, passes: Vec::new() }];
     for (index, leg) in legs.iter().enumerate() {
         let tested: Vec<Option<usize>> = match leg.distance {
@@ -90,14 +93,27 @@ pub(super) fn paths<B: Word>(code: &Code<B>, legs: &[Leg], from: PlaceId) -> Opt
 /// Builds tables, and shares them between the plans that move alike.
 pub(super) struct Shapes<'c, B> {
     code: &'c Code<B>,
-    scratch: Box<State<B>>,
+    pub scratch: Box<State<B>>,
+    room: usize,
     crosses: Vec<(Vec<DirectionId>, Table<Cross<B>>, Headings)>,
     leaps: Vec<(Vec<Leg>, Vec<Set>, Part<B>)>,
 }
 
-impl<'c, B: Word> Shapes<'c, B> {
+impl<'c, B: Bits> Shapes<'c, B> {
     pub fn new(code: &'c Code<B>) -> Self {
-        Self { code, scratch: State::new(&code.layout, code.rules.locals), crosses: Vec::new(), leaps: Vec::new() }
+        Self {
+            code,
+            scratch: State::new(&code.layout, code.rules.locals),
+            room: ROOM,
+            crosses: Vec::new(),
+            leaps: Vec::new(),
+        }
+    }
+
+    /// `None` if there is no room for so much more.
+    pub fn take_room(&mut self, parts: usize) -> Option<()> {
+        self.room = self.room.saturating_sub(parts);
+        (self.room > 0).then_some(())
     }
 
     pub fn movement(&mut self, plan: &Plan) -> Option<Movement<B>> {
@@ -113,7 +129,7 @@ impl<'c, B: Word> Shapes<'c, B> {
         let is_empty = |set| is_emptiness(code, set, true);
         let parts = match &legs[..] {
             [] if by_origin.is_empty() => {
-                vec![Part { geometry: Geometry::Anywhere, reverse: Geometry::Anywhere, headings: None }]
+                vec![Part { geometry: Geometry::Anywhere, reverse: Geometry::Anywhere, headings: Headings::default() }]
             }
             [] => return None,
             [Leg { ways, distance: None, tests }]
@@ -150,6 +166,7 @@ impl<'c, B: Word> Shapes<'c, B> {
 
     /// Two lines to a part, the shortest steps first, so that compound pieces share the tables of simple ones.
     fn lines(&mut self, ways: &[DirectionId], geometry: fn(Table<Cross<B>>) -> Geometry<B>) -> Option<Vec<Part<B>>> {
+        self.take_room(ways.len() * self.code.layout.places * B::WIDTH / 128)?;
         let (all, directions) = (&self.code.layout.ways, &self.code.rules.board.directions);
         let line = |way: &DirectionId| {
             let (files, ranks) = all[way.index()].shift.and(directions[way.index()].offset)?;
@@ -168,7 +185,7 @@ impl<'c, B: Word> Shapes<'c, B> {
             let forward: Vec<_> = ways.iter().filter(is_in_pair).copied().collect();
             let backward = forward.iter().map(|way| all[way.index()].opposite).collect();
             let ((table, headings), (reverse, _)) = (self.cross(forward), self.cross(backward));
-            Part { geometry: geometry(table), reverse: geometry(reverse), headings: Some(headings) }
+            Part { geometry: geometry(table), reverse: geometry(reverse), headings }
         });
         Some(parts.collect())
     }
@@ -181,7 +198,7 @@ impl<'c, B: Word> Shapes<'c, B> {
         let all = &self.code.layout.ways;
         let ray =
             |from: PlaceId, way: &DirectionId| all[way.index()].rays().get(from.index()).copied().unwrap_or(B::NONE);
-        let table = Table::new(|from| {
+        let table = Table::new(&self.code.layout, |from| {
             let (mut lines, lower) =
                 ([Line { below: B::NONE, above: B::NONE, all: B::NONE }; 2], B::one(from).minus(B::one(PlaceId(0))));
             for way in &ways {
@@ -191,7 +208,8 @@ impl<'c, B: Word> Shapes<'c, B> {
             }
             Cross::new(lines)
         });
-        let headings = headings(|from, note| ways.iter().for_each(|way| note(*way, ray(from, way))));
+        let headings =
+            Headings::new(&self.code.layout, |from, note| ways.iter().for_each(|way| note(*way, ray(from, way))));
         self.crosses.push((ways, table.clone(), headings.clone()));
         (table, headings)
     }
@@ -201,12 +219,15 @@ impl<'c, B: Word> Shapes<'c, B> {
             return Some(part.clone());
         }
         let (code, limit) = (self.code, self.code.lowering().all_of(by_origin));
-        let mut found: Vec<Vec<(PlaceId, B, DirectionId)>> = vec![Vec::new(); crate::MOST_PLACES];
-        let mut reverse: Vec<Paths<B>> = vec![Vec::new(); crate::MOST_PLACES];
+        let mut found: Vec<Vec<(PlaceId, B, DirectionId)>> = vec![Vec::new(); code.layout.places];
+        let mut reverse: Vec<Paths<B>> = vec![Vec::new(); code.layout.places];
         for from in code.layout.on_board.places() {
             self.scratch.focus(Move { from, ..Move::of(Default::default()) });
+            self.scratch.work = 0;
             let (allowed, mut seen) = (limit.get(code, &mut self.scratch), B::NONE);
-            for path in paths(code, legs, from)?.into_iter().filter(|path| allowed.has(path.to)) {
+            let paths = paths(code, legs, from)?;
+            self.take_room(B::WIDTH / 32 + paths.iter().map(|path| 1 + path.passes.len()).sum::<usize>())?;
+            for path in paths.into_iter().filter(|path| allowed.has(path.to)) {
                 let via = path.passes.iter().fold(B::NONE, |via, &(place, ..)| via | B::one(place));
                 // With two paths to one place, or one that crosses its own ends, blocking is no longer simple.
                 (!seen.has(path.to) && !via.has(from) && !via.has(path.to)).then_some(())?;
@@ -222,22 +243,25 @@ impl<'c, B: Word> Shapes<'c, B> {
         };
         let is_lame = found.iter().flatten().any(|(_, via, _)| via.any());
         let geometry = |paths: &dyn Fn(PlaceId) -> Paths<B>| match is_lame {
-            true => Geometry::Lame(Table::new(paths)),
-            false => Geometry::Leap(Table::new(|place| paths(place).first().map_or(B::NONE, |&(ends, _)| ends))),
+            true => Geometry::Lame(Table::new(&code.layout, paths)),
+            false => Geometry::Leap(Table::new(&code.layout, |place| {
+                paths(place).first().map_or(B::NONE, |&(ends, _)| ends)
+            })),
         };
         let part = Part {
             geometry: geometry(&forward),
             reverse: geometry(&|to| reverse[to.index()].clone()),
-            headings: Some(headings(|from, note| {
+            headings: Headings::new(&code.layout, |from, note| {
                 found[from.index()].iter().for_each(|&(to, _, way)| note(way, B::one(to)))
-            })),
+            }),
         };
+        self.scratch.fault.take().is_none().then_some(())?;
         self.leaps.push((legs.to_vec(), by_origin.to_vec(), part.clone()));
-        self.scratch.fault.take().is_none().then_some(part)
+        Some(part)
     }
 }
 
-fn add_path<B: Word>(paths: &mut Paths<B>, end: PlaceId, via: B) {
+fn add_path<B: Bits>(paths: &mut Paths<B>, end: PlaceId, via: B) {
     match paths.iter_mut().find(|(_, known)| *known == via) {
         Some((ends, _)) => *ends |= B::one(end),
         None => paths.push((B::one(end), via)),

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 /// The instructions that some code may use.
-pub(crate) trait Cpu: Copy + Send + Sync + 'static {
+pub trait Cpu: Copy + Send + Sync + 'static {
     /// Calls a closure as a function of its own, which is built for this processor. Only what is inlined into it gains,
     /// so mark the closure and all that it calls `#[inline(always)]`.
     fn run<T>(self, work: impl FnOnce() -> T) -> T;
@@ -13,10 +13,16 @@ pub(crate) trait Cpu: Copy + Send + Sync + 'static {
     fn extract(self, _word: u64, _mask: u64) -> Option<u64> {
         None
     }
+
+    /// The reverse of [`Self::extract`]: the low bits of a word, spread over the bits of a mask.
+    #[inline(always)]
+    fn deposit(self, _word: u64, _mask: u64) -> Option<u64> {
+        None
+    }
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Portable;
+pub struct Portable;
 
 impl Cpu for Portable {
     #[inline(never)]
@@ -27,7 +33,7 @@ impl Cpu for Portable {
 
 /// Proof that the processor has popcnt, lzcnt, BMI1, BMI2 and AVX2.
 #[derive(Clone, Copy)]
-pub(crate) struct Modern(());
+pub struct Modern(());
 
 impl Modern {
     /// `None` on other processors, and wherever `HOUSERULES_PORTABLE` is set.
@@ -70,6 +76,14 @@ impl Cpu for Modern {
     fn extract(self, word: u64, mask: u64) -> Option<u64> {
         // SAFETY: as for `run`, the processor has BMI2.
         Some(unsafe { std::arch::x86_64::_pext_u64(word, mask) })
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[expect(unsafe_code, reason = "docs/performance.md gives the gain over the portable code")]
+    #[inline(always)]
+    fn deposit(self, word: u64, mask: u64) -> Option<u64> {
+        // SAFETY: as for `run`, the processor has BMI2.
+        Some(unsafe { std::arch::x86_64::_pdep_u64(word, mask) })
     }
 
     #[cfg(not(target_arch = "x86_64"))]

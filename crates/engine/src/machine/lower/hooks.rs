@@ -1,0 +1,101 @@
+//! The rules that run with each move or turn, as a flat list in which the commonest steps need no call.
+
+use houserules_rules::{Cond, Node, Num, Set, Stmt, Total};
+
+use super::counters::Writer;
+use super::work::WRITE_LOAD;
+use super::{CondCode, Lowering, StmtCode, Window};
+use crate::bits::Bits;
+use crate::machine::layout::Register;
+use crate::machine::{Code, State};
+use crate::plan::{self, Plan, Reads};
+
+/// A larger rule stays one call, which pays for its own work.
+const SMALL_RULE: usize = 100;
+
+pub struct Hook<B>(Form<B>);
+
+#[repr(u8)]
+enum Form<B> {
+    Mark(Register, Window<B>),
+    Unmark(Register, Window<B>),
+    Write(Writer, i32),
+    Add(Writer, i32),
+    /// The steps run if the window holds a place.
+    Within(Window<B>, StmtCode<B>),
+    When(CondCode<B>, StmtCode<B>),
+    Steps(StmtCode<B>),
+}
+
+impl<B: Bits> Hook<B> {
+    /// Answers whether it came to a `stop`.
+    #[inline(always)]
+    pub fn run(&self, code: &Code<B>, state: &mut State<B>) -> bool {
+        match &self.0 {
+            Form::Mark(mark, places) => *state.set_mut(*mark) = places.get(state),
+            Form::Unmark(mark, places) => *state.set_mut(*mark) = state.set(*mark) & !places.get(state),
+            Form::Write(writer, value) => writer.write(state, *value),
+            Form::Add(writer, more) => writer.add(state, *more),
+            Form::Within(places, steps) => return places.get(state).any() && steps(code, state),
+            Form::When(cond, steps) => return cond.holds(code, state) && steps(code, state),
+            Form::Steps(steps) => return steps(code, state),
+        }
+        false
+    }
+}
+
+impl<B: Bits> Lowering<'_, B> {
+    /// `plan` is that of the move with which they run, if any. Each rule that can come to a `stop` is one hook.
+    pub(in crate::machine) fn hooks(&mut self, plan: Option<&Plan>, block: &[Stmt]) -> Vec<Hook<B>> {
+        let mut hooks = Vec::new();
+        for stmt in block {
+            let node = Node::Stmt(stmt);
+            let is_small = !self.is_observed && plan::size(node) <= SMALL_RULE && self.afford(plan::size(node));
+            let stops = node.contains(&mut |node| matches!(node, Node::Stmt(Stmt::Stop)));
+            match (plan, stmt) {
+                (Some(plan), _) if !is_small || Reads::of(node).any(Reads::CHOICE) => {
+                    hooks.push(Hook(Form::Steps(self.by_choice(plan, stmt))));
+                }
+                (_, Stmt::Rule(entry, body)) if is_small && !stops => {
+                    hooks.extend(self.within(Some(*entry), None, |lowering| lowering.hooks(plan, body)));
+                }
+                _ => {
+                    let form = if is_small { self.common_form(stmt) } else { None };
+                    hooks.push(Hook(form.unwrap_or_else(|| Form::Steps(self.stmt(stmt)))));
+                }
+            }
+        }
+        hooks
+    }
+
+    fn common_form(&mut self, stmt: &Stmt) -> Option<Form<B>> {
+        self.add_load(WRITE_LOAD / 2);
+        Some(match stmt {
+            Stmt::SetMark(slot, Set::Except(whole, part)) if **whole == Set::Mark(*slot) => {
+                Form::Unmark(self.layout.mark(*slot), self.set(part).as_window()?)
+            }
+            Stmt::SetMark(slot, places) => Form::Mark(self.layout.mark(*slot), self.set(places).as_window()?),
+            Stmt::SetCounter(slot, Num::Const(value)) => Form::Write(self.writer(*slot), *value),
+            Stmt::SetCounter(slot, Num::Total(Total::Sum, items)) => match items[..] {
+                [Num::Counter(same), Num::Const(more)] | [Num::Const(more), Num::Counter(same)] if same == *slot => {
+                    Form::Add(self.writer(*slot), more)
+                }
+                _ => return None,
+            },
+            Stmt::Remove(pieces) => Form::Within(self.set(&pieces.places).as_window()?, self.stmt(stmt)),
+            Stmt::If(cond, yes, no) if no.is_empty() => {
+                let mut conds = plan::conjuncts(cond);
+                let first = self.cond(&conds.drain(..conds.len().min(1)).next()?);
+                let steps = match conds.is_empty() {
+                    true => self.block(yes),
+                    false => self.stmt(&Stmt::If(Cond::And(conds), yes.clone(), Vec::new())),
+                };
+                match first.as_any() {
+                    Some(places) => Form::Within(places, steps),
+                    None => Form::When(first, steps),
+                }
+            }
+            _ => return None,
+        })
+    }
+}

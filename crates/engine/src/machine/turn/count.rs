@@ -1,0 +1,153 @@
+//! Counting sequences of whole turns, by the moves of play. Only the last decision of a sequence is not made.
+
+use houserules_rules::Form;
+
+use super::straight::{Pace, finishing_ops};
+use super::{MoveStep, Op};
+use crate::bits::Bits;
+use crate::machine::{Code, State, Unobserved};
+use crate::{Action, FaultKind, Move, Next};
+
+/// Longer turns, and longer sequences of actions, are left to the caller.
+const MOST_STEPS: u16 = 100;
+const LONGEST_LINE: u32 = 400;
+
+struct Counter<'c, B> {
+    code: &'c Code<B>,
+    pace: Pace,
+    /// For each op, whether play from there ends the turn with no further decision.
+    finishes: &'c [bool],
+    /// For each move rule, whether it only takes a piece.
+    takes: Vec<bool>,
+}
+
+/// How far a sequence has got.
+#[derive(Clone, Copy)]
+struct Line<'m> {
+    /// The turns still to come, the present one included.
+    depth: u32,
+    length: u32,
+    /// The latest action of the present turn, if it was a move.
+    latest: Option<&'m Move>,
+}
+
+impl<B: Bits> Code<B> {
+    /// As [`Game::count_turns`](crate::Game::count_turns). Adjudications are off.
+    pub(crate) fn count_turns(&self, state: &mut State<B>, depth: u32) -> Option<u64> {
+        let counter = Counter {
+            code: self,
+            pace: Pace { hopes: true, skips_repetitions: !self.tells.repetitions_in_play },
+            finishes: self.finishes.get_or_init(|| finishing_ops(&self.ops)),
+            takes: self.rules.sides[0].moves.iter().map(|rule| matches!(rule.form, Form::Take(_))).collect(),
+        };
+        state.save();
+        let count = counter.count(state, Line { depth, length: 0, latest: None });
+        state.restore();
+        // The caller finds any fault again, with the line that leads to it.
+        state.fault.take().is_none().then_some(count)
+    }
+}
+
+impl<B: Bits> Counter<'_, B> {
+    /// It may leave the state further on. After a fault the count means nothing.
+    #[inline(always)]
+    fn count(&self, state: &mut State<B>, line: Line) -> u64 {
+        if line.depth == 0 {
+            return 1;
+        }
+        if line.depth == 1
+            && let Some(fast) = &self.code.accelerator
+            && let (Next::Choose(_), Op::Move(step)) = (state.head.status, &self.code.ops[state.head.op as usize])
+            && line.latest.is_none_or(|latest| !self.takes[latest.rule.index()])
+            && let count @ 1.. = fast.count_last_moves(self.code, state, step)
+        {
+            return count;
+        }
+        self.count_each(state, line)
+    }
+
+    #[inline(never)]
+    fn count_each(&self, state: &mut State<B>, line: Line) -> u64 {
+        let (code, turns) = (self.code, state.head.turns);
+        if state.head.steps > MOST_STEPS || line.length > LONGEST_LINE {
+            state.fail(FaultKind::EndlessTurn, None);
+        }
+        if state.fault.is_some() || matches!(state.head.status, Next::Over(_)) {
+            return 0;
+        }
+        state.with_list(|state, actions| {
+            state.work = 0;
+            if let Op::Move(step) = &code.ops[state.head.op as usize] {
+                code.list_step(state, step, actions, Unobserved);
+                if matches!(actions.first(), Some(Action::Move(_))) && state.fault.is_none() {
+                    return self.count_at_step(state, step, actions, line);
+                } else if state.fault.take().is_some() || !code.goals[step.offer.player.index()].is_empty() {
+                    code.settle(state);
+                } else if code.give_up_hope(state, step, self.pace) {
+                    return self.count(state, line.after(state.head.turns != turns, line.latest));
+                }
+            }
+            let line = line.after(state.head.turns != turns, line.latest);
+            if line.depth == 0 {
+                return 1;
+            }
+            code.list_actions(state, actions);
+            state.save();
+            let total = actions.iter().map(|action| self.count_after(state, action, line)).sum();
+            state.forget();
+            total
+        })
+    }
+
+    #[inline(always)]
+    fn count_at_step(&self, state: &mut State<B>, step: &MoveStep<B>, actions: &[Action], line: Line) -> u64 {
+        let (code, turns, mut total) = (self.code, state.head.turns, 0);
+        let is_in_order = line.latest.is_none_or(|latest| !self.takes[latest.rule.index()]);
+        let may_finish = line.depth == 1 && self.finishes[step.exit as usize];
+        state.save();
+        for action in actions {
+            let (Action::Move(made), true) = (action, is_in_order) else {
+                total += self.count_after(state, action, line);
+                continue;
+            };
+            let pattern = code.pattern_of(step.offer.player, made);
+            if may_finish && self.finishes[step.leads.after(pattern.index, made) as usize] {
+                total += 1;
+                continue;
+            }
+            state.work = 0;
+            code.play(state, step, pattern, made, self.pace);
+            total += self.count(state, line.after(state.head.turns != turns, Some(made)));
+            state.rewind();
+        }
+        state.forget();
+        total
+    }
+
+    /// For any action. It goes back to the latest save.
+    #[inline(never)]
+    fn count_after(&self, state: &mut State<B>, action: &Action, line: Line) -> u64 {
+        let (turns, made) = (state.head.turns, action.as_move());
+        // Two pieces taken in a row by one rule are the same turn in either order, so only the rising order counts.
+        if let (Some(first), Some(second)) = (line.latest, made)
+            && (first.rule == second.rule && self.takes[first.rule.index()] && second.to < first.to)
+        {
+            return 0;
+        }
+        self.code.apply_at(state, *action, self.pace);
+        let count = self.count(state, line.after(state.head.turns != turns, made.as_ref()));
+        state.rewind();
+        count
+    }
+}
+
+impl Line<'_> {
+    #[inline(always)]
+    fn after(self, ends_turn: bool, latest: Option<&Move>) -> Line<'_> {
+        Line {
+            depth: self.depth - u32::from(ends_turn),
+            length: self.length + 1,
+            latest: latest.filter(|_| !ends_turn),
+        }
+    }
+}
