@@ -46,6 +46,12 @@ pub trait Bits:
     /// Drops the places beyond the width.
     fn from_words(word: impl Fn(usize) -> u64) -> Self;
 
+    /// As [`Self::one`], for a place that is known to be within the width.
+    #[inline(always)]
+    fn at(place: PlaceId) -> Self {
+        Self::one(PlaceId(place.0 % Self::WIDTH as u16))
+    }
+
     #[inline(always)]
     fn any(self) -> bool {
         self != Self::NONE
@@ -114,9 +120,12 @@ impl<B: Bits> Iterator for Each<B> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<PlaceId> {
-        let rest = self.0;
-        self.0 = rest.without_first();
-        rest.any().then(|| rest.first())
+        if !self.0.any() {
+            return None;
+        }
+        let first = self.0.first();
+        self.0 = self.0.without_first();
+        Some(first)
     }
 }
 

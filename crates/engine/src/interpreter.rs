@@ -7,11 +7,11 @@ use houserules_rules::{PlaceId, Places, PlayerId, Rules, Slot};
 use crate::bits::Bits;
 use crate::explain::Observed;
 use crate::machine::layout::Layout;
-use crate::machine::{Code, Lot, State, weight};
+use crate::machine::{Code, State, Urn, weight};
 use crate::{Action, Check, Fault, Game, Inquiry, Next, Piece, Position, Rng, Showing, Veil, Viewer};
 
 /// Ordinary rules take less than this to list the moves of a position, or to make one.
-const ORDINARY_WORK: usize = 512;
+pub(crate) const ORDINARY_WORK: usize = 512;
 
 /// Evaluates an expression with `$bits` as the narrowest [`Bits`] that holds every place of the rules.
 macro_rules! with_width {
@@ -47,14 +47,13 @@ pub fn interpreter(rules: Arc<Rules>) -> Box<dyn Game> {
 pub fn start<B: Bits>(code: Code<B>) -> Box<dyn Game> {
     let mut state = State::new(&code.layout, code.rules.locals);
     code.restart(&mut state);
-    Box::new(Machine { code: Arc::new(code), state, lots: Vec::new(), heavy_work: 0 })
+    Box::new(Machine { code: Arc::new(code), state, urn: Urn::default(), heavy_work: 0 })
 }
 
 struct Machine<B> {
     code: Arc<Code<B>>,
     state: Box<State<B>>,
-    /// Room to draw moves in.
-    lots: Vec<Lot<B>>,
+    urn: Urn<B>,
     heavy_work: usize,
 }
 
@@ -80,10 +79,7 @@ impl<B: Bits> Game for Machine<B> {
     }
 
     fn actions(&mut self, out: &mut Vec<Action>) {
-        self.code.list_actions(&mut self.state, out);
-        if self.code.has_copies {
-            self.code.merge_copies(&self.state, out);
-        }
+        self.code.list_choices(&mut self.state, out);
         self.note_work();
     }
 
@@ -92,7 +88,7 @@ impl<B: Bits> Game for Machine<B> {
     }
 
     fn random_action(&mut self, rng: &mut Rng) -> Option<Action> {
-        let action = self.code.random_action(&mut self.state, &mut self.lots, rng);
+        let action = self.code.random_action(&mut self.state, &mut self.urn, rng);
         self.note_work();
         action
     }
@@ -106,12 +102,8 @@ impl<B: Bits> Game for Machine<B> {
     }
 
     fn play_out(&mut self, last_turn: u32, rng: &mut Rng, note: &mut dyn FnMut(Action)) {
-        self.state.unnoted(|state| {
-            self.code.play_out(state, &mut self.lots, last_turn, rng, |action, work| {
-                self.heavy_work += work / ORDINARY_WORK;
-                note(action);
-            });
-        });
+        let work = self.state.unnoted(|state| self.code.play_out(state, &mut self.urn, last_turn, rng, note));
+        self.heavy_work += work;
     }
 
     fn undo(&mut self) -> bool {
@@ -226,7 +218,7 @@ impl<B: Bits> Game for Machine<B> {
         Box::new(Self {
             code: self.code.clone(),
             state: self.state.clone(),
-            lots: Vec::new(),
+            urn: Urn::default(),
             heavy_work: self.heavy_work,
         })
     }

@@ -63,7 +63,14 @@ impl<B: Bits> Code<B> {
     }
 
     /// Copies of a card in one pile are one choice: the topmost. For chance it is listed once for each of them.
-    pub(crate) fn merge_copies(&self, state: &State<B>, actions: &mut Vec<Action>) {
+    #[inline(always)]
+    pub(super) fn merge_copies(&self, state: &State<B>, actions: &mut Vec<Action>) {
+        if self.has_copies {
+            self.keep_topmost_copies(state, actions);
+        }
+    }
+
+    fn keep_topmost_copies(&self, state: &State<B>, actions: &mut Vec<Action>) {
         let cards = &self.rules.cards;
         let lying = |made: &Move| cards.card(made.to).map(|card| state.cell(self.lying(card.place)));
         let key = |made: &Move| (Move { to: cards.first_copy(made.to), ..*made }, lying(made).map(Lying::pile));

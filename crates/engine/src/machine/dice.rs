@@ -26,11 +26,16 @@ impl<B: Bits> State<B> {
     }
 
     fn remove_all_dice(&mut self) {
-        for cell in (SHOWING..=SHOWING + self.cell(DICE_BOUND) as Cell).chain([DICE_COUNT, DICE_SUM]) {
+        let (mut left, mut cell) = (self.cell(DICE_COUNT), SHOWING + self.cell(DICE_BOUND) as Cell);
+        while left > 0 && cell >= SHOWING {
             if self.cell(cell) != 0 {
+                left -= self.cell(cell);
                 self.write(cell, 0);
             }
+            cell -= 1;
         }
+        self.write(DICE_COUNT, 0);
+        self.write(DICE_SUM, 0);
     }
 
     /// Takes dice away if the amount is negative. False if there is no such face, or no room for so many.

@@ -28,7 +28,7 @@ pub use accelerator::Accelerator;
 pub(crate) use dice::weight;
 use layout::{Cell, Layout, Register};
 use lower::{HiddenCode, Lowering, NumCode, SetCode};
-pub(crate) use moves::Lot;
+pub(crate) use moves::Urn;
 pub use moves::{Batch, Foresight, LegCode, Narrowing, OfferCode, Offered, Pattern, Shape, SieveCode, TestCode};
 pub use observer::{Observer, Unobserved};
 pub use state::{Head, NO_MOVE, State};
@@ -68,7 +68,7 @@ pub struct Code<B> {
 
     closing: Option<turn::ClosingCode<B>>,
     /// Whether some cards are alike.
-    pub(crate) has_copies: bool,
+    has_copies: bool,
     turn_number: Option<Cell>,
     thrower: Option<Cell>,
     /// By rule, kind and player.

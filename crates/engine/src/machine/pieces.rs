@@ -3,7 +3,7 @@
 use houserules_rules::{KindId, PlaceId, PlayerId, limits};
 
 use super::State;
-use super::layout::{Cell, Layout, OCCUPIED};
+use super::layout::{Cell, Layout, OCCUPIED, Register};
 use crate::bits::Bits;
 use crate::{FaultKind, Piece};
 
@@ -64,9 +64,14 @@ impl<B: Bits> State<B> {
 
     #[inline(always)]
     pub fn carry_marks(&mut self, layout: &Layout<B>, from: B, to: B) {
-        for &mark in &layout.per_piece_marks {
+        let mut carry = |&mark: &Register| {
             let marked = self.set(mark);
             *self.set_mut(mark) = marked & !(from | to) | if (marked & from).any() { to } else { B::NONE };
+        };
+        match &layout.per_piece_marks[..] {
+            [] => {}
+            [mark] => carry(mark),
+            marks => marks.iter().for_each(carry),
         }
     }
 

@@ -73,19 +73,17 @@ pub(super) fn asks_repetitions(root: Node) -> bool {
     root.contains(&mut |node| matches!(node, Node::Num(Num::Repetitions)))
 }
 
-/// Sums the products of pairs of words, each scrambled with its own key, so that no pair waits for the one before.
-struct Hasher {
-    sum: u64,
-    keys: [u64; 2],
-}
+/// Scrambles two words at a time into all that came before, by the two halves of one product.
+#[derive(Clone, Copy)]
+struct Hasher(u64);
 
 impl Hasher {
+    const NEW: Self = Self(0xd6e8_feb8_6659_fd93);
+
     #[inline(always)]
     fn add(&mut self, one: u64, other: u64) {
-        self.keys =
-            [self.keys[0].wrapping_add(0x9e37_79b9_7f4a_7c15), self.keys[1].wrapping_add(0xd6e8_feb8_6659_fd93)];
-        let product = u128::from(one ^ self.keys[0]) * u128::from(other ^ self.keys[1]);
-        self.sum = self.sum.wrapping_add(product as u64 ^ (product >> 64) as u64);
+        let product = u128::from(one ^ 0x9e37_79b9_7f4a_7c15) * u128::from(other ^ self.0);
+        self.0 = product as u64 ^ (product >> 64) as u64;
     }
 
     #[inline(always)]
@@ -95,15 +93,20 @@ impl Hasher {
         }
     }
 
+    /// A wide set goes half into a second hasher, so that the processor can work on two products at once.
     #[inline(always)]
     fn add_sets<B: Bits>(&mut self, sets: &[B]) {
-        let (pairs, rest) = sets.as_chunks();
-        for &[one, other] in pairs {
-            (0..B::WIDTH / 64).for_each(|index| self.add(one.word(index), other.word(index)));
+        if B::WIDTH == 64 {
+            let (pairs, rest) = sets.as_chunks();
+            pairs.iter().for_each(|[one, other]| self.add(one.word(0), other.word(0)));
+            rest.iter().for_each(|last| self.add(last.word(0), 0));
+            return;
         }
-        if let [last] = rest {
-            (0..B::WIDTH.div_ceil(128)).for_each(|index| self.add(last.word(2 * index), last.word(2 * index + 1)));
+        let mut halves = [*self, Self(!self.0)];
+        for set in sets {
+            (0..B::WIDTH / 128).for_each(|index| halves[index % 2].add(set.word(2 * index), set.word(2 * index + 1)));
         }
+        self.add(halves[1].0, halves[0].0.rotate_left(32));
     }
 }
 
@@ -162,10 +165,10 @@ impl<B: Bits> Code<B> {
     }
 
     /// The hash of the position as it would stand between turns.
-    #[inline]
+    #[inline(always)]
     pub fn hash_at_rest(&self, state: &State<B>) -> u64 {
         let (layout, head) = (&self.layout, &state.head);
-        let mut hasher = Hasher { sum: 0, keys: [0; 2] };
+        let mut hasher = Hasher::NEW;
         // Who holds a place follows from the registers of the pieces.
         hasher.add_sets(&state.registers[usize::from(OCCUPIED) + 1 + layout.players..layout.registers]);
         let told = self.tells;
@@ -176,8 +179,10 @@ impl<B: Bits> Code<B> {
             seats[4] = u8::from(head.round_over && told.round_over);
         }
         hasher.add(u64::from_le_bytes(seats), head.clock.into());
-        let has_cells = !layout.identifying.is_empty() | (layout.players > 2) | (layout.shared | layout.stacked).any();
-        if has_cells { self.hash_cells(state, hasher) } else { hasher.sum }
+        let has_cells = !layout.identifying.is_empty()
+            | (layout.players > 2)
+            | ((layout.shared | layout.stacked) & state.set(OCCUPIED)).any();
+        if has_cells { self.hash_cells(state, hasher) } else { hasher.0 }
     }
 
     #[inline(never)]
@@ -194,12 +199,12 @@ impl<B: Bits> Code<B> {
         for place in (state.set(OCCUPIED) & layout.stacked).places() {
             hasher.add_cells(cells(layout.store(place), state.cell(layout.store(place)) as usize + 1));
         }
-        hasher.sum
+        hasher.0
     }
 
     pub fn hash(&self, state: &State<B>) -> u64 {
         let head = &state.head;
-        let mut hasher = Hasher { sum: self.hash_at_rest(state), keys: [0x5851_f42d_4c95_7f2d; 2] };
+        let mut hasher = Hasher(self.hash_at_rest(state));
         let next = head.next.map_or(0, |next| next.0 + 1);
         hasher.add_cells(&[head.op as i32, i32::from_le_bytes([head.throwing, head.begun.into(), next, 0])]);
         if state.cell(DICE_COUNT) > 0 {
@@ -213,6 +218,6 @@ impl<B: Bits> Code<B> {
             hasher.add_cells(&parts.map(i32::from));
             hasher.add(u32::from_le_bytes([now.rule.0, now.piece.0, now.becomes.0, now.way.0]).into(), 0);
         }
-        hasher.sum
+        hasher.0
     }
 }

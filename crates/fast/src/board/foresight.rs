@@ -6,7 +6,7 @@ use houserules_engine::Move;
 use houserules_engine::bits::Bits;
 use houserules_engine::machine::layout::{OCCUPIED, Register};
 use houserules_engine::machine::tables::starts;
-use houserules_engine::machine::{Code, Foresight};
+use houserules_engine::machine::{Code, Foresight, State};
 use houserules_engine::plan::{Capture, Plan, Sieve};
 use houserules_rules::{Cond, Form, Set};
 
@@ -33,7 +33,7 @@ pub(super) fn all<B: Bits>(code: &Code<B>, guards: &[Vec<Arc<Guard<B>>>]) -> Vec
 fn of_landing<B: Bits>(code: &Code<B>, plan: &Plan, cond: &Cond) -> Option<Foresight<B>> {
     let failing = code.lowering().set(&Set::Intersection(failing_targets(code, plan, cond))).bound();
     let is_of_use = (code.layout.on_board & !failing).any() && plan.rule.form != Form::Plain;
-    is_of_use.then(|| Box::new(move |_: &_, _: &mut _, made: &Move| (!failing.has(made.to)).then_some(true)) as _)
+    is_of_use.then(|| Arc::new(move |_: &_, _: &mut _, made: &Move| (!failing.has(made.to)).then_some(true)) as _)
 }
 
 /// Looks outward from each royal piece, with the places that the move leaves and fills.
@@ -50,8 +50,8 @@ fn of_guard<B: Bits>(code: &Code<B>, plan: &Plan, guard: Arc<Guard<B>>) -> Optio
     (is_simple && (quiet || capturing)).then_some(())?;
     let watched: Vec<Register> = guard.watched_pieces(code).into_iter().map(|piece| layout.piece(piece)).collect();
     let board = layout.on_board;
-    Some(Box::new(move |code, state, made| {
-        let (from, to) = (B::one(made.from), B::one(made.to));
+    Some(Arc::new(move |code, state, made| {
+        let (from, to) = (B::at(made.from), B::at(made.to));
         let (mut occupied, mut gone) = (state.low_set(OCCUPIED) & board & !from | to, to);
         if made.victim != Move::NO_PLACE {
             gone |= B::one(made.victim);
@@ -67,11 +67,19 @@ fn of_guard<B: Bits>(code: &Code<B>, plan: &Plan, guard: Arc<Guard<B>>) -> Optio
         if is_royal && royal.any() {
             royal ^= from | to;
         }
-        for place in royal.places() {
-            if guard.threats.attack(state, place, occupied, gone)? {
-                return Some(false);
-            }
+        if royal.any() && !royal.without_first().any() {
+            return guard.threats.attack(state, royal.first(), occupied, gone).map(|attacked| !attacked);
         }
-        Some(true)
+        are_all_safe(&guard, state, royal, occupied, gone)
     }))
+}
+
+#[inline(never)]
+fn are_all_safe<B: Bits>(guard: &Guard<B>, state: &State<B>, royal: B, occupied: B, gone: B) -> Option<bool> {
+    for place in royal.places() {
+        if guard.threats.attack(state, place, occupied, gone)? {
+            return Some(false);
+        }
+    }
+    Some(true)
 }

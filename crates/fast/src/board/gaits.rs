@@ -65,7 +65,7 @@ impl<B: Bits> Gait<B> {
             from,
             to,
             becomes,
-            victim: if self.captures && occupied.has(to) { to } else { Move::NO_PLACE },
+            victim: if self.captures && (occupied & B::at(to)).any() { to } else { Move::NO_PLACE },
             way: self.headings.get::<B>(from, to).unwrap_or(self.blank.way),
             ..self.blank
         }
@@ -239,7 +239,8 @@ pub(super) fn failing_targets<B: Bits>(code: &Code<B>, plan: &Plan, cond: &Cond)
 fn possible_arrivals<B: Bits>(code: &Code<B>, plan: &Plan, cond: &Cond) -> Option<B> {
     let is_own = starts::<B>(plan).is_some() || matches!(plan.rule.form, Form::Put { .. });
     let is_calm = |captures| Hooks::of(plan, captures).calm_unless(code).is_some_and(|unless| unless.is_empty());
-    (is_own && is_calm(false) && is_calm(true) && !Reads::cond(cond).any(Reads::VICTIM)).then_some(())?;
+    let asks_landing = Reads::cond(cond).any(Reads::TO) && !Reads::cond(cond).any(Reads::VICTIM);
+    (is_own && is_calm(false) && is_calm(true) && asks_landing).then_some(())?;
     let places = mask(&code.rules, plan, cond, Subject::To)?;
     let kinds = plan.promotions.iter().flat_map(|promotion| &promotion.into).chain([&plan.kind]);
     let possible = kinds.fold(B::NONE, |all, &kind| all | bounds(code, &places, Some((plan.player, Some(kind)))).1);

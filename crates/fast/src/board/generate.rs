@@ -12,8 +12,9 @@ use houserules_rules::{PlaceId, limits};
 use super::Side;
 use super::danger::Survey;
 use super::gaits::{ALL_PLACES, EMPTY, ENEMY, FIRST_OWN_MASK, Gait, MASKS, MaskId, OPEN};
+use super::guard::Guard;
 use super::guard::Safety;
-use super::program::Program;
+use super::program::{Program, Roster};
 use super::sinks::{Lot, Sink};
 
 /// One position, as the generator sees it.
@@ -38,7 +39,7 @@ struct Pass<B> {
 impl<B: Bits> Program<B> {
     /// The machine's word on one move of a lot.
     pub fn passes(&self, code: &Code<B>, state: &mut State<B>, lot: &Lot<B>, made: Move) -> bool {
-        code.passes(state, &self.offer.moves[usize::from(lot.gait.offered)], made)
+        code.passes(state, &self.offer.moves[usize::from(lot.gait.offered)], &made)
     }
 
     /// False if the machine has to list the moves of this position.
@@ -59,34 +60,107 @@ impl<B: Bits> Program<B> {
             None => Some(Safety::FREE),
         };
         let Some(safety) = safety else { return false };
-        let mut scene = Scene { cpu, code, side, program: self, masks: [B::NONE; MASKS], occupied, safety };
-        for (id, places) in [(EMPTY, !occupied), (ENEMY, occupied ^ own), (OPEN, !own), (ALL_PLACES, B::ALL)] {
-            scene.masks[usize::from(id)] = places;
+        let free = from & own & !(safety.pinned | safety.doubtful_from);
+        if !safety.doubtful_to.any() {
+            self.plain.generate(cpu, state, [occupied, own], [free, safety.allowed], sink);
         }
-        for (slot, mask) in scene.masks[FIRST_OWN_MASK..].iter_mut().zip(&self.masks) {
-            *slot = mask.get(code, state);
+        let mut survey = Survey::NONE;
+        if let (Some((gait, table)), Some(guard)) = (&self.plain.royal, &side.guard) {
+            for from in (state.low_set(gait.register) & own & from).places() {
+                let mut targets = *table.at(from) & !own;
+                if targets.any() && safety.royal != Move::NO_PLACE {
+                    targets = self.safe_among(cpu, guard, state, (from, targets), (occupied, &safety), &mut survey);
+                }
+                sink.lot(Lot::new(gait, from, targets));
+            }
         }
-
-        let bound = safety.pinned | safety.doubtful_from;
-        let free = Pass { from: from & !bound, allowed: safety.allowed, doubtful: safety.doubtful_to };
-        if !free.doubtful.any() {
-            scene.pass(state, Pass { doubtful: B::NONE, ..free }, sink);
+        let mut stirring = safety.pinned | safety.doubtful_from | safety.doubtful_to;
+        for &(register, places) in &self.wakers {
+            stirring |= state.low_set(register) & places;
         }
-        let surveyed = scene.royal_moves(state, from, sink);
-        if (bound & from | free.doubtful).any() || !self.placements.is_empty() || !self.foreign.is_empty() {
-            cold_path();
+        if stirring.any() || self.is_restless {
+            let scene = Scene { cpu, code, side, program: self, masks: [B::NONE; MASKS], occupied, safety };
+            let state = &mut *state;
             sink.lend(
                 #[inline(always)]
-                |sink| {
+                move |sink| {
                     cpu.run(
                         #[inline(always)]
-                        || scene.rarer_moves(state, from, free, sink),
+                        move || scene.rarer_moves(state, from, own, sink),
                     )
                 },
             );
         }
-        scene.scripted_moves(state, from, surveyed, sink);
+        for scripted in &self.scripted {
+            if state.low_set(scripted.needed).any() {
+                for from in (scripted.movers(state) & from).places() {
+                    for script in scripted.scripts.at(from) {
+                        if !script.fits(state, occupied) {
+                            continue;
+                        }
+                        match scripted.is_legal(code, side, state, script, (safety.royal, &survey)) {
+                            Some(true) => sink.single(script.made),
+                            Some(false) => {}
+                            None => sink.lend(|sink| {
+                                self.by_machine(
+                                    code,
+                                    state,
+                                    scripted.offered,
+                                    [B::one(from), B::one(script.made.to)],
+                                    sink,
+                                )
+                            }),
+                        }
+                    }
+                }
+            }
+        }
         true
+    }
+
+    /// The targets on which the royal piece is not attacked, for a guard that knows its danger. It notes what it
+    /// learns about attacks in the position as it stands.
+    #[inline(always)]
+    fn safe_among(
+        &self,
+        cpu: impl Cpu,
+        guard: &Guard<B>,
+        state: &State<B>,
+        (from, targets): (PlaceId, B),
+        (occupied, safety): (B, &Safety<B>),
+        survey: &mut Survey<B>,
+    ) -> B {
+        let Some(danger) = &guard.danger else { return targets };
+        let (places, others) = (targets | *self.crossed.at(from), occupied ^ B::at(from));
+        let attacked = danger.among(cpu, &guard.threats, state, places, others);
+        // Out of check, the royal piece shelters no place.
+        if safety.allowed == B::ALL {
+            *survey = Survey { known: places & !others, calm: places & !attacked };
+        }
+        targets & !attacked
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn by_machine(
+        &self,
+        code: &Code<B>,
+        state: &mut State<B>,
+        offered: u16,
+        [from, to]: [B; 2],
+        sink: &mut impl Sink<B>,
+    ) {
+        let offered = &self.offer.moves[usize::from(offered)];
+        let (pattern, narrowing) = code.narrowing(offered, from);
+        code.generate(state, pattern, &Narrowing { to, ..narrowing }, &mut |state, batch| {
+            for to in batch.targets.places() {
+                let tried = code.complete(state, &batch, to);
+                if code.passes(state, offered, &tried) && !code.is_repeat(state, &self.offer, pattern, tried) {
+                    sink.single(tried);
+                }
+            }
+            state.fault.is_some() || sink.len() > limits::ACTIONS
+        });
     }
 }
 
@@ -138,46 +212,29 @@ impl<'p, B: Bits, C: Cpu> Scene<'p, B, C> {
     }
 
     #[inline(always)]
-    fn pass<S: Sink<B>>(&self, state: &mut State<B>, pass: Pass<B>, sink: &mut S) {
-        let (program, occupied) = (self.program, self.occupied);
-        for (gait, shift) in &program.steps {
-            let (movers, (ends, special)) = (self.movers(state, gait, pass.from), self.ends(gait, pass));
+    fn pass<S: Sink<B>>(&self, state: &mut State<B>, roster: &'p Roster<B>, pass: Pass<B>, sink: &mut S) {
+        for (gait, shift, is_double) in &roster.steps {
+            let (mut movers, (ends, special)) = (self.movers(state, gait, pass.from), self.ends(gait, pass));
+            if *is_double {
+                movers = shift.apply(movers) & !self.occupied;
+            }
             self.emit(state, Lot::new(gait, Move::NO_PLACE, shift.apply(movers) & ends), special, pass.doubtful, sink);
         }
-        for (gait, shift) in &program.double_steps {
-            let (movers, (ends, special)) = (self.movers(state, gait, pass.from), self.ends(gait, pass));
-            let targets = shift.apply(shift.apply(movers) & !occupied) & ends;
-            self.emit(state, Lot::new(gait, Move::NO_PLACE, targets), special, pass.doubtful, sink);
-        }
-        let (starts, ends) = (pass.from & occupied, self.mask(OPEN) & pass.allowed);
-        for (gait, table) in &program.leaps {
-            for from in (state.low_set(gait.register) & starts).places() {
-                self.emit(state, Lot::new(gait, from, *table.at(from) & ends), pass.doubtful, pass.doubtful, sink);
-            }
-        }
-        for (gait, table) in &program.slides {
-            for from in (state.low_set(gait.register) & starts).places() {
-                let targets = table.at(from).slide_on(self.cpu, occupied) & ends;
-                self.emit(state, Lot::new(gait, from, targets), pass.doubtful, pass.doubtful, sink);
-            }
-        }
-        for (gait, geometry) in &program.others {
-            if !(state.low_set(gait.register) & gait.from).any() {
+        for (gait, geometry) in &roster.others {
+            if !(state.low_set(gait.register) & gait.from & pass.from).any() {
                 continue;
             }
             let (movers, (ends, special)) = (self.movers(state, gait, pass.from), self.ends(gait, pass));
             for from in movers.places() {
-                let targets = geometry.targets(self.cpu, from, occupied) & ends;
+                let targets = geometry.targets(self.cpu, from, self.occupied) & ends;
                 self.emit(state, Lot::new(gait, from, targets), special, pass.doubtful, sink);
             }
         }
     }
 
-    /// Answers what it has learnt about attacks in the position as it stands.
     #[inline(always)]
-    fn royal_moves<S: Sink<B>>(&self, state: &mut State<B>, from: B, sink: &mut S) -> Survey<B> {
-        let mut survey = Survey::NONE;
-        let Some(guard) = &self.side.guard else { return survey };
+    fn royal_moves<S: Sink<B>>(&self, state: &mut State<B>, from: B, sink: &mut S) {
+        let Some(guard) = &self.side.guard else { return };
         let pass = Pass { from, allowed: B::ALL, doubtful: B::NONE };
         for (gait, geometry) in &self.program.royal {
             let (movers, (ends, suspect)) = (self.movers(state, gait, from), self.ends(gait, pass));
@@ -186,13 +243,7 @@ impl<'p, B: Bits, C: Cpu> Scene<'p, B, C> {
                 let tested = if self.safety.royal == Move::NO_PLACE { B::NONE } else { targets & !suspect };
                 let others = self.occupied ^ B::one(from);
                 if let Some(danger) = guard.danger.as_ref().filter(|_| tested.without_first().any()) {
-                    let places = tested | *self.program.crossed.at(from);
-                    let attacked = danger.among(self.cpu, &guard.threats, state, places, others);
-                    targets ^= attacked & tested;
-                    // Out of check, the royal piece shelters no place.
-                    if self.safety.allowed == B::ALL {
-                        survey = Survey { known: places & !others, calm: places & !attacked };
-                    }
+                    targets ^= danger.among(self.cpu, &guard.threats, state, tested, others);
                 } else {
                     for to in tested.places() {
                         match guard.threats.attack(state, to, others, B::one(to)) {
@@ -204,27 +255,40 @@ impl<'p, B: Bits, C: Cpu> Scene<'p, B, C> {
                 self.emit(state, Lot::new(gait, from, targets), suspect | doubtful, doubtful, sink);
             }
         }
-        survey
     }
 
+    /// All moves but the scripted ones, and the plain ones of the royal piece and of those that are free to move.
     #[inline(always)]
-    fn rarer_moves<S: Sink<B>>(&self, state: &mut State<B>, from: B, free: Pass<B>, sink: &mut S) {
-        let safety = &self.safety;
+    fn rarer_moves<S: Sink<B>>(mut self, state: &mut State<B>, from: B, own: B, sink: &mut S) {
+        let (program, safety, occupied) = (self.program, self.safety, self.occupied);
+        for (id, places) in [(EMPTY, !occupied), (ENEMY, occupied ^ own), (OPEN, !own), (ALL_PLACES, B::ALL)] {
+            self.masks[usize::from(id)] = places;
+        }
+        for (slot, mask) in self.masks[FIRST_OWN_MASK..].iter_mut().zip(&program.masks) {
+            *slot = mask.get(self.code, state);
+        }
+        let bound = safety.pinned | safety.doubtful_from;
+        let free = Pass { from: from & !bound, allowed: safety.allowed, doubtful: safety.doubtful_to };
         let pinned =
             Pass { from: from & safety.pinned & !safety.doubtful_from, allowed: free.allowed & safety.pin, ..free };
         let doubtful = Pass { from: from & safety.doubtful_from, allowed: B::ALL, doubtful: B::ALL };
         let unsure = Pass { from: if free.doubtful.any() { free.from } else { B::NONE }, ..free };
-        for pass in [unsure, pinned, doubtful] {
-            if pass.from.any() {
-                self.pass(state, pass, sink);
+        for (roster, passes) in
+            [(&program.usual, [unsure, pinned, doubtful]), (&program.unusual, [free, pinned, doubtful])]
+        {
+            for pass in passes {
+                if pass.from.any() {
+                    self.pass(state, roster, pass, sink);
+                }
             }
         }
-        for gait in self.program.placements.iter().filter(|gait| self.mask(gait.starts).any()) {
+        self.royal_moves(state, from, sink);
+        for gait in program.placements.iter().filter(|gait| self.mask(gait.starts).any()) {
             let (ends, special) = self.ends(gait, free);
             self.emit(state, Lot::new(gait, Move::NO_PLACE, ends), special, free.doubtful, sink);
         }
-        for &offered in &self.program.foreign {
-            self.by_machine(state, offered, from, B::ALL, sink);
+        for &offered in &program.foreign {
+            program.by_machine(self.code, state, offered, [from, B::ALL], sink);
         }
     }
 
@@ -257,62 +321,5 @@ impl<'p, B: Bits, C: Cpu> Scene<'p, B, C> {
     fn refused(&self, state: &mut State<B>, lot: &Lot<B>, targets: B) -> B {
         let is_refused = |&to: &PlaceId| !self.program.passes(self.code, state, lot, lot.complete(to, self.occupied));
         targets.places().filter(is_refused).fold(B::NONE, |all, to| all | B::one(to))
-    }
-
-    #[inline(always)]
-    fn scripted_moves<S: Sink<B>>(&self, state: &mut State<B>, from: B, survey: Survey<B>, sink: &mut S) {
-        for scripted in &self.program.scripted {
-            if !state.low_set(scripted.needed).any() {
-                continue;
-            }
-            for from in (scripted.movers(state) & from).places() {
-                for script in scripted.scripts.at(from) {
-                    if !script.fits(state, self.occupied) {
-                        continue;
-                    }
-                    let mut is_legal = match (script.safe & !survey.known).any() {
-                        true => self.is_attacked(state, script.safe).map(|attacked| !attacked),
-                        false => Some(survey.is_calm(script.safe)),
-                    };
-                    is_legal = is_legal.filter(|is_safe| !is_safe || scripted.is_complete && !script.promotes);
-                    if let (Some(true), Some(guard)) = (is_legal, &self.side.guard) {
-                        is_legal = scripted.is_safe(state, script, guard, self.safety.royal, survey, self.occupied);
-                    }
-                    match is_legal {
-                        Some(true) => sink.single(script.made),
-                        Some(false) => {}
-                        None => sink.lend(|sink| {
-                            self.by_machine(state, scripted.offered, B::one(from), B::one(script.made.to), sink)
-                        }),
-                    }
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn is_attacked(&self, state: &State<B>, places: B) -> Option<bool> {
-        cold_path();
-        self.cpu.run(
-            #[inline(always)]
-            move || self.side.attacked(self.code, state, places),
-        )
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn by_machine<S: Sink<B>>(&self, state: &mut State<B>, offered: u16, from: B, to: B, sink: &mut S) {
-        let (code, offer) = (self.code, &self.program.offer);
-        let offered = &offer.moves[usize::from(offered)];
-        let (pattern, narrowing) = code.narrowing(offered, from);
-        code.generate(state, pattern, &Narrowing { to, ..narrowing }, &mut |state, batch| {
-            for to in batch.targets.places() {
-                let tried = code.complete(state, &batch, to);
-                if code.passes(state, offered, tried) && !code.is_repeat(state, offer, pattern, tried) {
-                    sink.single(tried);
-                }
-            }
-            state.fault.is_some() || sink.len() > limits::ACTIONS
-        });
     }
 }

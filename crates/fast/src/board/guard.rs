@@ -15,7 +15,7 @@ use houserules_rules::{Cond, EntryId, KindId, Node, PlaceId, PlayerId, Set, Whic
 
 use super::calm::{Hooks, PieceMask, pieces_read};
 use super::danger::Danger;
-use super::threats::{Threats, all_may_attack};
+use super::threats::{Rare, Threats, all_may_attack};
 
 const MOST_GUARDS: usize = 8;
 
@@ -176,19 +176,28 @@ impl<B: Bits> Guard<B> {
         }
         let (place, threats) = (royal.first(), &self.threats);
         let mut safety = Safety { royal: place, ..Safety::FREE };
-        let mut leapers = B::NONE;
-        for (register, sources) in &threats.leapers {
-            leapers |= state.low_set(*register) & *sources.at(place);
-        }
-        if leapers.any() {
-            safety.allowed = if leapers.without_first().any() { B::NONE } else { leapers };
-        }
-        for riders in &threats.sliders {
-            for attacker in riders.facing(state, place).places().map(B::one) {
-                safety.face(attacker, riders.lines.at(place).between(royal, attacker), occupied, own);
+        for band in &threats.bands {
+            let (leapers, facing) = band.around(state, place);
+            if leapers.any() {
+                safety.allowed &= if leapers.without_first().any() { B::NONE } else { leapers };
+            }
+            for (&facing, lines) in facing.iter().zip(&band.lines) {
+                for attacker in facing.places().map(B::at) {
+                    safety.face(attacker, lines.at(place).between(royal, attacker), occupied, own);
+                }
             }
         }
-        let Some(rare) = &threats.rare else { return Some(safety) };
+        match &threats.rare {
+            None => Some(safety),
+            Some(rare) => safety.with_rare(rare, state, occupied, own),
+        }
+    }
+}
+
+impl<B: Bits> Safety<B> {
+    #[inline(never)]
+    fn with_rare(self, rare: &Rare<B>, state: &State<B>, occupied: B, own: B) -> Option<Self> {
+        let (mut safety, place, royal) = (self, self.royal, B::one(self.royal));
         for (register, paths) in &rare.lame {
             for &(sources, via) in paths.at(place) {
                 for attacker in (sources & state.low_set(*register)).places().map(B::one) {

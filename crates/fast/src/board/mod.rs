@@ -6,6 +6,7 @@ mod foresight;
 mod gaits;
 mod generate;
 mod guard;
+mod plain;
 mod program;
 mod scripts;
 mod sets;
@@ -92,7 +93,7 @@ impl<B: Bits> Side<B> {
     }
 
     /// Whether any of the places is attacked. `None` if only the machine can tell.
-    #[inline(always)]
+    #[inline(never)]
     fn attacked(&self, code: &Code<B>, state: &State<B>, places: B) -> Option<bool> {
         let (layout, own) = (&code.layout, state.low_set(Layout::<B>::owner(self.player)));
         all_may_attack(code, state).then_some(())?;

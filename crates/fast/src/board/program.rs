@@ -1,28 +1,44 @@
 //! The moves of one offer, sorted by how they are generated.
 
 use houserules_engine::bits::Bits;
+use houserules_engine::machine::layout::Register;
 use houserules_engine::machine::lower::SetCode;
-use houserules_engine::machine::tables::{Cross, Geometry, Movement, Table, starts};
+use houserules_engine::machine::tables::{Geometry, Movement, Promotions, Stride, Table, starts};
 use houserules_engine::machine::ways::Shift;
 use houserules_engine::machine::{Code, OfferCode};
 use houserules_engine::plan::Sieve;
 use houserules_rules::{EntryId, Form, Offer};
 
-use super::gaits::{Gait, Gaits};
+use super::gaits::{ALL_PLACES, EMPTY, ENEMY, Gait, Gaits, NO_PLACES, OPEN};
 use super::guard::Guard;
+use super::plain::Plain;
 use super::scripts::Scripted;
+
+/// Gaits of any sort.
+pub(super) struct Roster<B> {
+    /// All pieces at once, each with whether it takes two steps.
+    pub steps: Vec<(Gait<B>, Shift<B>, bool)>,
+    pub others: Vec<(Gait<B>, Geometry<B>)>,
+}
+
+impl<B> Default for Roster<B> {
+    fn default() -> Self {
+        Self { steps: Vec::new(), others: Vec::new() }
+    }
+}
 
 pub(super) struct Program<B> {
     /// The same offer for the machine, which judges what is not lowered.
     pub offer: OfferCode<B>,
     pub masks: Vec<SetCode<B>>,
-    /// All pieces at once, by one step or by two.
-    pub steps: Vec<(Gait<B>, Shift<B>)>,
-    pub double_steps: Vec<(Gait<B>, Shift<B>)>,
-    /// These two have only gaits that are [`Gait::is_plain`].
-    pub leaps: Vec<(Gait<B>, Table<B>)>,
-    pub slides: Vec<(Gait<B>, Table<Cross<B>>)>,
-    pub others: Vec<(Gait<B>, Geometry<B>)>,
+    pub plain: Plain<B>,
+    /// The moves of `plain` once more, for the positions in which some must be tested one by one.
+    pub usual: Roster<B>,
+    pub unusual: Roster<B>,
+    /// While these registers hold none of these places, only `plain` and `scripted` have moves.
+    pub wakers: Vec<(Register, B)>,
+    /// Whether other moves may always be there.
+    pub is_restless: bool,
     pub royal: Vec<(Gait<B>, Geometry<B>)>,
     /// For each place of a royal piece, those that its scripts are concerned with.
     pub crossed: Table<B>,
@@ -43,11 +59,11 @@ impl<B: Bits> Program<B> {
         let mut program = Self {
             offer: lowered,
             masks: Vec::new(),
-            steps: Vec::new(),
-            double_steps: Vec::new(),
-            leaps: Vec::new(),
-            slides: Vec::new(),
-            others: Vec::new(),
+            plain: Plain::default(),
+            usual: Roster::default(),
+            unusual: Roster::default(),
+            wakers: Vec::new(),
+            is_restless: false,
             royal: Vec::new(),
             crossed: Table::new(&code.layout, |_| B::NONE),
             placements: Vec::new(),
@@ -84,7 +100,7 @@ impl<B: Bits> Program<B> {
                 program.interpreted.extend((!scripted.is_complete).then_some(code.rules.moves[plan.id.index()].entry));
                 program.scripted.push(scripted);
             } else if let Some(gait) = gait {
-                program.add(Gait { offered, ..gait }, movements[index].as_ref(), code.layout.on_board);
+                program.add(Gait { offered, ..gait }, movements[index].as_ref(), guard, code.layout.on_board);
             } else {
                 program.foreign.push(offered);
                 program.interpreted.push(code.rules.moves[plan.id.index()].entry);
@@ -95,29 +111,74 @@ impl<B: Bits> Program<B> {
             scripts(from).fold(B::NONE, |all, script| all | script.concerns()) & code.layout.on_board
         });
         program.masks = gaits.masks.iter().map(|mask| code.lowering().set(mask)).collect();
+        program.is_restless = !program.placements.is_empty() || !program.foreign.is_empty();
         program.interpreted.append(&mut gaits.interpreted);
         program
     }
 
-    fn add(&mut self, gait: Gait<B>, movement: Option<&Movement<B>>, board: B) {
+    fn add(&mut self, gait: Gait<B>, movement: Option<&Movement<B>>, guard: Option<&Guard<B>>, board: B) {
         self.has_gaits = true;
         let Some(movement) = movement else { return self.placements.push(gait) };
         if let Some(strides) = movement.shifts.as_ref().filter(|_| !gait.is_royal) {
-            for stride in strides {
-                let mut gait = Gait { stride: (stride.shift.by * stride.steps) as u16, ..gait.clone() };
-                gait.blank.way = stride.way;
-                if stride.steps == 1 { &mut self.steps } else { &mut self.double_steps }.push((gait, stride.shift));
-            }
-            return;
+            return strides.iter().for_each(|stride| self.add_stride(gait.clone(), stride));
         }
         for part in &movement.parts {
             let gait = Gait { headings: part.headings.clone(), ..gait.clone() };
-            match part.geometry.clone() {
-                geometry if gait.is_royal => self.royal.push((gait, geometry)),
-                Geometry::Leap(table) if gait.is_plain(board) => self.leaps.push((gait, table)),
-                Geometry::Slide(table) if gait.is_plain(board) => self.slides.push((gait, table)),
-                geometry => self.others.push((gait, geometry)),
+            let is_plain = gait.is_plain(board);
+            match &part.geometry {
+                Geometry::Leap(table)
+                    if gait.is_royal
+                        && is_plain
+                        && guard.is_some_and(|it| it.danger.is_some())
+                        && self.plain.royal.is_none() =>
+                {
+                    self.plain.royal = Some((gait, table.clone()));
+                }
+                geometry if gait.is_royal => {
+                    self.wake(gait.register, gait.from);
+                    self.royal.push((gait, geometry.clone()));
+                }
+                Geometry::Leap(table) if is_plain => {
+                    self.plain.leaps.push((gait.clone(), table.clone()));
+                    self.usual.others.push((gait, part.geometry.clone()));
+                }
+                Geometry::Slide(table) if is_plain => {
+                    self.plain.slides.push((gait.clone(), table.clone()));
+                    self.usual.others.push((gait, part.geometry.clone()));
+                }
+                geometry => {
+                    self.wake(gait.register, gait.from);
+                    self.unusual.others.push((gait, geometry.clone()));
+                }
             }
+        }
+    }
+
+    /// The moves that promote go apart from those that do not, which may then be plain.
+    fn add_stride(&mut self, mut gait: Gait<B>, &Stride { way, shift, steps }: &Stride<B>) {
+        (gait.stride, gait.blank.way) = ((shift.by * steps) as u16, way);
+        let ends = (0..steps).fold(gait.from, |places, _| shift.apply(places)) & gait.to;
+        let origins = |ends: B| ends.rotate((2 * B::WIDTH as u32 - shift.by * steps) % B::WIDTH as u32);
+        let is_plain =
+            (gait.starts, gait.suspect) == (ALL_PLACES, NO_PLACES) && [EMPTY, ENEMY, OPEN].contains(&gait.lands);
+        let plain = if is_plain { origins(ends & !gait.promotions.zone) } else { B::NONE };
+        if plain.any() {
+            let gait = Gait { from: plain, promotions: Promotions::NONE, ..gait.clone() };
+            let lanes = if steps == 1 { &mut self.plain.steps } else { &mut self.plain.double_steps };
+            lanes.push((gait.clone(), shift.by));
+            self.usual.steps.push((gait, shift, steps > 1));
+        }
+        gait.from = origins(ends) & !plain;
+        if gait.from.any() {
+            self.wake(gait.register, gait.from);
+            self.unusual.steps.push((gait, shift, steps > 1));
+        }
+    }
+
+    fn wake(&mut self, register: Register, places: B) {
+        match self.wakers.iter_mut().find(|(known, _)| *known == register) {
+            Some((_, known)) => *known |= places,
+            None => self.wakers.push((register, places)),
         }
     }
 }

@@ -9,6 +9,7 @@ use houserules_engine::plan::{Capture, Plan, Reads, conjuncts};
 use houserules_engine::{Move, Piece};
 use houserules_rules::{Cond, Form, Node, PlaceId, Set, Stmt, Test};
 
+use super::Side;
 use super::calm::Hooks;
 use super::danger::Survey;
 use super::guard::Guard;
@@ -71,9 +72,31 @@ impl<B: Bits> Scripted<B> {
         state.low_set(self.register) & self.marked.as_ref().map_or(B::ALL, sources)
     }
 
-    /// Whether the guard lets a move be made. `None` if only the machine can tell.
+    /// Whether a move whose script fits is legal. `None` if only the machine can tell.
+    #[inline(never)]
+    pub fn is_legal(
+        &self,
+        code: &Code<B>,
+        side: &Side<B>,
+        state: &State<B>,
+        script: &Script<B>,
+        (royal, survey): (PlaceId, &Survey<B>),
+    ) -> Option<bool> {
+        let is_attacked = match (script.safe & !survey.known).any() {
+            true => side.attacked(code, state, script.safe)?,
+            false => !survey.is_calm(script.safe),
+        };
+        if is_attacked {
+            return Some(false);
+        }
+        (self.is_complete && !script.promotes).then_some(())?;
+        let occupied = state.low_set(OCCUPIED) & code.layout.on_board;
+        side.guard.as_ref().map_or(Some(true), |guard| self.is_safe(state, script, guard, royal, *survey, occupied))
+    }
+
+    /// Whether the guard lets a move be made.
     #[inline(always)]
-    pub fn is_safe(
+    fn is_safe(
         &self,
         state: &State<B>,
         script: &Script<B>,
@@ -277,6 +300,8 @@ impl<'c, B: Bits> Writer<'c, B> {
                 script.needs.push((Factors(occupied), B::one(place), true));
             }
         }
+        // What must be empty is the likeliest to fail.
+        script.needs.sort_by_key(|&(.., any)| any);
         (script.made, script.touched) = (made, [made.from, made.to, made.victim].map(B::one));
         script.safe = self.safe.iter().fold(B::NONE, |all, places| all | places.get(code, state));
         script.sends = send.map(|(Prepared(factors, fixed), mark, to)| {

@@ -44,8 +44,57 @@ impl<B: Bits> Riders<B> {
 pub(super) struct Threats<B> {
     pub leapers: Vec<(Register, Table<B>)>,
     pub sliders: Vec<Riders<B>>,
+    /// The same leapers and sliders, a few at a time.
+    pub bands: Vec<Band<B>>,
     /// Few games have any.
-    pub rare: Option<Rare<B>>,
+    pub rare: Option<Box<Rare<B>>>,
+}
+
+const LEAPERS_IN_A_BAND: usize = 3;
+const RIDERS_IN_A_BAND: usize = 2;
+
+/// A fixed number of attackers, so that looking for them takes one table and no loop.
+pub(super) struct Band<B> {
+    leapers: [Register; LEAPERS_IN_A_BAND],
+    riders: [[Register; 2]; RIDERS_IN_A_BAND],
+    /// Where the leapers would have to stand, and then the riders.
+    sources: Table<[B; LEAPERS_IN_A_BAND + RIDERS_IN_A_BAND]>,
+    pub lines: [Table<Cross<B>>; RIDERS_IN_A_BAND],
+}
+
+impl<B: Bits> Band<B> {
+    fn all(layout: &Layout<B>, leapers: &[(Register, Table<B>)], sliders: &[Riders<B>]) -> Vec<Self> {
+        let bands = leapers.len().div_ceil(LEAPERS_IN_A_BAND).max(sliders.len().div_ceil(RIDERS_IN_A_BAND));
+        let band = |band: usize| {
+            let leaper = |index: usize| leapers.get(band * LEAPERS_IN_A_BAND + index);
+            let rider = |index: usize| sliders.get(band * RIDERS_IN_A_BAND + index);
+            let sources = |place, index: usize| match index.checked_sub(LEAPERS_IN_A_BAND) {
+                None => leaper(index).map_or(B::NONE, |(_, sources)| *sources.at(place)),
+                Some(index) => rider(index).map_or(B::NONE, |riders| riders.lines.at(place).all & riders.from),
+            };
+            Self {
+                leapers: std::array::from_fn(|index| leaper(index).map_or(NOWHERE, |(register, _)| *register)),
+                riders: std::array::from_fn(|index| rider(index).map_or([NOWHERE; 2], |riders| riders.registers)),
+                sources: Table::new(layout, |place| std::array::from_fn(|index| sources(place, index))),
+                lines: std::array::from_fn(|index| rider(index).map(|riders| riders.lines.clone()).unwrap_or_default()),
+            }
+        };
+        (0..bands).map(band).collect()
+    }
+
+    /// The leapers that attack a place, and the riders that are in line with it, whatever stands between.
+    #[inline(always)]
+    pub fn around(&self, state: &State<B>, place: PlaceId) -> (B, [B; RIDERS_IN_A_BAND]) {
+        let (sources, mut leapers) = (self.sources.at(place), B::NONE);
+        for (&register, &sources) in self.leapers.iter().zip(sources) {
+            leapers |= state.low_set(register) & sources;
+        }
+        let facing = |index: usize| {
+            let [first, second] = self.riders[index];
+            (state.low_set(first) | state.low_set(second)) & sources[LEAPERS_IN_A_BAND + index]
+        };
+        (leapers, [facing(0), facing(1)])
+    }
 }
 
 pub(super) struct Rare<B> {
@@ -56,6 +105,23 @@ pub(super) struct Rare<B> {
 }
 
 impl<B: Bits> Rare<B> {
+    /// As [`Threats::attack`], for these attackers alone.
+    #[inline(never)]
+    fn attack(&self, state: &State<B>, place: PlaceId, occupied: B, gone: B) -> Option<bool> {
+        let mut attackers = B::NONE;
+        for riders in &self.hoppers {
+            let facing = riders.facing(state, place);
+            if facing.any() {
+                attackers |= riders.lines.at(place).hop(occupied) & facing;
+            }
+        }
+        for (register, paths) in &self.lame {
+            attackers |= open_ends(paths.at(place), occupied) & state.low_set(*register);
+        }
+        let is_attacked = (attackers & !gone).any();
+        (is_attacked || !self.is_in_doubt(state, place)).then_some(is_attacked)
+    }
+
     #[inline(always)]
     pub fn is_in_doubt(&self, state: &State<B>, place: PlaceId) -> bool {
         self.strangers.iter().any(|(register, sources)| (state.low_set(*register) & *sources.at(place)).any())
@@ -67,37 +133,24 @@ impl<B: Bits> Threats<B> {
     /// only the machine can tell.
     #[inline(always)]
     pub fn attack(&self, state: &State<B>, place: PlaceId, occupied: B, gone: B) -> Option<bool> {
-        let mut attackers = B::NONE;
-        for (register, sources) in &self.leapers {
-            attackers |= state.low_set(*register) & *sources.at(place);
-        }
-        for riders in &self.sliders {
-            let facing = riders.facing(state, place);
-            if facing.any() {
-                attackers |= riders.lines.at(place).slide(occupied) & facing;
-            }
-        }
-        if let Some(rare) = &self.rare {
-            for riders in &rare.hoppers {
-                let facing = riders.facing(state, place);
+        for band in &self.bands {
+            let (mut attackers, facing) = band.around(state, place);
+            for (&facing, lines) in facing.iter().zip(&band.lines) {
                 if facing.any() {
-                    attackers |= riders.lines.at(place).hop(occupied) & facing;
+                    attackers |= lines.at(place).slide(occupied) & facing;
                 }
             }
-            for (register, paths) in &rare.lame {
-                attackers |= open_ends(paths.at(place), occupied) & state.low_set(*register);
-            }
-            if !(attackers & !gone).any() && rare.is_in_doubt(state, place) {
-                return None;
+            if (attackers & !gone).any() {
+                return Some(true);
             }
         }
-        Some((attackers & !gone).any())
+        self.rare.as_ref().map_or(Some(false), |rare| rare.attack(state, place, occupied, gone))
     }
 
     /// With several kinds, a rule that can capture only some is a stranger.
     pub fn new(code: &Code<B>, player: PlayerId, kinds: &[Option<KindId>]) -> Self {
         let (layout, movements) = (&code.layout, &code.tables().movements);
-        let mut threats = Self { leapers: Vec::new(), sliders: Vec::new(), rare: None };
+        let mut threats = Self { leapers: Vec::new(), sliders: Vec::new(), bands: Vec::new(), rare: None };
         let mut rare = Rare { hoppers: Vec::new(), lame: Vec::new(), strangers: Vec::new() };
         for (index, plan) in code.plans.iter().enumerate().filter(|(_, plan)| plan.player != player) {
             let victims = |kind: &Option<KindId>| victims(code, plan, movements[index].as_ref(), (player, *kind));
@@ -150,7 +203,8 @@ impl<B: Bits> Threats<B> {
             }
         }
         threats.rare =
-            (!rare.hoppers.is_empty() || !rare.lame.is_empty() || !rare.strangers.is_empty()).then_some(rare);
+            (!rare.hoppers.is_empty() || !rare.lame.is_empty() || !rare.strangers.is_empty()).then(|| Box::new(rare));
+        threats.bands = Band::all(layout, &threats.leapers, &threats.sliders);
         threats
     }
 }

@@ -1,10 +1,10 @@
-use houserules_rules::{Comparison, Cond, Node, Num};
+use houserules_rules::{Comparison, Cond, Node, Num, Set, Total};
 
 use super::numbers::{sum_of_run, with_sum_of_run};
 use super::sets::Window;
 use super::{Function, Lowering};
 use crate::bits::Bits;
-use crate::machine::layout::Cell;
+use crate::machine::layout::{Cell, FROM, Register, TO, VICTIM};
 use crate::machine::repetitions::asks_repetitions;
 use crate::machine::{Code, State};
 
@@ -108,6 +108,21 @@ impl<B: Bits> CondCode<B> {
     }
 }
 
+/// The same comparison with its sides swapped.
+fn reversed(comparison: Comparison) -> Comparison {
+    match comparison {
+        Comparison::Less => Comparison::Greater,
+        Comparison::AtMost => Comparison::AtLeast,
+        Comparison::Greater => Comparison::Less,
+        Comparison::AtLeast => Comparison::AtMost,
+        Comparison::Equal | Comparison::Unequal => comparison,
+    }
+}
+
+fn part_of_move(set: &Set) -> Option<Register> {
+    [(Set::From, FROM), (Set::To, TO), (Set::Victim, VICTIM)].into_iter().find(|(part, _)| part == set).map(|it| it.1)
+}
+
 impl<B: Bits> Lowering<'_, B> {
     #[inline(never)]
     pub fn cond(&mut self, cond: &Cond) -> CondCode<B> {
@@ -130,6 +145,9 @@ impl<B: Bits> Lowering<'_, B> {
             let interval = Interval::of(comparison, constant);
             return CondCode::call(move |_, state| interval.contains(state.repetitions.count()));
         }
+        if let Some(code) = self.compare_quickly(left, Interval::of(comparison, constant)) {
+            return code;
+        }
         let (left, interval, entry) = (self.num(left), Interval::of(comparison, constant), self.entry);
         match (left.as_fixed(), left.as_cell(), left.as_run()) {
             (Some(value), ..) => CondCode::fixed(interval.contains(value)),
@@ -138,6 +156,41 @@ impl<B: Bits> Lowering<'_, B> {
                 with_sum_of_run!(run, entry, sum => CondCode::call(move |_, state| interval.contains(sum(state))))
             }
             _ => CondCode::call(move |code, state| interval.contains(left.get(code, state))),
+        }
+    }
+
+    /// Whether a number of a common shape is one of some, with no call for the number itself.
+    fn compare_quickly(&mut self, num: &Num, interval: Interval) -> Option<CondCode<B>> {
+        match num {
+            Num::Pick(index, items, other) if items.len() <= 64 && !interval.contains(*other) => {
+                let holds =
+                    |item: &Num| if let Num::Const(item) = item { Some(interval.contains(*item)) } else { None };
+                let indices =
+                    items.iter().rev().try_fold(0u64, |bits, item| Some(bits << 1 | u64::from(holds(item)?)))?;
+                let (cell, less) = self.as_cell_less(index)?;
+                Some(match indices.count_ones() {
+                    1 => {
+                        let only = Interval { low: less + indices.trailing_zeros() as i32, span: 0 };
+                        CondCode { test: Test::Within(CellRange(cell, only)), negated: false }
+                    }
+                    _ => CondCode::call(move |_, state| {
+                        indices
+                            .checked_shr(state.cell(cell).wrapping_sub(less) as u32)
+                            .is_some_and(|bits| bits & 1 == 1)
+                    }),
+                })
+            }
+            Num::CountPieces(_) => {
+                let places = self.counted(num)?;
+                Some(CondCode::call(move |_, state| interval.contains(places.get(state).count() as i32)))
+            }
+            Num::Total(Total::Sum, items) if let [count, pile @ Num::CountPieces(_)] = &items[..] => {
+                let (places, pile) = (self.counted(count)?, self.pile(pile)?);
+                Some(CondCode::call(move |_, state| {
+                    interval.contains(places.get(state).count() as i32 + state.cell(pile))
+                }))
+            }
+            _ => None,
         }
     }
 
@@ -158,6 +211,18 @@ impl<B: Bits> Lowering<'_, B> {
             }
             Cond::Compare(comparison, left, Num::Const(constant)) => {
                 self.compare_with_constant(*comparison, left, *constant)
+            }
+            Cond::Compare(comparison, Num::Const(constant), right) => {
+                self.compare_with_constant(reversed(*comparison), right, *constant)
+            }
+            Cond::Compare(comparison, Num::Lookup(ours, one), Num::Lookup(theirs, other))
+                if let (Some(one), Some(other)) = (part_of_move(one), part_of_move(other)) =>
+            {
+                let (ours, theirs, interval) = (ours.clone(), theirs.clone(), Interval::of(*comparison, 0));
+                CondCode::call(move |_, state| {
+                    let entry = |table: &[i32], at: B| table.get(at.first().index()).map_or(0, |it| *it);
+                    interval.contains(entry(&ours, state.set(one)).wrapping_sub(entry(&theirs, state.set(other))))
+                })
             }
             Cond::Compare(comparison, left, right) => {
                 // Numbers are small enough for their difference to fit.

@@ -20,7 +20,35 @@ pub(super) struct Writer {
     entry: Option<EntryId>,
 }
 
+/// Adds a constant to a counter, or else sets it to that.
+#[derive(Clone, Copy)]
+pub(super) struct Change {
+    /// All bits or none of the old value.
+    kept: i32,
+    more: i32,
+}
+
+impl Change {
+    pub(super) fn of(slot: Slot, value: &Num) -> Option<Self> {
+        match value {
+            Num::Const(more) => Some(Self { kept: 0, more: *more }),
+            Num::Total(Total::Sum, items) => match items[..] {
+                [Num::Counter(same), Num::Const(more)] | [Num::Const(more), Num::Counter(same)] if same == slot => {
+                    Some(Self { kept: !0, more })
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+}
+
 impl Writer {
+    #[inline(always)]
+    pub(super) fn change<B: Bits>(&self, state: &mut State<B>, change: Change) {
+        self.write(state, (state.cell(self.cell) & change.kept).wrapping_add(change.more));
+    }
+
     /// For the slot of a place, given that of the first.
     #[inline(always)]
     fn at(self, place: PlaceId) -> Self {
@@ -28,7 +56,7 @@ impl Writer {
     }
 
     #[inline(always)]
-    pub(super) fn write<B: Bits>(&self, state: &mut State<B>, value: i32) {
+    fn write<B: Bits>(&self, state: &mut State<B>, value: i32) {
         if value.wrapping_sub(self.lowest) as u32 <= self.span {
             state.write(self.cell, value);
         } else {
@@ -38,7 +66,7 @@ impl Writer {
 
     /// Numbers are small enough for their sum to fit.
     #[inline(always)]
-    pub(super) fn add<B: Bits>(&self, state: &mut State<B>, more: i32) {
+    fn add<B: Bits>(&self, state: &mut State<B>, more: i32) {
         self.write(state, state.cell(self.cell).wrapping_add(more));
     }
 }

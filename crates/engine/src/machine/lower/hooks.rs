@@ -1,10 +1,10 @@
 //! The rules that run with each move or turn, as a flat list in which the commonest steps need no call.
 
-use houserules_rules::{Cond, Node, Num, Set, Stmt, Total};
+use houserules_rules::{Cond, Node, Num, Set, Stmt};
 
-use super::counters::Writer;
+use super::counters::{Change, Writer};
 use super::work::WRITE_LOAD;
-use super::{CondCode, Lowering, StmtCode, Window};
+use super::{CondCode, Lowering, SetCode, StmtCode, Window};
 use crate::bits::Bits;
 use crate::machine::layout::Register;
 use crate::machine::{Code, State};
@@ -19,8 +19,11 @@ pub struct Hook<B>(Form<B>);
 enum Form<B> {
     Mark(Register, Window<B>),
     Unmark(Register, Window<B>),
-    Write(Writer, i32),
-    Add(Writer, i32),
+    AddToMark(Register, Window<B>),
+    MarkAs(Register, SetCode<B>),
+    Count(Writer, Change),
+    /// The first change if the condition holds, and else the second.
+    CountEither(CondCode<B>, Writer, [Change; 2]),
     /// The steps run if the window holds a place.
     Within(Window<B>, StmtCode<B>),
     When(CondCode<B>, StmtCode<B>),
@@ -34,8 +37,13 @@ impl<B: Bits> Hook<B> {
         match &self.0 {
             Form::Mark(mark, places) => *state.set_mut(*mark) = places.get(state),
             Form::Unmark(mark, places) => *state.set_mut(*mark) = state.set(*mark) & !places.get(state),
-            Form::Write(writer, value) => writer.write(state, *value),
-            Form::Add(writer, more) => writer.add(state, *more),
+            Form::AddToMark(mark, places) => *state.set_mut(*mark) = state.set(*mark) | places.get(state),
+            Form::MarkAs(mark, places) => *state.set_mut(*mark) = places.get(code, state),
+            Form::Count(writer, change) => writer.change(state, *change),
+            Form::CountEither(cond, writer, changes) => {
+                let change = changes[usize::from(!cond.holds(code, state))];
+                writer.change(state, change);
+            }
             Form::Within(places, steps) => return places.get(state).any() && steps(code, state),
             Form::When(cond, steps) => return cond.holds(code, state) && steps(code, state),
             Form::Steps(steps) => return steps(code, state),
@@ -74,14 +82,24 @@ impl<B: Bits> Lowering<'_, B> {
             Stmt::SetMark(slot, Set::Except(whole, part)) if **whole == Set::Mark(*slot) => {
                 Form::Unmark(self.layout.mark(*slot), self.set(part).as_window()?)
             }
-            Stmt::SetMark(slot, places) => Form::Mark(self.layout.mark(*slot), self.set(places).as_window()?),
-            Stmt::SetCounter(slot, Num::Const(value)) => Form::Write(self.writer(*slot), *value),
-            Stmt::SetCounter(slot, Num::Total(Total::Sum, items)) => match items[..] {
-                [Num::Counter(same), Num::Const(more)] | [Num::Const(more), Num::Counter(same)] if same == *slot => {
-                    Form::Add(self.writer(*slot), more)
-                }
-                _ => return None,
-            },
+            Stmt::SetMark(slot, Set::Union(items))
+                if let [Set::Mark(same), more] = &items[..]
+                    && same == slot =>
+            {
+                Form::AddToMark(self.layout.mark(*slot), self.set(more).as_window()?)
+            }
+            Stmt::SetMark(slot, places) => {
+                let (mark, places) = (self.layout.mark(*slot), self.set(places));
+                places.as_window().map_or(Form::MarkAs(mark, places), |places| Form::Mark(mark, places))
+            }
+            Stmt::SetCounter(slot, Num::If(cond, yes, no)) => {
+                let changes = [Change::of(*slot, yes)?, Change::of(*slot, no)?];
+                Form::CountEither(self.cond(cond), self.writer(*slot), changes)
+            }
+            Stmt::SetCounter(slot, value) => Form::Count(self.writer(*slot), Change::of(*slot, value)?),
+            Stmt::Become { pieces, .. } if !Reads::of(Node::Stmt(stmt)).any(Reads::RISK) => {
+                Form::Within(self.set(&Set::Pieces(Box::new(pieces.clone()))).as_window()?, self.stmt(stmt))
+            }
             Stmt::Remove(pieces) => Form::Within(self.set(&pieces.places).as_window()?, self.stmt(stmt)),
             Stmt::If(cond, yes, no) if no.is_empty() => {
                 let mut conds = plan::conjuncts(cond);

@@ -49,7 +49,12 @@ impl<B: Bits> Lowering<'_, B> {
     }
 
     /// The union of what each direction gives for each place, from a table where that can be afforded.
-    fn image(&mut self, start: SetCode<B>, ways: &Ways, of: fn(&Way<B>, PlaceId) -> B) -> SetCode<B> {
+    fn image(
+        &mut self,
+        start: SetCode<B>,
+        ways: &Ways,
+        of: impl Fn(&Way<B>, PlaceId) -> B + Send + Sync + 'static,
+    ) -> SetCode<B> {
         let places = self.rules.board.places.len();
         if let Ways::Fixed(ids) = ways {
             let all_ways = &self.layout.ways;
@@ -59,12 +64,22 @@ impl<B: Bits> Lowering<'_, B> {
             } else if self.afford(places * (ids.len() + B::WIDTH / 16) / 16) {
                 let table: Vec<_> = (0..places).map(PlaceId::new).map(image).collect();
                 self.add_sweeps(1);
-                return SetCode::call(move |code, state| {
-                    start.get(code, state).places().fold(B::NONE, |all, place| all | table[place.index()])
-                });
+                let union = move |start: B| start.places().fold(B::NONE, |all, place| all | table[place.index()]);
+                return match start.as_window() {
+                    Some(start) => SetCode::call(move |_, state| union(start.get(state))),
+                    None => SetCode::call(move |code, state| union(start.get(code, state))),
+                };
             }
         }
         self.add_sweeps(how_many(ways));
+        if let (Ways::Current | Ways::Opposite, Some(start)) = (ways, start.as_window()) {
+            let is_opposite = *ways == Ways::Opposite;
+            return SetCode::call(move |code, state| {
+                let Some(way) = code.layout.ways.get(state.head.now.way.index()) else { return B::NONE };
+                let way = if is_opposite { &code.layout.ways[way.opposite.index()] } else { way };
+                start.get(state).places().fold(B::NONE, |all, place| all | of(way, place))
+            });
+        }
         let ways = ways.clone();
         SetCode::call(move |code, state| {
             let (start, mut all) = (start.get(code, state), B::NONE);
@@ -91,6 +106,9 @@ impl<B: Bits> Lowering<'_, B> {
         let (start, steps, ways, entry) = (self.set(start), self.num(steps), ways.clone(), self.entry);
         self.add_load(how_many(&ways));
         match (steps.as_fixed(), self.shifts(&ways).filter(|_| start.as_fixed().is_none()).as_deref()) {
+            (Some(1), Some(&[shift])) if let Some(start) = start.as_window() => {
+                SetCode::call(move |_, state| shift.apply(start.get(state)))
+            }
             (Some(1), Some(&[shift])) => SetCode::call(move |code, state| shift.apply(start.get(code, state))),
             (Some(1), Some(shifts)) if shifts.len() > FEW_SHIFTS && self.afford(self.rules.board.places.len()) => {
                 let (shifts, places) = (shifts.to_vec(), (0..self.rules.board.places.len()).map(PlaceId::new));
@@ -161,22 +179,45 @@ impl<B: Bits> Lowering<'_, B> {
         })
     }
 
-    /// Code for the union of the items, if they are unbroken rows that lead away from the same places.
+    /// Code for the union of the items, if they are unbroken rows that lead away from the same places, or else all
+    /// are such rows moved on by one more step.
     pub(super) fn rows(&mut self, items: &[Set]) -> Option<SetCode<B>> {
-        let mut rows = items.iter().map(|item| self.as_row(item));
+        let goes_on = matches!(items.first()?, Set::Ahead(..));
+        let mut rows = items.iter().map(|item| match item {
+            Set::Ahead(row, Ways::Fixed(ways), steps) if goes_on && **steps == Num::Const(1) => {
+                self.as_row(row).filter(|(_, way)| ways[..] == [*way])
+            }
+            _ => self.as_row(item).filter(|_| !goes_on),
+        });
         let (first, way) = rows.next()??;
         let mut ids = vec![way];
         for row in rows {
             ids.push(row.filter(|(step, _)| step.from == first.from && step.within == first.within)?.1);
         }
+        let shifts = self.shifts(&Ways::Fixed(ids.clone()))?;
         let (from, within) = (self.set(first.from), self.set(&first.within));
         self.add_sweeps(ids.len());
+        let row = |shift: &Shift<B>, from: B, within: B| {
+            let (mut row, mut fresh) = (B::NONE, shift.apply(from) & within);
+            while fresh.any() {
+                (row, fresh) = (row | fresh, shift.apply(fresh) & within);
+            }
+            row
+        };
+        let moved = move |shift: &Shift<B>, row: B| if goes_on { shift.apply(row) } else { row };
+        if let ([shift], Some(from), Some(within)) = (&shifts[..], from.as_window(), within.as_window()) {
+            let shift = *shift;
+            return Some(SetCode::call(move |_, state| moved(&shift, row(&shift, from.get(state), within.get(state)))));
+        }
+        let rounds = shifts.iter().map(Shift::rounds_to_fill).max()?;
         Some(SetCode::call(move |code, state| {
             let (from, within, mut all) = (from.get(code, state), within.get(code, state), B::NONE);
-            for place in from.places() {
-                ids.iter().for_each(|id| all |= code.layout.ways[id.index()].slide(place, within));
+            if from.any() && !from.without_first().any() && !goes_on {
+                ids.iter().for_each(|id| all |= code.layout.ways[id.index()].slide(from.first(), within));
+                return all & within;
             }
-            all & within
+            let filled = |shift: &Shift<B>| moved(shift, shift.fill(shift.apply(from) & within, within, rounds));
+            shifts.iter().map(filled).fold(all, B::bitor)
         }))
     }
 
@@ -238,10 +279,27 @@ impl<B: Bits> Lowering<'_, B> {
         let shifts = self.shifts(&self.one_of_each_pair(ways)).filter(|_| (1..=SHORT_LINE).contains(&length))?;
         let places = self.set(places);
         self.add_load(shifts.len() * length as usize);
-        Some(CondCode::call(move |code, state| {
-            let places = places.get(code, state);
-            let ends = |shift: &Shift<B>| (1..length).fold(places, |ends, _| shift.apply(ends) & places);
-            shifts.iter().map(ends).fold(B::NONE, B::bitor).any()
-        }))
+        // Each round doubles the lines that are known, and the last makes up the rest.
+        let rounds = (length as u32).next_power_of_two().ilog2();
+        let line = |shift: &Shift<B>| {
+            let ends = (1..length).fold(B::ALL, |ends, _| shift.apply(ends));
+            let steps = |round: u32| (1 << round).min((length as u32).saturating_sub(1 << round));
+            (ends, [0, 1, 2].map(|round| steps(round) * shift.by % B::WIDTH as u32))
+        };
+        let lines: Vec<_> = shifts.iter().map(line).collect();
+        macro_rules! each_number_of_rounds {
+            ($($rounds:literal)*) => {
+                match rounds {
+                    $($rounds => CondCode::call(move |code, state| {
+                        let places = places.get(code, state);
+                        lines.iter().any(|(ends, by)| {
+                            (by[..$rounds].iter().fold(places, |found, &by| found & found.rotate(by)) & *ends).any()
+                        })
+                    }),)*
+                    _ => return None,
+                }
+            };
+        }
+        Some(each_number_of_rounds!(0 1 2 3))
     }
 }

@@ -3,7 +3,7 @@ use std::ops::Range;
 use houserules_rules::{Arithmetic, EntryId, Num, Selection, Set, Total, Which, limits};
 
 use super::sets::each_place;
-use super::{Function, Lowering};
+use super::{Function, Lowering, Window};
 use crate::FaultKind;
 use crate::bits::Bits;
 use crate::machine::layout::{Cell, DICE_COUNT, DICE_SUM, Layout, SHOWING, ZERO};
@@ -204,6 +204,44 @@ impl<B: Bits> Lowering<'_, B> {
                 })
             }
         }
+    }
+
+    /// The number as what the dice show together less a small constant, which cannot be out of range.
+    pub(super) fn as_cell_less(&self, num: &Num) -> Option<(Cell, i32)> {
+        match num {
+            Num::DiceSum => Some((DICE_SUM, 0)),
+            Num::Arithmetic(Arithmetic::Subtract, left, right) => match (&**left, &**right) {
+                (Num::DiceSum, &Num::Const(less @ 0..=limits::HIGHEST_FACE)) => Some((DICE_SUM, less)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// The window whose places the number counts, if it does just that.
+    pub(super) fn counted(&self, num: &Num) -> Option<Window<B>> {
+        let (Num::CountPieces(pieces), layout) = (num, self.layout) else { return None };
+        let Selection { owners: Which::Among(owners), kinds: Which::Among(kinds), places: Set::Const(places) } =
+            &**pieces
+        else {
+            return None;
+        };
+        let ([register], mask) = (&layout.registers_of(*owners, *kinds)[..], B::of(places)) else { return None };
+        (!(mask & layout.shared).any()).then_some(Window { register: *register, flip: B::NONE, mask })
+    }
+
+    /// The cell that holds the number, if it counts one piece on one shared place.
+    pub(super) fn pile(&self, num: &Num) -> Option<Cell> {
+        let (Num::CountPieces(pieces), layout) = (num, self.layout) else { return None };
+        let Selection { owners: Which::Among(owners), kinds: Which::Among(kinds), places: Set::Const(places) } =
+            &**pieces
+        else {
+            return None;
+        };
+        let ([piece], Some(place)) = (&layout.pieces(*owners, *kinds).collect::<Vec<_>>()[..], places.first()) else {
+            return None;
+        };
+        (places.len() == 1 && layout.shared.has(place)).then(|| layout.pile(place, *piece))
     }
 
     fn about_top(&mut self, place: &Set, part: fn(crate::Piece) -> u8) -> NumCode<B> {

@@ -72,6 +72,7 @@ impl<B: Bits> SetCode<B> {
             (Some(places), ..) => other.within(places),
             (_, Some(places), ..) => self.within(places),
             (_, _, Some(one), Some(two)) => Self::call(move |_, state| one.get(state) & two.get(state)),
+            (_, _, None, Some(two)) => Self::call(move |code, state| self.get(code, state) & two.get(state)),
             _ => Self::call(move |code, state| {
                 let places = self.get(code, state);
                 if places.any() { places & other.get(code, state) } else { places }
@@ -85,6 +86,9 @@ impl<B: Bits> SetCode<B> {
             (Some(places), _) => self.within(!places),
             (_, Some(window)) if !(self.bound() & !window.mask).any() => {
                 self.and(Self { window: Window { flip: !window.flip, ..window }, call: None })
+            }
+            (_, Some(window)) if let Some(whole) = self.as_window() => {
+                Self::call(move |_, state| whole.get(state) & !window.get(state)).within(whole.mask)
             }
             _ => {
                 let bound = self.bound();
@@ -103,12 +107,41 @@ impl<B: Bits> SetCode<B> {
             return items.pop().unwrap_or(Self::fixed(B::NONE));
         }
         match <[Self; 2]>::try_from(items) {
+            Ok([one, two]) if let (Some(one), Some(two)) = (one.as_window(), two.as_window()) => {
+                Self::call(move |_, state| one.get(state) | two.get(state))
+            }
             Ok([one, two]) => Self::call(move |code, state| one.get(code, state) | two.get(code, state)),
             Err(items) => {
                 Self::call(move |code, state| items.iter().fold(B::NONE, |all, item| all | item.get(code, state)))
             }
         }
         .within(bound)
+    }
+}
+
+const MOST_SPREAD: usize = 16;
+
+/// Some places of the union of several registers.
+struct Spread<B> {
+    registers: Vec<Register>,
+    mask: B,
+}
+
+impl<B: Bits> Spread<B> {
+    /// The places of `whole` that it holds, or with a `flip` of all places those that it does not.
+    fn within(self, whole: SetCode<B>, flip: B) -> SetCode<B> {
+        let (Self { registers, mask }, bound) = (self, whole.bound());
+        // Pairs keep the loop short, and the compiler from unrolling it.
+        let pairs: Vec<[Register; 2]> = registers.chunks(2).map(|pair| [pair[0], pair[pair.len() - 1]]).collect();
+        let get = move |state: &State<B>| {
+            let union = pairs.iter().fold(B::NONE, |all, &[one, other]| all | state.set(one) | state.set(other));
+            union & mask ^ flip
+        };
+        let code = match whole.as_window() {
+            Some(window) => SetCode::call(move |_, state| window.get(state) & get(state)),
+            None => SetCode::call(move |code, state| whole.get(code, state) & get(state)),
+        };
+        code.within(bound & (mask | flip))
     }
 }
 
@@ -216,6 +249,10 @@ impl<B: Bits> Lowering<'_, B> {
         match set {
             Set::Const(places) => SetCode::fixed(B::of(places)),
             Set::Empty => SetCode::fixed(self.layout.on_board).except(SetCode::register(OCCUPIED)),
+            Set::Pieces(_) | Set::Union(_) if let Some(spread) = self.spread(set) => {
+                spread.within(SetCode::fixed(B::ALL), B::NONE)
+            }
+            Set::Except(whole, part) if let Some(spread) = self.spread(part) => spread.within(self.set(whole), B::ALL),
             Set::Pieces(selection) => {
                 let lowered = self.selection(selection);
                 self.pieces_on(selection, lowered)
@@ -236,6 +273,7 @@ impl<B: Bits> Lowering<'_, B> {
             }
             Set::Intersection(items) => self.all_of(items),
             Set::Except(whole, part) => self.set(whole).except(self.set(part)),
+            Set::Ahead(..) | Set::Reach(..) if let Some(row) = self.rows(std::slice::from_ref(set)) => row,
             Set::Ahead(start, ways, steps) => self.ahead(start, ways, steps),
             Set::Ray(start, ways) => self.ray(start, ways),
             Set::FromTop(cards, nth) => self.nth_from_top(cards, nth),
@@ -274,6 +312,23 @@ impl<B: Bits> Lowering<'_, B> {
                 .within(bound)
             }
         }
+    }
+
+    /// The set as a few registers within fixed places, if it needs more than one.
+    fn spread(&self, set: &Set) -> Option<Spread<B>> {
+        let mut spread = Spread { registers: Vec::new(), mask: B::NONE };
+        for item in if let Set::Union(items) = set { &items[..] } else { std::slice::from_ref(set) } {
+            let Set::Pieces(pieces) = item else { return None };
+            let Selection { owners: Which::Among(owners), kinds: Which::Among(kinds), places: Set::Const(places) } =
+                &**pieces
+            else {
+                return None;
+            };
+            let mask = std::mem::replace(&mut spread.mask, B::of(places));
+            (spread.registers.is_empty() || mask == spread.mask).then_some(())?;
+            spread.registers.extend(self.layout.registers_of(*owners, *kinds));
+        }
+        (2..=MOST_SPREAD).contains(&spread.registers.len()).then_some(spread)
     }
 
     fn filter(&mut self, local: LocalId, places: &Set, cond: &Cond) -> SetCode<B> {

@@ -1,10 +1,10 @@
-use houserules_rules::{Flick, KindId, Num, PlaceId, PlayerId, Selection, Set, Slot, Stmt};
+use houserules_rules::{Flick, Holding, KindId, Num, PlaceId, PlayerId, Selection, Set, Slot, Stmt, Which};
 
 use super::sets::each_place;
 use super::work::WRITE_LOAD;
 use super::{Function, Lowering};
 use crate::bits::Bits;
-use crate::machine::layout::OCCUPIED;
+use crate::machine::layout::{Layout, OCCUPIED};
 use crate::machine::{Code, State};
 use crate::physics::Shot;
 use crate::{Effect, FaultKind, Piece};
@@ -252,6 +252,9 @@ impl<B: Bits> Lowering<'_, B> {
     }
 
     fn change(&mut self, pieces: &Selection, new_owner: Option<&Num>, new_kind: Option<&Num>) -> StmtCode<B> {
+        if let Some(at_once) = self.change_at_once(pieces, new_owner, new_kind) {
+            return at_once;
+        }
         let pieces = self.selection(pieces);
         let (new_owner, new_kind) = (new_owner.map(|owner| self.num(owner)), new_kind.map(|kind| self.num(kind)));
         self.blamed(move |code, state| {
@@ -263,6 +266,35 @@ impl<B: Bits> Lowering<'_, B> {
                 state.change(&code.layout, place, old, new, i32::MAX);
             });
         })
+    }
+
+    /// For pieces on single places, where it is known what each sort becomes.
+    fn change_at_once(&mut self, pieces: &Selection, owner: Option<&Num>, kind: Option<&Num>) -> Option<StmtCode<B>> {
+        let (layout, Which::Among(owners), Which::Among(kinds)) = (self.layout, &pieces.owners, &pieces.kinds) else {
+            return None;
+        };
+        let index = |num: Option<&Num>, count: usize| match num {
+            Some(&Num::Const(index)) => Some(u8::try_from(index).ok().filter(|&index| usize::from(index) < count)),
+            Some(_) => None,
+            None => Some(None),
+        };
+        let (owner, kind) = (index(owner, layout.players)?.map(PlayerId), index(kind, layout.kinds)?.map(KindId));
+        (self.rules.board.holding == Holding::Single && !layout.shared.any()).then_some(())?;
+        let changes = layout.pieces(*owners, *kinds).filter_map(|old| {
+            let new = Piece { owner: owner.unwrap_or(old.owner), kind: kind.unwrap_or(old.kind) };
+            let owners = [old.owner, new.owner].map(Layout::<B>::owner);
+            (new != old).then_some([layout.piece(old), layout.piece(new), owners[0], owners[1]])
+        });
+        let (changes, places): (Vec<_>, _) = (changes.collect(), self.set(&pieces.places));
+        self.take_room(changes.len());
+        self.add_load(changes.len());
+        Some(step(move |code, state| {
+            let places = places.get(code, state);
+            for registers in &changes {
+                let changed = state.set(registers[0]) & places;
+                registers.iter().for_each(|&register| *state.set_mut(register) ^= changed);
+            }
+        }))
     }
 
     fn flick(&mut self, flick: &Flick) -> StmtCode<B> {

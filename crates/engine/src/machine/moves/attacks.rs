@@ -111,7 +111,7 @@ impl<B: Bits> Code<B> {
             &mut |state, batch| {
                 batch.targets.places().any(|to| {
                     let capture = self.complete(state, &batch, to);
-                    let hits = targets.has(capture.victim) && pattern.own.lets_through(self, state, capture);
+                    let hits = targets.has(capture.victim) && pattern.own.lets_through(self, state, &capture);
                     if hits && self.is_observed {
                         let target = state.top(&self.layout, capture.victim);
                         state.trace.attack = Some(Attack { player: pattern.player, capture, target });

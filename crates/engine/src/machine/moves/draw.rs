@@ -1,22 +1,24 @@
 //! Drawing a move at random, judging only those that are drawn.
 
-use houserules_rules::{Cond, LimitKind, Offer, limits};
+use houserules_rules::{PlaceId, limits};
 
 use super::OfferCode;
-use super::sources::{Lot, Source};
+use super::sources::{Family, Sink, Sources, Trial};
+use super::tiers::{Rivalry, Tier};
 use crate::bits::Bits;
 use crate::cpu::{Cpu, Portable};
-use crate::machine::{Code, MoveStep, State, Unobserved};
+use crate::machine::{Code, MoveStep, NO_MOVE, State, Unobserved};
 use crate::{Action, Move, Rng};
 
-/// Each move that is turned down is taken out of the lots. Once so many have been gone through, listing is quicker.
+/// Each draw goes through the lots. Once so many have been gone through, listing the moves is quicker.
 const MOST_LOOKS: usize = 1 << 16;
-/// So many `prefer` rules are applied by tiers.
-const MOST_TIERED: usize = 3;
+/// From this number on, but for [`Move::NO_PLACE`], the `from` of a lot counts the items of [`Urn::shared`].
+const ALIKE: u16 = limits::PLACES as u16;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Drawn {
-    /// With its pattern.
-    Move(Move, u16),
+    /// It is in the urn.
+    Move,
     /// The way out that is offered beside the moves.
     Exit,
     /// Every move is forbidden.
@@ -25,221 +27,253 @@ pub(crate) enum Drawn {
     Undecided,
 }
 
-/// Moves that the `prefer` rules rank alike. The first tier with a move that is not forbidden has all the legal ones.
-pub struct Tier<B> {
-    offer: OfferCode<B>,
-    sources: Vec<Source<B>>,
-    rivalry: Rivalry,
+/// Room to draw in, and the move that was drawn last.
+pub(crate) struct Urn<B> {
+    lots: Vec<Lot<B>>,
+    /// What the candidates of some lots share.
+    shared: Vec<Move>,
+    pub made: Move,
+    pub pattern: u16,
 }
 
-/// What a move that is not forbidden has to do to be legal.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Rivalry {
-    None,
-    /// It is legal if the turn can end with the best score that there can be.
-    Ceiling,
-    /// It is legal if it is the only one.
-    Ranked,
-    /// Only the list can tell.
-    Listed,
+impl<B> Default for Urn<B> {
+    fn default() -> Self {
+        Self { lots: Vec::new(), shared: Vec::new(), made: NO_MOVE, pattern: 0 }
+    }
+}
+
+/// Candidates that differ only in where they end, and in what follows from that.
+#[derive(Clone, Copy)]
+struct Lot<B> {
+    targets: B,
+    size: u32,
+    family: u16,
+    from: u16,
+}
+
+/// Counts on when the lots are full, so that the hot loop never has to make room.
+struct Filling<'u, B> {
+    lots: &'u mut [Lot<B>],
+    shared: &'u mut Vec<Move>,
+    len: usize,
+    total: u32,
+}
+
+impl<B: Bits> Sink<B> for Filling<'_, B> {
+    #[inline(always)]
+    fn take(&mut self, _: &mut State<B>, family: u16, from: PlaceId, targets: B) -> bool {
+        self.add(family, from.0, targets);
+        false
+    }
+
+    #[inline(always)]
+    fn take_alike(&mut self, _: &mut State<B>, family: u16, shared: &Move, targets: B) -> bool {
+        self.add(family, ALIKE + self.shared.len() as u16, targets);
+        self.shared.push(*shared);
+        self.shared.len() >= usize::from(Move::NO_PLACE.0 - ALIKE) - 1
+    }
+}
+
+impl<B: Bits> Filling<'_, B> {
+    #[inline(always)]
+    fn add(&mut self, family: u16, from: u16, targets: B) {
+        let size = targets.count();
+        if let Some(lot) = self.lots.get_mut(self.len) {
+            *lot = Lot { targets, size, family, from };
+        }
+        (self.len, self.total) = (self.len + 1, self.total + size);
+    }
+}
+
+/// Has enough at the first candidate that is not forbidden.
+struct FirstPassing<'c, B> {
+    code: &'c Code<B>,
+    offer: &'c OfferCode<B>,
+    sources: &'c Sources<B>,
+    is_found: bool,
+}
+
+impl<B: Bits> Sink<B> for FirstPassing<'_, B> {
+    #[inline(always)]
+    fn take(&mut self, state: &mut State<B>, family: u16, from: PlaceId, targets: B) -> bool {
+        targets.any()
+            && self.try_each(state, family, targets, |family, state, to, tried| family.fill(state, from, to, tried))
+    }
+
+    #[inline(never)]
+    fn take_alike(&mut self, state: &mut State<B>, family: u16, shared: &Move, targets: B) -> bool {
+        let code = self.code;
+        self.try_each(state, family, targets, |family, state, to, tried| {
+            family.fill_alike(code, state, shared, to, tried)
+        })
+    }
+}
+
+impl<B: Bits> FirstPassing<'_, B> {
+    #[inline(never)]
+    fn try_each(
+        &mut self,
+        state: &mut State<B>,
+        family: u16,
+        targets: B,
+        fill: impl Fn(&Family<B>, &State<B>, PlaceId, &mut Move),
+    ) -> bool {
+        let (family, mut tried) = (&self.sources.families[usize::from(family)], NO_MOVE);
+        self.is_found = targets.places().any(|to| {
+            matches!(family.trial, Trial::None) || {
+                fill(family, state, to, &mut tried);
+                self.code.passes(state, &self.offer.moves[usize::from(family.part)], &tried) || state.fault.is_some()
+            }
+        });
+        self.is_found
+    }
 }
 
 impl<B: Bits> Code<B> {
-    /// Best first.
-    #[inline(never)]
-    fn tiers(&self, step: &MoveStep<B>) -> Vec<Tier<B>> {
-        let limits = &self.rules.sides[step.offer.player.index()].limits;
-        let prefers: Vec<_> = (limits.iter())
-            .filter_map(|limit| match &limit.kind {
-                LimitKind::Prefer { condition, per } => Some((condition, per.is_empty())),
-                _ => None,
-            })
-            .collect();
-        let most = if step.optional_exit().is_some() { 0 } else { MOST_TIERED };
-        let tiered: Vec<_> =
-            step.offer.prefers.iter().copied().take_while(|&rule| prefers[rule].1).take(most).collect();
-        let (mut lowering, mut tiers, mut earlier) = (self.lowering(), Vec::new(), Vec::<Cond>::new());
-        for choice in (0..1 << tiered.len()).rev() {
-            let is_chosen = |&(index, _): &(usize, _)| choice >> index & 1 == 1;
-            let chosen = tiered.iter().rev().enumerate().filter(is_chosen).map(|(_, &rule)| prefers[rule].0.clone());
-            let preferred = Cond::And(chosen.collect());
-            let condition = Cond::And(vec![step.offer.condition.clone(), preferred.clone()]);
-            let mut offer = lowering.offer(&Offer { condition, ..step.source.clone() });
-            offer.moves.retain(|offered| {
-                let facts = self.plans[usize::from(offered.pattern)].facts;
-                earlier.iter().all(|preferred| facts.cond(preferred) != Cond::Const(true))
+    /// Whether some candidate of the offer is not forbidden. `None` if there are too many to go through.
+    pub(super) fn has_candidate_that_passes(&self, state: &mut State<B>, offer: &OfferCode<B>) -> Option<bool> {
+        let (sources, from) = (offer.sources.get_or_init(|| self.sources(offer)), offer.from.get(self, state));
+        let mut sink = FirstPassing { code: self, offer, sources, is_found: false };
+        state.work += sources.work;
+        let is_cut_short = sources.find_plain(Portable, self, state, from, &mut sink)
+            || (sources.others.iter()).any(|other| {
+                !other.is_idle(state) && other.find(Portable, self, (sources, offer), state, from, &mut sink)
             });
-            earlier.push(preferred);
-            if lowering.room == 0 {
-                return Vec::new();
-            }
-            let is_alike = |rule: &usize| {
-                let facts = || offer.moves.iter().map(|offered| self.plans[usize::from(offered.pattern)].facts);
-                let always = |holds| facts().all(|facts| facts.cond(prefers[*rule].0) == Cond::Const(holds));
-                tiered.contains(rule) || always(true) || always(false)
+        (sink.is_found || !is_cut_short).then_some(sink.is_found)
+    }
+
+    /// Draws evenly from the legal moves of a step and its optional way out. After a fault the answer means nothing.
+    #[inline(always)]
+    pub(crate) fn draw(&self, state: &mut State<B>, step: &MoveStep<B>, urn: &mut Urn<B>, rng: &mut Rng) -> Drawn {
+        let (from, mut drawn) = (step.offer.from.get(self, state), Drawn::Undecided);
+        for tier in step.tiers.get_or_init(|| self.tiers(step)) {
+            let draw = Draw { code: self, step, tier, state, urn, rng, from };
+            drawn = match self.cpu {
+                Some(cpu) => draw.run(cpu),
+                None => draw.run(Portable),
             };
-            let rivalry = self.rivalry(step, &offer, step.offer.prefers.iter().all(is_alike));
-            if !offer.moves.is_empty() || choice == 0 {
-                tiers.push(Tier { sources: self.sources(&offer), offer, rivalry });
+            if drawn != Drawn::NoMove {
+                break;
             }
         }
-        tiers
+        drawn
     }
+}
 
-    fn rivalry(&self, step: &MoveStep<B>, offer: &OfferCode<B>, are_preferred_alike: bool) -> Rivalry {
-        let goals = &self.goals[offer.player.index()];
-        let mut contests = offer.moves.iter().flat_map(|offered| &self.patterns[usize::from(offered.pattern)].competes);
-        let may_forbid = !step.random && !goals.forbidden.is_empty();
-        let may_compete = !step.random && contests.any(|among| among.as_fixed() != Some(false));
-        let has_ceiling = goals.all_compete() && !goals.ceiling.contains(&i32::MAX) && !step.is_ranked_by_counts;
-        match (are_preferred_alike, may_forbid) {
-            (true, false) if !may_compete => Rivalry::None,
-            (true, _) if has_ceiling => Rivalry::Ceiling,
-            (_, false) => Rivalry::Ranked,
-            (_, true) => Rivalry::Listed,
-        }
-    }
+/// One draw from one tier.
+struct Draw<'t, B> {
+    code: &'t Code<B>,
+    step: &'t MoveStep<B>,
+    tier: &'t Tier<B>,
+    state: &'t mut State<B>,
+    urn: &'t mut Urn<B>,
+    rng: &'t mut Rng,
+    from: B,
+}
 
-    /// Draws evenly from the legal moves of a step and its optional way out. `lots` is only room to work in.
+impl<B: Bits> Draw<'_, B> {
     #[inline(always)]
-    pub(crate) fn draw(
-        &self,
-        state: &mut State<B>,
-        step: &MoveStep<B>,
-        lots: &mut Vec<Lot<B>>,
-        rng: &mut Rng,
-    ) -> Drawn {
-        match self.cpu {
-            Some(cpu) => self.draw_on(cpu, state, step, lots, rng),
-            None => self.draw_on(Portable, state, step, lots, rng),
-        }
-    }
-
-    #[inline(always)]
-    fn draw_on(
-        &self,
-        cpu: impl Cpu,
-        state: &mut State<B>,
-        step: &MoveStep<B>,
-        lots: &mut Vec<Lot<B>>,
-        rng: &mut Rng,
-    ) -> Drawn {
+    fn run(mut self, cpu: impl Cpu) -> Drawn {
         cpu.run(
             #[inline(always)]
-            || {
-                let (from, mut drawn) = (step.offer.from.get(self, state), Drawn::Undecided);
-                for tier in step.tiers.get_or_init(|| self.tiers(step)) {
-                    lots.clear();
-                    let mut total = 0;
-                    let mut add = std::convert::identity(
-                        #[inline(always)]
-                        |_: &mut State<B>, lot: Lot<B>| {
-                            total += lot.targets.count();
-                            lots.push(Lot { total, ..lot });
-                            false
-                        },
-                    );
-                    for (source, index) in tier.sources.iter().zip(0..) {
-                        if source.each_lot((cpu, self, &tier.offer), state, index, from, &mut add) {
-                            return Drawn::Undecided;
-                        }
-                    }
-                    drawn = self.draw_from_lots(cpu, state, (step, tier), lots, total, rng);
-                    if !matches!(drawn, Drawn::NoMove) {
-                        break;
-                    }
-                }
-                drawn
+            move || match self.fill(cpu) {
+                None => Drawn::Undecided,
+                Some((_, 0)) if !self.step.has_optional_exit => Drawn::NoMove,
+                Some((len, total)) => self.draw(cpu, len, total),
             },
         )
     }
 
+    /// Gives the numbers of lots and of candidates. `None` if they are too many.
     #[inline(always)]
-    fn draw_from_lots(
-        &self,
-        cpu: impl Cpu,
-        state: &mut State<B>,
-        (step, tier): (&MoveStep<B>, &Tier<B>),
-        lots: &mut [Lot<B>],
-        mut total: u32,
-        rng: &mut Rng,
-    ) -> Drawn {
-        let mut exits = u32::from(step.has_optional_exit);
-        let most = match tier.rivalry {
-            Rivalry::None | Rivalry::Ceiling => limits::ACTIONS as u32,
-            Rivalry::Ranked => 1 - exits,
-            Rivalry::Listed => 0,
-        };
-        let (mut failing, mut looks) = (Drawn::NoMove, 0);
-        while total + exits > 0 {
-            if total > most || looks > MOST_LOOKS || state.fault.is_some() {
-                return Drawn::Undecided;
-            }
-            let number = rng.below((total + exits) as usize) as u32;
-            let index = lots.partition_point(|lot| lot.total <= number);
-            let Some(lot) = lots.get_mut(index) else {
-                if tier.rivalry != Rivalry::Ceiling || self.reaches_ceiling(state, step, step.optional_exit()) {
-                    return Drawn::Exit;
+    fn fill(&mut self, cpu: impl Cpu) -> Option<(usize, u32)> {
+        let (code, tier, state, from) = (self.code, self.tier, &mut *self.state, self.from);
+        loop {
+            let Urn { lots, shared, .. } = &mut *self.urn;
+            shared.clear();
+            let mut filling = Filling { lots, shared, len: 0, total: 0 };
+            tier.sources.find_plain(cpu, code, state, from, &mut filling);
+            let Filling { mut len, mut total, .. } = filling;
+            for other in tier.sources.others.iter() {
+                if !other.is_idle(state) {
+                    let (mut filling, state) = (Filling { lots, shared, len, total }, &mut *state);
+                    let is_cut_short = cpu.run(
+                        #[inline(always)]
+                        || other.find(cpu, code, (&tier.sources, &tier.offer), state, from, &mut filling),
+                    );
+                    (!is_cut_short && filling.total <= limits::ACTIONS as u32).then_some(())?;
+                    (len, total) = (filling.len, filling.total);
                 }
-                (exits, failing) = (0, Drawn::Undecided);
-                continue;
-            };
-            let (source, to) = (&tier.sources[usize::from(lot.source)], lot.targets.nth(cpu, lot.total - 1 - number));
-            let tried = source.complete(self, state, lot, to);
-            if source.is_sure || self.allows(state, step, &tier.offer, source, &tried) {
-                if tier.rivalry != Rivalry::Ceiling || self.reaches_ceiling(state, step, Some(Action::Move(tried))) {
-                    return Drawn::Move(tried, source.pattern);
-                }
-                failing = Drawn::Undecided;
             }
-            lot.targets ^= B::one(to);
-            lots[index..].iter_mut().for_each(|lot| lot.total -= 1);
-            (total, looks) = (total - 1, looks + lots.len());
+            if len <= lots.len() {
+                return (total <= tier.most_candidates).then_some((len, total));
+            }
+            lots.resize(2 * len, Lot { targets: B::NONE, size: 0, family: 0, from: 0 });
         }
-        failing
     }
 
     #[inline(always)]
+    fn draw(&mut self, cpu: impl Cpu, len: usize, total: u32) -> Drawn {
+        let (code, step, tier, state) = (self.code, self.step, self.tier, &mut *self.state);
+        let Urn { lots, shared, made, pattern } = &mut *self.urn;
+        let (lots, mut left) = (&mut lots[..len], total + u32::from(step.has_optional_exit));
+        let (mut failing, mut looks) = (Drawn::NoMove, 0);
+        loop {
+            let mut number = self.rng.below(left as usize) as u32;
+            let holds_it = |lot: &&mut Lot<B>| number.checked_sub(lot.size).map(|rest| number = rest).is_none();
+            if let Some(lot) = lots.iter_mut().find(holds_it) {
+                let (family, to) = (&tier.sources.families[usize::from(lot.family)], lot.targets.nth(cpu, number));
+                match shared.get(usize::from(lot.from.wrapping_sub(ALIKE))) {
+                    None => family.fill(state, PlaceId(lot.from), to, made),
+                    Some(shared) => family.fill_alike(code, state, shared, to, made),
+                }
+                let foreseen = match &family.trial {
+                    Trial::None => Some(true),
+                    Trial::Foreseen(foresight) => foresight(code, state, made),
+                    Trial::Full => None,
+                };
+                if foreseen.unwrap_or_else(|| code.allows(state, step, &tier.offer, family, made)) {
+                    if tier.rivalry != Rivalry::Ceiling || code.reaches_ceiling(state, step, Some(Action::Move(*made)))
+                    {
+                        *pattern = family.pattern;
+                        return Drawn::Move;
+                    }
+                    failing = Drawn::Undecided;
+                }
+                (lot.targets, lot.size) = (lot.targets ^ B::at(to), lot.size - 1);
+            } else if tier.rivalry != Rivalry::Ceiling || code.reaches_ceiling(state, step, step.optional_exit()) {
+                return Drawn::Exit;
+            } else {
+                failing = Drawn::Undecided;
+            }
+            (left, looks) = (left - 1, looks + len);
+            if left == 0 {
+                return failing;
+            } else if looks > MOST_LOOKS || state.fault.is_some() {
+                return Drawn::Undecided;
+            }
+        }
+    }
+}
+
+impl<B: Bits> Code<B> {
+    #[inline(never)]
     fn allows(
         &self,
         state: &mut State<B>,
         step: &MoveStep<B>,
         tier: &OfferCode<B>,
-        source: &Source<B>,
+        family: &Family<B>,
         tried: &Move,
     ) -> bool {
-        let pattern = &self.patterns[usize::from(source.pattern)];
-        self.passes(state, &tier.moves[usize::from(source.part)], *tried)
+        let pattern = &self.patterns[usize::from(family.pattern)];
+        self.passes(state, &tier.moves[usize::from(family.part)], tried)
             && !self.is_repeat(state, &step.offer, pattern, *tried)
     }
 
     #[inline(never)]
     fn reaches_ceiling(&self, state: &mut State<B>, step: &MoveStep<B>, action: Option<Action>) -> bool {
-        let player = step.offer.player;
-        action.and_then(|action| self.outlook(state, player, action, Unobserved))
-            == Some(self.goals[player.index()].ceiling)
-    }
-
-    /// Whether some candidate of the offer is not forbidden.
-    pub(super) fn has_candidate_that_passes(&self, state: &mut State<B>, offer: &OfferCode<B>) -> bool {
-        let from = offer.from.get(self, state);
-        offer.sources.get_or_init(|| self.sources(offer)).iter().any(|source| {
-            let mut passes = std::convert::identity(
-                #[inline(always)]
-                |state: &mut State<B>, lot: Lot<B>| {
-                    lot.targets.any() && (source.is_sure || self.any_passes(state, offer, source, &lot))
-                },
-            );
-            state.work += source.work;
-            source.each_lot((Portable, self, offer), state, 0, from, &mut passes)
-        })
-    }
-
-    #[inline(never)]
-    fn any_passes(&self, state: &mut State<B>, offer: &OfferCode<B>, source: &Source<B>, lot: &Lot<B>) -> bool {
-        lot.targets.places().any(|to| {
-            let tried = source.complete(self, state, lot, to);
-            self.passes(state, &offer.moves[usize::from(source.part)], tried) || state.fault.is_some()
-        })
+        let (player, ceiling) = (step.offer.player, self.goals[step.offer.player.index()].ceiling);
+        action.and_then(|action| self.outlook(state, player, action, Unobserved)) == Some(ceiling)
     }
 }

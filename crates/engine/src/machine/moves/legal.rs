@@ -24,7 +24,7 @@ impl<B: Bits> Code<B> {
 
     /// Judges a move that was generated for this part of an offer.
     #[inline(always)]
-    pub fn passes(&self, state: &mut State<B>, offered: &Offered<B>, tried: Move) -> bool {
+    pub fn passes(&self, state: &mut State<B>, offered: &Offered<B>, tried: &Move) -> bool {
         let pattern = &self.patterns[usize::from(offered.pattern)];
         state.spend(pattern.work, None)
             && offered.sieve.as_ref().is_none_or(|sieve| sieve.lets_through(self, state, tried))
@@ -41,7 +41,7 @@ impl<B: Bits> Code<B> {
     ) -> bool {
         let pattern = &self.patterns[usize::from(offered.pattern)];
         let mut sieves = offered.sieve.iter().chain([&pattern.own]);
-        if !(state.spend(pattern.work, None) && sieves.all(|sieve| sieve.lets_through(self, state, tried))) {
+        if !(state.spend(pattern.work, None) && sieves.all(|sieve| sieve.lets_through(self, state, &tried))) {
             return false;
         }
         let mut passes = true;
@@ -66,7 +66,7 @@ impl<B: Bits> Code<B> {
             let (twin, narrowing) = self.narrowing(offered, B::one(tried.from));
             self.generate(state, twin, &Narrowing { to: B::one(tried.to), ..narrowing }, &mut |state, batch| {
                 let other = self.complete(state, &batch, tried.to);
-                Move { rule: tried.rule, way: tried.way, ..other } == tried && self.passes(state, offered, other)
+                Move { rule: tried.rule, way: tried.way, ..other } == tried && self.passes(state, offered, &other)
             })
         };
         offer.moves.iter().any(|other| pattern.twins.contains(&other.pattern) && gives_it(other))
@@ -103,7 +103,7 @@ impl<B: Bits> Code<B> {
                 let tried = self.complete(state, &batch, to);
                 let passes = match O::IS_PRESENT {
                     true => self.passes_each_rule(state, offered, tried, observer),
-                    false => self.passes(state, offered, tried),
+                    false => self.passes(state, offered, &tried),
                 };
                 passes && visit(state, pattern, tried) || state.fault.is_some()
             })
@@ -112,9 +112,12 @@ impl<B: Bits> Code<B> {
 
     #[inline(never)]
     pub fn can_move(&self, state: &mut State<B>, offer: &OfferCode<B>) -> bool {
-        if !self.is_observed {
-            return self.has_candidate_that_passes(state, offer);
-        }
+        let found = if self.is_observed { None } else { self.has_candidate_that_passes(state, offer) };
+        found.unwrap_or_else(|| self.searches_a_move(state, offer))
+    }
+
+    #[inline(never)]
+    fn searches_a_move(&self, state: &mut State<B>, offer: &OfferCode<B>) -> bool {
         let from = offer.from.get(self, state);
         offer.moves.iter().any(|offered| self.any_of(state, offered, from, Unobserved, |_, _, _| true))
     }

@@ -20,6 +20,8 @@ pub(super) struct Making<B> {
     owner: Register,
     /// The places that hold more than one piece.
     crowded: B,
+    /// Every place or none, as its moves have a start, and as they have an end.
+    places: [B; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -62,6 +64,8 @@ impl<B: Bits> Lowering<'_, B> {
             piece: if has_piece { layout.piece(Piece { owner: plan.player, kind: plan.kind }) } else { NOWHERE },
             owner: Layout::<B>::owner(plan.player),
             crowded: layout.shared | layout.stacked,
+            places: [matches!(plan.rule.form, Form::Go { .. }), plan.rule.form != Form::Plain]
+                .map(|has| if has { B::ALL } else { B::NONE }),
         }
     }
 }
@@ -71,7 +75,10 @@ impl<B: Bits> Code<B> {
     fn run_hooks(&self, state: &mut State<B>, hooks: &[Hook<B>]) -> bool {
         let mut stops = false;
         for hook in hooks {
-            stops |= hook.run(self, state);
+            if hook.run(self, state) {
+                std::hint::cold_path();
+                stops = true;
+            }
         }
         stops
     }
@@ -79,7 +86,8 @@ impl<B: Bits> Code<B> {
     /// Makes a move with all its rules, and answers whether one of them came to a `stop`.
     #[inline(always)]
     pub fn make(&self, state: &mut State<B>, pattern: &Pattern<B>, made: &Move) -> bool {
-        let (making, from, to) = (&pattern.making, B::one(made.from), B::one(made.to));
+        let making = &pattern.making;
+        let (from, to) = (B::at(made.from) & making.places[0], B::at(made.to) & making.places[1]);
         state.head.now = *made;
         (*state.set_mut(FROM), *state.set_mut(TO), *state.set_mut(VICTIM)) = (from, to, B::NONE);
         let mut hooks = &making.hooks;

@@ -8,11 +8,12 @@ mod make;
 mod offer;
 mod pattern;
 mod sources;
+mod sourcing;
+mod tiers;
 
 pub(super) use attacks::CheckCode;
-pub(crate) use draw::Drawn;
-pub(super) use draw::Tier;
+pub(crate) use draw::{Drawn, Urn};
 pub use generate::{Batch, Narrowing};
 pub use offer::{Clause, Foresight, OfferCode, Offered, SieveCode};
 pub use pattern::{LegCode, Pattern, Shape, TestCode};
-pub(crate) use sources::Lot;
+pub(super) use tiers::Tier;

@@ -1,10 +1,10 @@
 //! The moves that a step offers, and the conditions on them, as code.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use houserules_rules::{Cond, EntryId, LimitKind, Offer, PlayerId};
 
-use super::sources::Source;
+use super::sources::Sources;
 use crate::bits::Bits;
 use crate::machine::lower::{CondCode, Known, Lowering, SetCode, menu};
 use crate::machine::{Code, State};
@@ -30,7 +30,7 @@ pub struct SieveCode<B> {
 }
 
 /// Tells whether a move meets a clause without making it. `None` if it cannot.
-pub type Foresight<B> = Box<dyn Fn(&Code<B>, &mut State<B>, &Move) -> Option<bool> + Send + Sync>;
+pub type Foresight<B> = Arc<dyn Fn(&Code<B>, &mut State<B>, &Move) -> Option<bool> + Send + Sync>;
 
 pub struct Clause<B> {
     /// An accelerator may set it.
@@ -87,12 +87,12 @@ impl<B: Bits> SieveCode<B> {
 
     /// Whether a move that fits the gates and the sets meets the other conditions.
     #[inline(always)]
-    pub fn lets_through(&self, code: &Code<B>, state: &mut State<B>, tried: Move) -> bool {
+    pub fn lets_through(&self, code: &Code<B>, state: &mut State<B>, tried: &Move) -> bool {
         for clause in &self.rest {
             // Deep inside questions, and inside `attacked`, some rules are left out.
             let foresight = clause.foresight.as_ref().filter(|_| state.questions < DEEPEST_FORBID && !state.attacking);
-            let foreseen = foresight.and_then(|foresight| foresight(code, state, &tried));
-            if !foreseen.unwrap_or_else(|| clause.is_met_by(code, state, &tried)) {
+            let foreseen = foresight.and_then(|foresight| foresight(code, state, tried));
+            if !foreseen.unwrap_or_else(|| clause.is_met_by(code, state, tried)) {
                 return false;
             }
         }
@@ -115,7 +115,7 @@ pub struct OfferCode<B> {
     /// The `prefer` rules that can tell these moves apart.
     pub prefers: Vec<usize>,
     pub(super) condition: Cond,
-    pub(super) sources: OnceLock<Vec<Source<B>>>,
+    pub(super) sources: OnceLock<Sources<B>>,
 }
 
 impl<B: Bits> Lowering<'_, B> {

@@ -4,413 +4,295 @@
 
 use std::hint::cold_path;
 
-use houserules_rules::{Cond, DirectionId, Form, KindId, Leg, PlaceId, Set, Test, limits};
+use houserules_rules::{DirectionId, PlaceId, limits};
 
-use super::{OfferCode, Offered, Shape};
+use super::{Foresight, OfferCode};
 use crate::Move;
 use crate::bits::Bits;
 use crate::cpu::Cpu;
-use crate::machine::layout::{NOWHERE, OCCUPIED, Register};
-use crate::machine::lower::{CondCode, Lowering, SetCode, Window};
-use crate::machine::tables::{self, Cross, Geometry, Headings, Promotions, Stride, Table};
+use crate::machine::layout::{OCCUPIED, Register};
+use crate::machine::lower::{CondCode, SetCode};
+use crate::machine::tables::{Cross, Geometry, Headings, Promotions, Table};
+use crate::machine::ways::Shift;
 use crate::machine::{Code, State};
-use crate::plan::{Capture, Plan, Reads, Sieve};
 
-/// Candidates that differ only in where they end, and in what follows from that.
-#[derive(Clone, Copy)]
-pub struct Lot<B> {
-    pub targets: B,
-    /// How many candidates there are in this lot and those before it.
-    pub total: u32,
-    /// An index into the sources.
-    pub source: u16,
-    /// If all pieces move at once, by how much one step makes the number of a place grow, modulo the width.
-    pub(super) from: PlaceId,
-    pub(super) rest: Details,
+/// Takes candidates that differ only in where they end, and answers whether that is enough. `family` is an index
+/// into [`Sources::families`].
+pub(super) trait Sink<B> {
+    /// There may be no targets. `from` does not matter if all pieces move at once.
+    fn take(&mut self, state: &mut State<B>, family: u16, from: PlaceId, targets: B) -> bool;
+
+    /// For candidates that share more than their family and their start.
+    fn take_alike(&mut self, state: &mut State<B>, family: u16, shared: &Move, targets: B) -> bool;
 }
 
-#[derive(Clone, Copy)]
-#[repr(align(8))]
-pub(super) struct Details {
-    victim: PlaceId,
-    way: DirectionId,
-    becomes: KindId,
-    choices: [i16; 2],
-}
-
-const NO_DETAILS: Details =
-    Details { victim: Move::NO_PLACE, way: Move::NO_WAY, becomes: Move::NO_KIND, choices: [0; 2] };
-
-/// Takes each lot that is found, and answers whether that is enough.
-type Sink<'s, B> = dyn FnMut(&mut State<B>, Lot<B>) -> bool + 's;
-
-#[repr(u8)]
-enum Reach<B> {
-    /// These three move all pieces at once.
-    Steps(Vec<Stride<B>>),
-    DoubleSteps(Vec<Stride<B>>),
-    Jumps(Vec<Stride<B>>, SetCode<B>),
-    Leaps(Table<B>),
-    Slides(Table<Cross<B>>),
-    Other(Geometry<B>),
-    Flights(Flights<B>),
+/// The sources of each sort stand together, so that the loop over them decides nothing.
+pub struct Sources<B> {
+    pub(super) squads: Vec<Squad<B>>,
+    pub(super) leapers: Vec<(Movers<B>, Table<B>, u16)>,
+    pub(super) sliders: Vec<(Movers<B>, Table<Cross<B>>, u16)>,
     /// No piece leaves a place.
-    Named,
+    pub(super) named: Vec<(Option<CondCode<B>>, SetCode<B>, u16)>,
+    pub(super) others: Vec<Other<B>>,
+    pub(super) families: Vec<Family<B>>,
+    /// Of going through them all.
+    pub(super) work: usize,
+}
+
+/// Some pieces, and where they may land.
+pub(super) struct Movers<B> {
+    pub register: Register,
+    pub from: B,
+    /// What else must hold, and where else a move must start.
+    pub filter: Option<Box<(CondCode<B>, SetCode<B>)>>,
+    pub ends: SetCode<B>,
+}
+
+/// Pieces that all take one or two steps at once.
+pub(super) struct Squad<B> {
+    pub movers: Movers<B>,
+    /// With two steps, where the first must end.
+    pub via: Option<SetCode<B>>,
+    /// Each with its family. The sources of its shift are just the places from which all its steps can be made.
+    pub lanes: Vec<(Shift<B>, u16)>,
+}
+
+pub(super) struct Other<B> {
+    /// It has no candidate while this register holds just these places.
+    pub idle: (Register, B),
+    pub reach: Reach<B>,
+    pub family: u16,
+}
+
+pub(super) enum Reach<B> {
+    Table(Movers<B>, Geometry<B>, Promotions<B>),
+    Flights(Movers<B>, Flights<B>, Promotions<B>),
     Menu,
-    /// The pattern's own search.
-    Search,
+    /// The pattern's own search. It may come with its few landings, and the places from which each can be reached.
+    Search(Option<(SetCode<B>, Table<B>)>),
 }
 
 /// Jumps that may pass empty places before the victim, and behind it.
-struct Flights<B> {
-    ways: Vec<DirectionId>,
-    prey: SetCode<B>,
-    approaches: bool,
-    overshoots: bool,
+pub(super) struct Flights<B> {
+    pub ways: Vec<DirectionId>,
+    pub prey: SetCode<B>,
+    pub approaches: bool,
+    pub overshoots: bool,
 }
 
-/// Some or all of the candidates of one part of an offer.
-pub struct Source<B> {
-    /// There are none while this register holds just these places.
-    idle: (Register, B),
-    movers: Window<B>,
-    /// What else must hold, and where else a move must start.
-    filter: Option<(CondCode<B>, SetCode<B>)>,
-    ends: SetCode<B>,
-    reach: Reach<B>,
-    promotions: Promotions<B>,
-    headings: Headings,
+/// Candidates of one part of an offer that are filled in alike, from where they start and end.
+pub(super) struct Family<B> {
+    pub blank: Move,
+    /// If all pieces move at once, by how much a move makes the number of a place grow, modulo the width. Else 0.
+    pub stride: u16,
+    /// The same from the victim of a jump to the landing.
+    pub overshoot: u16,
+    pub headings: Headings,
     /// Where landing on a piece captures it.
-    captures: B,
-    blank: Move,
+    pub captures: B,
+    /// Whether the pattern fills in its moves itself.
+    pub is_searched: bool,
     pub pattern: u16,
     /// An index into the moves of the offer.
     pub part: u16,
-    /// Whether no candidate is forbidden, or is given by an earlier rule too.
-    pub is_sure: bool,
-    pub work: usize,
+    pub trial: Trial<B>,
 }
 
-impl<B: Bits> Code<B> {
-    #[inline(never)]
-    pub(in crate::machine) fn sources(&self, offer: &OfferCode<B>) -> Vec<Source<B>> {
-        let (mut lowering, mut sources) = (self.lowering(), Vec::new());
-        for (offered, part) in offer.moves.iter().zip(0..) {
-            let (index, known) = (usize::from(offered.pattern), sources.len());
-            let entry = self.rules.moves[self.plans[index].id.index()].entry;
-            let parts = lowering.within(Some(entry), Some(index), |lowering| {
-                let mut builder = Builder { code: self, lowering, offer, offered, part };
-                builder.tabled().unwrap_or_else(|| vec![builder.searched()])
-            });
-            sources.extend(parts);
-            // Code for which there was no room must not run, and a lot has room for only so many sources.
-            if lowering.room == 0 || sources.len() + offer.moves.len() > usize::from(u16::MAX) {
-                sources.truncate(known);
-                sources.push(Source::searching(self, offered, part));
-            }
-        }
-        sources
-    }
+/// What a candidate has still to pass.
+pub(super) enum Trial<B> {
+    None,
+    /// One clause, which this mostly decides.
+    Foreseen(Foresight<B>),
+    Full,
 }
 
-struct Builder<'b, 'c, B> {
-    code: &'c Code<B>,
-    lowering: &'b mut Lowering<'c, B>,
-    offer: &'b OfferCode<B>,
-    offered: &'b Offered<B>,
-    part: u16,
-}
-
-impl<'c, B: Bits> Builder<'_, 'c, B> {
-    fn plan(&self) -> &'c Plan {
-        &self.code.plans[usize::from(self.offered.pattern)]
-    }
-
-    fn searched(&mut self) -> Source<B> {
-        let mut source = Source::searching(self.code, self.offered, self.part);
-        if let Form::Go { landings, .. } = &self.plan().rule.form
-            && let Some(slot) = tables::needed_mark(self.plan())
-        {
-            source.idle = (self.code.layout.mark(slot), B::NONE);
-            if !Reads::set(landings).any(Reads::MOVE | Reads::CAN | Reads::RISK) {
-                source.ends = self.lowering.set(landings);
-            }
-        }
-        source
-    }
-
-    fn tabled(&mut self) -> Option<Vec<Source<B>>> {
-        let (code, plan, index) = (self.code, self.plan(), usize::from(self.offered.pattern));
-        let mut sieve = Sieve::of_legal_moves(&code.rules, plan);
-        let more = Sieve::of(&code.rules, plan, &plan.facts.cond(&self.offer.condition));
-        sieve.gates.extend(more.gates);
-        for (sets, more) in [(&mut sieve.from, more.from), (&mut sieve.to, more.to), (&mut sieve.victim, more.victim)] {
-            sets.extend(more);
-        }
-        let landings = match &plan.rule.form {
-            _ if !plan.rule.choices.is_empty() => return None,
-            Form::Plain => return None,
-            Form::Go { landings, .. } => landings,
-            Form::Put { places, .. } | Form::Take(places) | Form::Point(places) => {
-                let mut source = self.source(&sieve, places, Reach::Named);
-                if plan.capture == Capture::Taking {
-                    source.ends = source.ends.and(SetCode::register(OCCUPIED));
-                }
-                return Some(vec![source]);
-            }
-        };
-        code.patterns[index].only_movers?;
-        let promotions = code.tables().promotions[index].as_ref()?;
-        let Some(movement) = &code.tables().movements[index] else {
-            let reach = self.jumps(&sieve, promotions).filter(|_| !Reads::set(landings).any(Reads::MOVE))?;
-            return Some(vec![Source { promotions: promotions.clone(), ..self.source(&sieve, landings, reach) }]);
-        };
-        let mut source = |reach, headings| Source {
-            promotions: promotions.clone(),
-            headings,
-            ..self.source(&sieve, &movement.landings, reach)
-        };
-        if let Some(strides) = &movement.shifts {
-            let reach = if strides.iter().all(|stride| stride.steps == 1) { Reach::Steps } else { Reach::DoubleSteps };
-            return Some(vec![source(reach(strides.clone()), Headings::default())]);
-        }
-        let parts = movement.parts.iter().map(|part| {
-            let reach = match part.geometry.clone() {
-                Geometry::Leap(table) => Reach::Leaps(table),
-                Geometry::Slide(table) => Reach::Slides(table),
-                other => Reach::Other(other),
-            };
-            source(reach, part.headings.clone())
-        });
-        Some(parts.collect())
-    }
-
-    fn jumps(&mut self, sieve: &Sieve, promotions: &Promotions<B>) -> Option<Reach<B>> {
-        let code = self.code;
-        let [Leg { ways, distance: None, tests }] = self.plan().legs() else { return None };
-        let at = tests.iter().position(|test| matches!(test, Test::Take(_)))?;
-        let (before, [Test::Take(taken), behind @ ..]) = tests.split_at(at) else { return None };
-        let passes_empty = |tests: &[Test]| match tests {
-            [] => Some(false),
-            [Test::Over(Set::Empty)] => Some(true),
-            _ => None,
-        };
-        let (approaches, overshoots) = (passes_empty(before)?, passes_empty(behind)?);
-        (!Reads::set(taken).any(Reads::MOVE)).then_some(())?;
-        let stride = |&way: &DirectionId| Some(Stride { way, shift: code.layout.ways[way.index()].shift?, steps: 2 });
-        let strides = ways.iter().map(stride).collect::<Option<_>>()?;
-        let prey = self.lowering.all_of(&[std::slice::from_ref(taken), &sieve.victim].concat());
-        Some(match approaches || overshoots || promotions.depend_on_origin() {
-            true => Reach::Flights(Flights { ways: ways.clone(), prey, approaches, overshoots }),
-            false => Reach::Jumps(strides, prey),
-        })
-    }
-
-    fn source(&mut self, sieve: &Sieve, landings: &Set, reach: Reach<B>) -> Source<B> {
-        let (plan, lowering) = (self.plan(), &mut *self.lowering);
-        let mut source = Source::searching(self.code, self.offered, self.part);
-        let (gate, starts) = (lowering.cond(&Cond::And(sieve.gates.clone())), lowering.all_of(&sieve.from));
-        match (gate.as_fixed(), starts.as_fixed()) {
-            (Some(true), Some(starts)) => source.movers.mask &= starts,
-            _ => source.filter = Some((gate, starts)),
-        }
-        source.idle = tables::needed_mark(plan).map_or(source.idle, |slot| (self.code.layout.mark(slot), B::NONE));
-        let ends = lowering.all_of(&[&sieve.to[..], std::slice::from_ref(landings)].concat());
-        Source { ends, reach, ..source }
-    }
-}
-
-impl<B: Bits> Source<B> {
-    fn searching(code: &Code<B>, offered: &Offered<B>, part: u16) -> Self {
-        let pattern = &code.patterns[usize::from(offered.pattern)];
-        let movers = pattern.only_movers.unwrap_or(Window { register: NOWHERE, flip: B::ALL, mask: B::ALL });
-        let lands_on_pieces = matches!(pattern.capture, Capture::Maybe | Capture::Landing);
-        let is_judged = offered.sieve.iter().chain([&pattern.legal]).any(|sieve| !sieve.rest.is_empty());
-        Self {
-            idle: (movers.register, movers.flip),
-            movers,
-            filter: None,
-            ends: SetCode::fixed(B::ALL),
-            reach: if let Shape::Menu(_) = pattern.shape { Reach::Menu } else { Reach::Search },
-            promotions: Promotions::NONE,
-            headings: Headings::default(),
-            captures: if lands_on_pieces { !code.layout.shared } else { B::NONE },
-            blank: pattern.blank,
-            pattern: offered.pattern,
-            part,
-            is_sure: !is_judged && pattern.twins.is_empty(),
-            work: pattern.work,
-        }
-    }
-
-    /// The candidate of a lot that ends on this place.
+impl<B: Bits> Family<B> {
+    /// Fills in a candidate that [`Sink::take`] was given.
     #[inline(always)]
-    pub fn complete(&self, code: &Code<B>, state: &State<B>, lot: &Lot<B>, to: PlaceId) -> Move {
-        let Details { victim, way, becomes, choices } = lot.rest;
-        let mut made = Move { from: lot.from, to, victim, way, becomes, choices, ..self.blank };
-        let back = |steps: u16| PlaceId(to.0.wrapping_sub(lot.from.0 * steps) % B::WIDTH as u16);
-        match self.reach {
-            Reach::Steps(_) => made.from = back(1),
-            Reach::DoubleSteps(_) => made.from = back(2),
-            Reach::Jumps(..) => (made.from, made.victim) = (back(2), back(1)),
-            Reach::Leaps(_) | Reach::Slides(_) | Reach::Other(_) => {
-                made.way = self.headings.get::<B>(lot.from, to).unwrap_or(Move::NO_WAY);
-            }
-            Reach::Flights(_) => {}
-            Reach::Named if self.blank.piece != Move::NO_KIND => {}
-            Reach::Named | Reach::Menu | Reach::Search => {
-                let shared = Move { to: Move::NO_PLACE, ..made };
-                return code.complete_with(state, &code.patterns[usize::from(self.pattern)], shared, to);
-            }
+    pub fn fill(&self, state: &State<B>, from: PlaceId, to: PlaceId, made: &mut Move) {
+        let back = |by: u16| PlaceId(to.0.wrapping_sub(by) % B::WIDTH as u16);
+        *made = self.blank;
+        made.to = to;
+        made.from = if self.stride == 0 { from } else { back(self.stride) };
+        if let Some(way) = self.headings.get::<B>(from, to) {
+            made.way = way;
         }
-        if (state.set(OCCUPIED) & self.captures).has(to) {
+        if (state.set(OCCUPIED) & self.captures & B::at(to)).any() {
             made.victim = to;
         }
-        made
+        if self.overshoot != 0 {
+            made.victim = back(self.overshoot);
+        }
     }
 
-    /// Gives the sink each lot, until it has enough. Then it is true. A lot may have no targets.
-    #[inline(always)]
-    pub fn each_lot(
-        &self,
-        (cpu, code, offer): (impl Cpu, &Code<B>, &OfferCode<B>),
-        state: &mut State<B>,
-        source: u16,
-        from: B,
-        sink: &mut impl FnMut(&mut State<B>, Lot<B>) -> bool,
-    ) -> bool {
-        if state.set(self.idle.0) == self.idle.1 {
-            return false;
-        }
-        let mut movers = self.movers.get(state) & from;
-        if let Some((gate, starts)) = &self.filter {
-            if !movers.any() || !gate.holds(code, state) {
-                return false;
+    /// Fills in a candidate that [`Sink::take_alike`] was given.
+    #[inline(never)]
+    pub fn fill_alike(&self, code: &Code<B>, state: &State<B>, shared: &Move, to: PlaceId, made: &mut Move) {
+        if self.is_searched {
+            *made = code.complete_with(state, &code.patterns[usize::from(self.pattern)], *shared, to);
+        } else {
+            self.fill(state, shared.from, to, made);
+            made.becomes = shared.becomes;
+            if shared.victim != Move::NO_PLACE {
+                (made.victim, made.way) = (shared.victim, shared.way);
             }
-            movers &= starts.get(code, state);
         }
-        if !movers.any() {
-            return false;
+    }
+}
+
+impl<B: Bits> Movers<B> {
+    /// The pieces among those on `from`, if there are any, and the places on which they may land.
+    #[inline(always)]
+    fn get(&self, code: &Code<B>, state: &mut State<B>, from: B) -> Option<(B, B)> {
+        let mut movers = state.set(self.register) & self.from & from;
+        movers.any().then_some(())?;
+        if let Some(filter) = &self.filter {
+            cold_path();
+            filter.0.holds(code, state).then_some(())?;
+            movers &= filter.1.get(code, state);
         }
-        let (ends, occupied) = (self.ends.get(code, state), state.set(OCCUPIED));
-        let lot = |from, targets| Lot { targets, total: 0, source, from, rest: NO_DETAILS };
-        let strided = |stride: &Stride<B>, targets| Lot {
-            rest: Details { way: stride.way, ..NO_DETAILS },
-            ..lot(PlaceId(stride.shift.by as u16), targets)
-        };
-        macro_rules! emit {
-            ($lot:expr) => {
-                let lot: Lot<B> = $lot;
-                if (lot.targets & self.promotions.zone).any() {
-                    cold_path();
-                    if self.promote(state, lot, sink) {
+        Some((movers, self.ends.get(code, state)))
+    }
+}
+
+impl<B: Bits> Sources<B> {
+    /// Gives the sink the candidates of all but [`Self::others`], until it has enough. Then it is true.
+    #[inline(always)]
+    pub(super) fn find_plain(
+        &self,
+        cpu: impl Cpu,
+        code: &Code<B>,
+        state: &mut State<B>,
+        from: B,
+        sink: &mut impl Sink<B>,
+    ) -> bool {
+        for squad in &self.squads {
+            let Some((movers, ends)) = squad.movers.get(code, state, from) else { continue };
+            let Some(via) = &squad.via else {
+                for (shift, family) in &squad.lanes {
+                    if sink.take(state, *family, Move::NO_PLACE, shift.apply(movers) & ends) {
                         return true;
                     }
-                } else if sink(state, lot) {
+                }
+                continue;
+            };
+            let via = via.get(code, state);
+            for (shift, family) in &squad.lanes {
+                let targets = (shift.apply(movers) & via).rotate(shift.by) & ends;
+                if targets.any() && sink.take(state, *family, Move::NO_PLACE, targets) {
                     return true;
                 }
-            };
+            }
         }
-        match &self.reach {
-            Reach::Steps(strides) => {
-                for stride in strides {
-                    emit!(strided(stride, stride.shift.apply(movers) & ends));
+        for (movers, table, family) in &self.leapers {
+            let Some((movers, ends)) = movers.get(code, state, from) else { continue };
+            for from in movers.places() {
+                if sink.take(state, *family, from, *table.at(from) & ends) {
+                    return true;
                 }
             }
-            Reach::DoubleSteps(strides) => {
-                for stride in strides {
-                    let halfway = stride.shift.apply(movers) & !occupied;
-                    emit!(strided(stride, stride.shift.apply(halfway) & ends));
+        }
+        for (movers, table, family) in &self.sliders {
+            let Some((movers, ends)) = movers.get(code, state, from) else { continue };
+            let occupied = state.set(OCCUPIED);
+            for from in movers.places() {
+                if sink.take(state, *family, from, table.at(from).slide_on(cpu, occupied) & ends) {
+                    return true;
                 }
             }
-            Reach::Jumps(strides, prey) => {
-                let prey = prey.get(code, state) & occupied;
-                for stride in strides {
-                    let targets = stride.shift.apply(stride.shift.apply(movers) & prey) & ends;
-                    if targets.any() {
-                        emit!(strided(stride, targets));
-                    }
+        }
+        for (gate, places, family) in &self.named {
+            if gate.as_ref().is_none_or(|gate| gate.holds(code, state)) {
+                let targets = places.get(code, state);
+                if sink.take(state, *family, Move::NO_PLACE, targets) {
+                    return true;
                 }
             }
-            Reach::Leaps(table) => {
-                for from in movers.places() {
-                    emit!(lot(from, *table.at(from) & ends));
-                }
-            }
-            Reach::Slides(table) => {
-                for from in movers.places() {
-                    emit!(lot(from, table.at(from).slide_on(cpu, occupied) & ends));
-                }
-            }
-            Reach::Other(geometry) => {
-                for from in movers.places() {
-                    emit!(lot(from, geometry.targets(cpu, from, occupied) & ends));
-                }
-            }
-            Reach::Named => return sink(state, lot(Move::NO_PLACE, ends)),
-            Reach::Menu => {
-                let (pattern, narrowing) = code.narrowing(&offer.moves[usize::from(self.part)], from);
-                let targets = code.named(state, pattern, &narrowing);
-                return sink(state, lot(Move::NO_PLACE, targets));
-            }
-            Reach::Flights(flights) => return self.fly(code, state, flights, movers, lot(Move::NO_PLACE, ends), sink),
-            Reach::Search => return ends.any() && self.search(code, state, offer, from, source, sink),
         }
         false
     }
+}
 
-    #[inline(never)]
-    fn promote(&self, state: &mut State<B>, lot: Lot<B>, sink: &mut Sink<B>) -> bool {
-        self.promotions.split(lot.from, lot.targets, |becomes, targets| {
-            sink(state, Lot { targets, rest: Details { becomes, ..lot.rest }, ..lot })
-        })
+impl<B: Bits> Other<B> {
+    #[inline(always)]
+    pub fn is_idle(&self, state: &State<B>) -> bool {
+        state.set(self.idle.0) == self.idle.1
     }
 
-    /// The targets of `open` are all the places on which a jump may end.
-    #[inline(never)]
-    fn fly(
+    /// As [`Sources::find_plain`]. It also gives up at more candidates than a step may have moves.
+    #[inline(always)]
+    pub fn find(
         &self,
+        cpu: impl Cpu,
         code: &Code<B>,
+        (sources, offer): (&Sources<B>, &OfferCode<B>),
         state: &mut State<B>,
-        flights: &Flights<B>,
-        movers: B,
-        open: Lot<B>,
-        sink: &mut Sink<B>,
+        mut from: B,
+        sink: &mut impl Sink<B>,
     ) -> bool {
-        let (occupied, board) = (state.set(OCCUPIED), code.layout.on_board);
-        let prey = flights.prey.get(code, state) & occupied;
-        let clear = |passes: bool| if passes { board & !occupied } else { B::NONE };
-        let (before, behind) = (clear(flights.approaches), clear(flights.overshoots));
-        flights.ways.iter().any(|&id| {
-            let way = &code.layout.ways[id.index()];
-            movers.places().any(|from| {
-                let victim = (way.rays()[from.index()] & prey).any().then(|| (way.slide(from, before) & prey).first());
-                victim.filter(|&victim| victim != Move::NO_PLACE).is_some_and(|victim| {
-                    let (targets, rest) =
-                        (way.slide(victim, behind) & open.targets, Details { victim, way: id, ..NO_DETAILS });
-                    self.promote(state, Lot { targets, from, rest, ..open }, sink)
+        let (family, occupied) = (&sources.families[usize::from(self.family)], state.set(OCCUPIED));
+        match &self.reach {
+            Reach::Table(movers, geometry, promotions) => {
+                let Some((movers, ends)) = movers.get(code, state, from) else { return false };
+                for from in movers.places() {
+                    let targets = geometry.targets(cpu, from, occupied) & ends;
+                    let is_enough = match (targets & promotions.zone).any() {
+                        true => self.promote(state, promotions, Move { from, ..family.blank }, targets, sink),
+                        false => sink.take(state, self.family, from, targets),
+                    };
+                    if is_enough {
+                        return true;
+                    }
+                }
+                false
+            }
+            Reach::Flights(movers, flights, promotions) => {
+                let Some((movers, ends)) = movers.get(code, state, from) else { return false };
+                let prey = flights.prey.get(code, state) & occupied;
+                let clear = |passes: bool| if passes { code.layout.on_board & !occupied } else { B::NONE };
+                let (before, behind) = (clear(flights.approaches), clear(flights.overshoots));
+                flights.ways.iter().any(|&id| {
+                    let way = &code.layout.ways[id.index()];
+                    let rays = way.rays();
+                    movers.places().filter(|from| (rays[from.index()] & prey).any()).any(|from| {
+                        let victim = (way.slide(from, before) & prey).first();
+                        let shared = Move { from, victim, way: id, ..family.blank };
+                        victim != Move::NO_PLACE
+                            && self.promote(state, promotions, shared, way.slide(victim, behind) & ends, sink)
+                    })
                 })
-            })
-        })
+            }
+            Reach::Menu => {
+                let (pattern, narrowing) = code.narrowing(&offer.moves[usize::from(family.part)], from);
+                let targets = code.named(state, pattern, &narrowing);
+                sink.take_alike(state, self.family, &family.blank, targets)
+            }
+            Reach::Search(landings) => {
+                if let Some((landings, starts)) = landings {
+                    let landings = landings.get(code, state) & code.layout.everywhere;
+                    from &= landings.places().fold(B::NONE, |all, to| all | *starts.at(to));
+                }
+                let ((pattern, narrowing), mut found) =
+                    (code.narrowing(&offer.moves[usize::from(family.part)], from), 0);
+                code.search(state, pattern, &narrowing, true, &mut |state, batch| {
+                    found += batch.targets.count() as usize;
+                    sink.take_alike(state, self.family, &batch.shared, batch.targets) || found > limits::ACTIONS
+                })
+            }
+        }
     }
 
-    #[inline(never)]
-    fn search(
+    #[inline(always)]
+    fn promote(
         &self,
-        code: &Code<B>,
         state: &mut State<B>,
-        offer: &OfferCode<B>,
-        from: B,
-        source: u16,
-        sink: &mut Sink<B>,
+        promotions: &Promotions<B>,
+        shared: Move,
+        targets: B,
+        sink: &mut impl Sink<B>,
     ) -> bool {
-        let (pattern, narrowing) = code.narrowing(&offer.moves[usize::from(self.part)], from);
-        let mut found = 0;
-        code.search(state, pattern, &narrowing, true, &mut |state, batch| {
-            let Move { from, victim, way, becomes, choices, .. } = batch.shared;
-            let rest = Details { victim, way, becomes, choices };
-            found += batch.targets.count() as usize;
-            sink(state, Lot { targets: batch.targets, total: 0, source, from, rest }) || found > limits::ACTIONS
+        promotions.split(shared.from, targets, |becomes, targets| {
+            sink.take_alike(state, self.family, &Move { becomes, ..shared }, targets)
         })
     }
 }

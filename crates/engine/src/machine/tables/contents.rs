@@ -55,6 +55,11 @@ pub fn is_emptiness<B: Bits>(code: &Code<B>, set: &Set, empty: bool) -> bool {
         && code.rules.player_ids().all(|player| holding_pieces(code, set, player) == Some(places(!empty)))
 }
 
+/// Whether a set plainly holds no empty place of the board, and no area.
+pub fn is_occupied<B: Bits>(code: &Code<B>, set: &Set) -> bool {
+    !bounds(code, set, None).1.any() && !(code.lowering().set(set).bound() & B::of(&code.rules.board.areas)).any()
+}
+
 /// Whether it depends on nothing but the path of the move.
 pub fn is_static(root: Node) -> bool {
     !Reads::of(root).any(Reads::RISK)

@@ -18,6 +18,13 @@ impl<T> Clone for Table<T> {
     }
 }
 
+/// It has no items, and must not be asked for any.
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self(Arc::default())
+    }
+}
+
 impl<T> Table<T> {
     pub fn new<B>(layout: &Layout<B>, item: impl FnMut(PlaceId) -> T) -> Self {
         Self((0..layout.places).map(PlaceId::new).map(item).collect())

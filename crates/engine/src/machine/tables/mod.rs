@@ -5,7 +5,7 @@ mod geometry;
 mod promotions;
 mod shapes;
 
-pub use contents::{bounds, everywhere, holding_pieces, is_emptiness, is_static, kinds, needed_mark};
+pub use contents::{bounds, everywhere, holding_pieces, is_emptiness, is_occupied, is_static, kinds, needed_mark};
 pub use geometry::{Cross, Geometry, Headings, Paths, Table, open_ends};
 pub use promotions::Promotions;
 pub use shapes::{Movement, Part, Path, Stride, paths, starts};

@@ -4,7 +4,7 @@ use houserules_rules::{Exit, ExitWord};
 
 use super::{MoveStep, Op};
 use crate::bits::Bits;
-use crate::machine::moves::{Drawn, Lot};
+use crate::machine::moves::{Drawn, Urn};
 use crate::machine::{Code, Observer, State, Unobserved, dice};
 use crate::{Action, FaultKind, Next, Rng};
 
@@ -108,16 +108,22 @@ impl<B: Bits> Code<B> {
         }
     }
 
+    /// As [`Self::list_actions`], with the copies of a card as one choice.
+    pub(crate) fn list_choices(&self, state: &mut State<B>, out: &mut Vec<Action>) {
+        self.list_actions(state, out);
+        self.merge_copies(state, out);
+    }
+
     /// A decision picked evenly, or an outcome by its weight.
-    #[inline]
-    pub(crate) fn random_action(&self, state: &mut State<B>, lots: &mut Vec<Lot<B>>, rng: &mut Rng) -> Option<Action> {
+    #[inline(never)]
+    pub(crate) fn random_action(&self, state: &mut State<B>, urn: &mut Urn<B>, rng: &mut Rng) -> Option<Action> {
         state.work = 0;
         match (state.head.status, &self.ops[state.head.op as usize]) {
             (Next::Over(_) | Next::Broken, _) => return None,
             (Next::Throw(_, dice), _) => return dice::throw(&self.rules.faces, dice, rng).map(Action::Throw),
-            (_, Op::Move(step)) => match self.draw(state, step, lots, rng) {
+            (_, Op::Move(step)) => match self.draw(state, step, urn, rng) {
                 _ if state.fault.is_some() => {}
-                Drawn::Move(made, _) => return Some(Action::Move(made)),
+                Drawn::Move => return Some(Action::Move(urn.made)),
                 Drawn::Exit => return step.exit_action(),
                 Drawn::NoMove if step.way_out.is_some() => return step.exit_action(),
                 Drawn::NoMove | Drawn::Undecided => {}
@@ -130,7 +136,7 @@ impl<B: Bits> Code<B> {
     #[inline(never)]
     fn draw_from_list(&self, state: &mut State<B>, rng: &mut Rng) -> Option<Action> {
         state.with_list(|state, list| {
-            self.list_actions(state, list);
+            self.list_choices(state, list);
             pick(list, rng)
         })
     }

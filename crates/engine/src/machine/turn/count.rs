@@ -79,6 +79,7 @@ impl<B: Bits> Counter<'_, B> {
             state.work = 0;
             if let Op::Move(step) = &code.ops[state.head.op as usize] {
                 code.list_step(state, step, actions, Unobserved);
+                code.merge_copies(state, actions);
                 if matches!(actions.first(), Some(Action::Move(_))) && state.fault.is_none() {
                     return self.count_at_step(state, step, actions, line);
                 } else if state.fault.take().is_some() || !code.goals[step.offer.player.index()].is_empty() {
@@ -91,7 +92,7 @@ impl<B: Bits> Counter<'_, B> {
             if line.depth == 0 {
                 return 1;
             }
-            code.list_actions(state, actions);
+            code.list_choices(state, actions);
             state.save();
             let total = actions.iter().map(|action| self.count_after(state, action, line)).sum();
             state.forget();

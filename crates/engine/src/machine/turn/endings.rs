@@ -60,6 +60,13 @@ fn take_guard(endings: &mut [Conditions]) -> Option<(Cond, usize)> {
     Some((guard, guarded))
 }
 
+#[inline(never)]
+fn remember<B: Bits>(code: &Code<B>, state: &mut State<B>, cond: &CondCode<B>, index: usize, input: Register) -> bool {
+    let answer = cond.holds(code, state);
+    state.remembered[index % REMEMBERED] = Some((state.set(input), answer)).filter(|_| state.fault.is_none());
+    answer
+}
+
 /// What lets endings reuse answers.
 pub(super) struct Reuse<'a> {
     /// The leaves that occur more than once, which are worked out once each time that the endings are judged.
@@ -134,13 +141,9 @@ impl<B: Bits> Lowering<'_, B> {
             let index = known.unwrap_or(reuse.remembered.len());
             if index < REMEMBERED {
                 reuse.remembered.extend(known.is_none().then(|| cond.clone()));
-                return CondCode::call(move |code, state| match state.remembered[index] {
+                return CondCode::call(move |code, state| match state.remembered[index % REMEMBERED] {
                     Some((input, answer)) if input == state.set(register) => answer,
-                    _ => {
-                        let answer = leaf.holds(code, state);
-                        state.remembered[index] = Some((state.set(register), answer)).filter(|_| state.fault.is_none());
-                        answer
-                    }
+                    _ => remember(code, state, &leaf, index, register),
                 });
             }
         }

@@ -4,75 +4,85 @@ use super::choices::pick;
 use super::straight::Pace;
 use super::{MoveStep, Op};
 use crate::bits::Bits;
-use crate::machine::moves::{Drawn, Lot};
+use crate::interpreter::ORDINARY_WORK;
+use crate::machine::moves::{Drawn, Urn};
 use crate::machine::{Code, State, Unobserved};
 use crate::{Action, Next, Rng};
 
 const PACE: Pace = Pace { hopes: true, skips_repetitions: false };
 
 impl<B: Bits> Code<B> {
-    /// As [`Game::play_out`](crate::Game::play_out). `note` hears of each action after it is applied, and of its work.
-    #[inline(always)]
+    /// As [`Game::play_out`](crate::Game::play_out). Gives its [heavy work](crate::Game::heavy_work).
+    #[inline(never)]
     pub(crate) fn play_out(
         &self,
         state: &mut State<B>,
-        lots: &mut Vec<Lot<B>>,
+        urn: &mut Urn<B>,
         last_turn: u32,
         rng: &mut Rng,
-        mut note: impl FnMut(Action, usize),
-    ) {
+        note: &mut dyn FnMut(Action),
+    ) -> usize {
+        let mut heavy_work = 0;
         while state.head.turns < last_turn {
             state.work = 0;
-            if let (Next::Choose(_) | Next::Draw(_), Op::Move(step)) =
-                (state.head.status, &self.ops[state.head.op as usize])
-            {
-                // A draw that comes to nothing must leave no trace, since play without hope may never make it.
-                let unused = rng.clone();
-                let drawn = self.draw(state, step, lots, rng);
-                if let (Drawn::Move(made, pattern), None) = (&drawn, &state.fault) {
-                    let work = std::mem::take(&mut state.work);
-                    self.play(state, step, &self.patterns[usize::from(*pattern)], made, PACE);
-                    note(Action::Move(*made), work + state.work);
-                    continue;
-                } else if let Some(action) = self.draw_slowly(state, step, &drawn, rng) {
-                    let work = state.work;
-                    self.apply_at(state, action, PACE);
-                    note(action, work + state.work);
-                    continue;
+            let action = match (state.head.status, &self.ops[state.head.op as usize]) {
+                (Next::Choose(_) | Next::Draw(_), Op::Move(step)) => {
+                    let unused = rng.clone();
+                    let drawn = self.draw(state, step, urn, rng);
+                    if drawn == Drawn::Move && state.fault.is_none() {
+                        note(Action::Move(urn.made));
+                        heavy_work += std::mem::take(&mut state.work) / ORDINARY_WORK;
+                        self.play(state, step, &self.patterns[usize::from(urn.pattern)], &urn.made, PACE);
+                        heavy_work += state.work / ORDINARY_WORK;
+                        continue;
+                    }
+                    let action = self.draw_slowly(state, step, drawn, rng);
+                    if action.is_none() {
+                        // A draw that comes to nothing must leave no trace, since play without hope may never make it.
+                        *rng = unused;
+                        if self.recover(state, step, drawn) || state.head.turns >= last_turn {
+                            continue;
+                        }
+                    }
+                    action
                 }
-                *rng = unused;
-                let has_no_move = matches!(drawn, Drawn::NoMove) && state.fault.is_none();
-                (state.fault, state.work) = (None, 0);
-                if !has_no_move {
-                    self.settle(state);
-                } else if self.give_up_hope(state, step, PACE) {
-                    continue;
-                }
-                if state.head.turns >= last_turn {
-                    return;
-                }
-            }
-            let Some(action) = self.random_action(state, lots, rng) else { return };
-            let work = state.work;
+                _ => None,
+            };
+            let Some(action) = action.or_else(|| self.random_action(state, urn, rng)) else { return heavy_work };
+            note(action);
+            heavy_work += state.work / ORDINARY_WORK;
             self.apply_at(state, action, PACE);
-            note(action, work + state.work);
+            heavy_work += state.work / ORDINARY_WORK;
         }
         self.settle(state);
+        heavy_work
+    }
+
+    /// Goes on from a draw that gave no action. True if it hopes anew, and else it has settled.
+    #[inline(never)]
+    fn recover(&self, state: &mut State<B>, step: &MoveStep<B>, drawn: Drawn) -> bool {
+        state.work = 0;
+        if state.fault.take().is_none() && drawn == Drawn::NoMove {
+            return self.give_up_hope(state, step, PACE);
+        }
+        self.settle(state);
+        false
     }
 
     /// The action for a draw that gave no move. `None` if hope may have been wrong, or there is a fault.
     #[inline(never)]
-    fn draw_slowly(&self, state: &mut State<B>, step: &MoveStep<B>, drawn: &Drawn, rng: &mut Rng) -> Option<Action> {
+    fn draw_slowly(&self, state: &mut State<B>, step: &MoveStep<B>, drawn: Drawn, rng: &mut Rng) -> Option<Action> {
         match drawn {
             _ if state.fault.is_some() => None,
             Drawn::Exit => step.exit_action(),
             Drawn::Undecided => state.with_list(|state, list| {
                 state.work = 0;
                 self.list_step(state, step, list, Unobserved);
+                self.merge_copies(state, list);
                 let has_move = matches!(list.first(), Some(Action::Move(_)));
                 (has_move && state.fault.is_none()).then(|| pick(list, rng))?
             }),
-            Drawn::Move(..) | Drawn::NoMove => None,
+            Drawn::Move | Drawn::NoMove => None,
         }
     }
 }

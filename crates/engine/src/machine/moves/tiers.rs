@@ -1,0 +1,95 @@
+//! Sorts the moves of a step by the `prefer` rules, so that a draw need not list them.
+
+use houserules_rules::{Cond, LimitKind, Offer, limits};
+
+use super::OfferCode;
+use super::sources::Sources;
+use crate::bits::Bits;
+use crate::machine::{Code, MoveStep};
+
+/// So many `prefer` rules are applied by tiers.
+const MOST_TIERED: usize = 3;
+
+/// Moves that the `prefer` rules rank alike. The first tier with a move that is not forbidden has all the legal ones.
+pub struct Tier<B> {
+    pub(super) offer: OfferCode<B>,
+    pub(super) sources: Sources<B>,
+    pub(super) rivalry: Rivalry,
+    /// With more, it takes the whole list to decide.
+    pub(super) most_candidates: u32,
+}
+
+/// What a move that is not forbidden has to do to be legal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rivalry {
+    None,
+    /// It is legal if the turn can end with the best score that there can be.
+    Ceiling,
+    /// It is legal if it is the only one.
+    Ranked,
+    /// Only the list can tell.
+    Listed,
+}
+
+impl<B: Bits> Code<B> {
+    /// Best first.
+    #[inline(never)]
+    pub(super) fn tiers(&self, step: &MoveStep<B>) -> Vec<Tier<B>> {
+        let limits = &self.rules.sides[step.offer.player.index()].limits;
+        let prefers: Vec<_> = (limits.iter())
+            .filter_map(|limit| match &limit.kind {
+                LimitKind::Prefer { condition, per } => Some((condition, per.is_empty())),
+                _ => None,
+            })
+            .collect();
+        let most = if step.optional_exit().is_some() { 0 } else { MOST_TIERED };
+        let tiered: Vec<_> =
+            step.offer.prefers.iter().copied().take_while(|&rule| prefers[rule].1).take(most).collect();
+        let (mut lowering, mut tiers, mut earlier) = (self.lowering(), Vec::new(), Vec::<Cond>::new());
+        for choice in (0..1 << tiered.len()).rev() {
+            let is_chosen = |&(index, _): &(usize, _)| choice >> index & 1 == 1;
+            let chosen = tiered.iter().rev().enumerate().filter(is_chosen).map(|(_, &rule)| prefers[rule].0.clone());
+            let preferred = Cond::And(chosen.collect());
+            let condition = Cond::And(vec![step.offer.condition.clone(), preferred.clone()]);
+            let mut offer = lowering.offer(&Offer { condition, ..step.source.clone() });
+            offer.moves.retain(|offered| {
+                let facts = self.plans[usize::from(offered.pattern)].facts;
+                earlier.iter().all(|preferred| facts.cond(preferred) != Cond::Const(true))
+            });
+            earlier.push(preferred);
+            if lowering.room == 0 {
+                return Vec::new();
+            }
+            let is_alike = |rule: &usize| {
+                let facts = || offer.moves.iter().map(|offered| self.plans[usize::from(offered.pattern)].facts);
+                let always = |holds| facts().all(|facts| facts.cond(prefers[*rule].0) == Cond::Const(holds));
+                tiered.contains(rule) || always(true) || always(false)
+            };
+            let rivalry = self.rivalry(step, &offer, step.offer.prefers.iter().all(is_alike));
+            let most_candidates = match rivalry {
+                Rivalry::None | Rivalry::Ceiling => limits::ACTIONS as u32,
+                Rivalry::Ranked => u32::from(!step.has_optional_exit),
+                Rivalry::Listed => 0,
+            };
+            if !offer.moves.is_empty() || choice == 0 {
+                tiers.push(Tier { sources: self.sources(&offer), offer, rivalry, most_candidates });
+            }
+        }
+        tiers
+    }
+
+    fn rivalry(&self, step: &MoveStep<B>, offer: &OfferCode<B>, are_preferred_alike: bool) -> Rivalry {
+        let goals = &self.goals[offer.player.index()];
+        let mut contests = offer.moves.iter().flat_map(|offered| &self.patterns[usize::from(offered.pattern)].competes);
+        let may_forbid = !step.random && !goals.forbidden.is_empty();
+        let may_compete = !step.random && contests.any(|among| among.as_fixed() != Some(false));
+        let has_ceiling = goals.all_compete() && !goals.ceiling.contains(&i32::MAX) && !step.is_ranked_by_counts;
+        // Only the list tells which cards are copies of each other.
+        match (are_preferred_alike && !self.has_copies, may_forbid) {
+            (true, false) if !may_compete => Rivalry::None,
+            (true, _) if has_ceiling => Rivalry::Ceiling,
+            (_, false) => Rivalry::Ranked,
+            (_, true) => Rivalry::Listed,
+        }
+    }
+}
