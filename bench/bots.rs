@@ -1,168 +1,229 @@
-//! Plays the bots against `random` and against each other, and prints the tables of `docs/bots.md`.
+//! The bots' matches among themselves, and their seat in those against other programs. `bench/matches` runs it.
 //!
-//!     cargo run --release -p houserules-bots --example strength -- [--games N] [--level N] [--ladder] [GAME…]
+//!     strength random GAMES LEVEL [GAME…]      against random play
+//!     strength ladder GAMES LEVEL GAME…        against the level below
+//!     strength step GAMES STEP WORK GAME…      with a step against without it, with so many microseconds of work
+//!     strength time TURNS LEVEL [GAME…]        the processor time of whole turns, and the time on the clock
+//!     strength seat                            plays by the lines of its input
 //!
-//! A game may carry options, like `ludo,players=4`.
+//! A game may carry options, like `ludo,players=4`. With none named, all are played. Each gets one line of output: its
+//! name and some numbers. The weights in the folder `WEIGHTS`, if that is set, are used before the built-in ones.
 
+use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use cpu_time::ThreadTime;
-use houserules_bots::{DEFAULT_LEVEL, LEVELS, Player, bot, random_player};
+use cpu_time::ProcessTime;
+use houserules_bots::{Lessons, Player, Step, bot, random_player, set_shelf, trial_bot};
 use houserules_check::Program;
-use houserules_engine::{Game, Next, Rng, interpreter};
+use houserules_engine::{Action, Game, Next, Rng, interpreter};
+use houserules_notation::{play_text, read_position, write_position};
 use houserules_rules::{PlayerId, Rules};
 
-const MOST_TURNS: u32 = 3000;
-const LADDERS: [&str; 3] = ["chess", "russian-draughts", "nine-mens-morris"];
+const MOST_TURNS: u32 = 600;
+/// Between bots that make no mistakes on purpose, a game without chance opens with so many random decisions.
+const RANDOM_OPENING: usize = 4;
+const STEPS: [Step; 13] = {
+    use Step::*;
+    [
+        Learning, Quiescence, Table, History, Reductions, NullMove, Futility, Exchanges, Checks, Aspiration, Solver,
+        Replies, Partner,
+    ]
+};
 
-/// How one player has fared.
-#[derive(Default)]
-struct Tally {
-    wins: u32,
-    draws: u32,
-    losses: u32,
-    /// The player's part of each game: a win shared by two is a half, and a draw is shared by all.
-    parts: Vec<f64>,
-    choices: u32,
-    thinking: Duration,
-    longest: Duration,
-}
-
-impl Tally {
-    fn score(&self) -> f64 {
-        100.0 * self.parts.iter().sum::<f64>() / self.parts.len() as f64
-    }
-
-    /// Half the width of the score's 95% interval.
-    fn margin(&self) -> f64 {
-        let (games, mean) = (self.parts.len() as f64, self.score() / 100.0);
-        196.0 * (self.parts.iter().map(|part| (part - mean).powi(2)).sum::<f64>() / games / games).sqrt()
-    }
-
-    fn record(&self) -> String {
-        format!("+{} ={} −{}", self.wins, self.draws, self.losses)
-    }
-
-    fn times(tallies: &[Self]) -> String {
-        let choices: u32 = tallies.iter().map(|tally| tally.choices).sum();
-        let mean = tallies.iter().map(|tally| tally.thinking).sum::<Duration>() / choices.max(1);
-        let longest = tallies.iter().map(|tally| tally.longest).max().unwrap_or_default();
-        format!("{} | {}", mean.as_millis(), longest.as_millis())
-    }
-
-    /// Plays one game with the bot in this seat, and `rival` in each other one.
-    fn play(&mut self, game: &mut dyn Game, seat: PlayerId, level: u8, rival: Option<u8>, mut rng: Rng) {
-        let rules = game.rules().clone();
-        let new = |player| {
-            if player == seat { Some(level) } else { rival }.map_or_else(random_player, |level| bot(&rules, level))
-        };
-        let mut players: Vec<Box<dyn Player>> = rules.player_ids().map(new).collect();
-        let (mut owes_glimpse, mut actions) = (rules.has_secrets(), Vec::new());
-        game.restart();
-        while game.turns() < MOST_TURNS {
-            if owes_glimpse && !game.in_opening() {
-                owes_glimpse = false;
-                players.iter_mut().for_each(|player| player.glimpse(&game.position(), &mut rng));
-            }
-            let (next, started) = (game.next(), ThreadTime::now());
-            let action = match next {
-                Next::Choose(player) => players[player.index()].choose(game, &mut rng),
-                _ => game.random_action(&mut rng),
-            };
-            let (Some(action), time) = (action, started.elapsed()) else { break };
-            if next == Next::Choose(seat) {
-                game.actions(&mut actions);
-                if actions.len() > 1 {
-                    (self.choices, self.thinking, self.longest) =
-                        (self.choices + 1, self.thinking + time, self.longest.max(time));
-                }
-            }
-            game.apply(action);
-        }
-        assert_eq!(game.fault(), None, "{}", rules.title);
-        let (count, part) = match game.next() {
-            Next::Over(outcome) if outcome.won_by(seat) => {
-                (&mut self.wins, 1.0 / f64::from(outcome.winners.count_ones()))
-            }
-            Next::Over(outcome) if outcome.winners != 0 => (&mut self.losses, 0.0),
-            _ => (&mut self.draws, 1.0 / rules.players.len() as f64),
-        };
-        *count += 1;
-        self.parts.push(part);
-    }
-}
+type Maker<'a> = &'a dyn Fn(&Arc<Rules>) -> Box<dyn Player>;
 
 fn start(name: &str) -> Box<dyn Game> {
     let (id, settings) = name.split_once(',').unwrap_or((name, ""));
     let pairs = settings.split(',').filter_map(|pair| pair.split_once('='));
     let settings: Vec<_> = pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
     let program = Program::built_in(id).unwrap_or_else(|| panic!("there is no game `{id}`"));
-    let rules: Arc<Rules> =
-        Arc::new(program.resolve(&settings).unwrap_or_else(|mistakes| panic!("{name}: {mistakes:?}")));
-    houserules_fast::compile(&rules).unwrap_or_else(|_| interpreter(rules))
+    let rules = Arc::new(program.resolve(&settings).unwrap_or_else(|mistakes| panic!("{name}: {mistakes:?}")));
+    let compiled = houserules_fast::compile(&rules).ok().filter(|_| std::env::var_os("INTERPRET").is_none());
+    compiled.unwrap_or_else(|| interpreter(rules))
 }
 
-/// Without chance, so many games from each side. With it, ten times as many, in each seat in turn.
-fn against_random(name: &str, level: u8, games: u64) {
+/// Gives one seat's share of the win: a win shared by two is a half, and a draw is shared by all.
+fn play(game: &mut dyn Game, seat: PlayerId, [ours, theirs]: [Maker; 2], opening: usize, seed: u64) -> f64 {
+    let rules = game.rules().clone();
+    let mut players: Vec<_> =
+        rules.player_ids().map(|player| if player == seat { ours } else { theirs }(&rules)).collect();
+    let (mut luck, mut minds, mut owes_glimpse) = (Rng::new(seed), Rng::new(!seed), rules.has_secrets());
+    game.restart();
+    game.set_single_game(true);
+    for made in 0.. {
+        if owes_glimpse && !game.in_opening() {
+            owes_glimpse = false;
+            players.iter_mut().for_each(|player| player.glimpse(&game.position(), &mut minds));
+        }
+        let action = match game.next() {
+            Next::Choose(player) if made >= opening => players[player.index()].choose(game, &mut minds),
+            _ => game.random_action(&mut luck),
+        };
+        let Some(action) = action.filter(|_| game.turns() < MOST_TURNS) else { break };
+        game.apply(action);
+    }
+    assert_eq!(game.fault(), None, "{}", rules.title);
+    match game.next() {
+        Next::Over(outcome) if outcome.winners != 0 => {
+            f64::from(outcome.won_by(seat)) / f64::from(outcome.winners.count_ones())
+        }
+        _ => 1.0 / rules.players.len() as f64,
+    }
+}
+
+/// Prints the share of each game. The first player takes each seat in turn, with the same luck.
+fn contest(name: &str, games: usize, makers: [Maker; 2], opening: usize) {
     let mut game = start(name);
-    let (seats, is_luck) = (game.rules().players.len(), game.rules().has_chance());
-    let mut tallies: Vec<Tally> = (0..if seats == 2 && !is_luck { 2 } else { 1 }).map(|_| Tally::default()).collect();
-    for index in 0..games * if is_luck { 20 } else { 2 } {
-        let (seat, tally) = (PlayerId::new(index as usize % seats), index as usize % tallies.len());
-        tallies[tally].play(game.as_mut(), seat, level, None, Rng::for_game(1, index));
+    let (seats, opening) = (game.rules().players.len(), if game.rules().has_chance() { 0 } else { opening });
+    let share = |index: usize| {
+        play(game.as_mut(), PlayerId::new(index % seats), makers, opening, (index / seats) as u64).to_string()
+    };
+    println!("{name} {}", (0..games).map(share).collect::<Vec<_>>().join(" "));
+}
+
+/// Makes all the decisions of a turn that fall to the player who has the first, or if `throws` all its actions.
+fn play_turn(game: &mut dyn Game, player: &mut dyn Player, throws: bool, rng: &mut Rng) -> Vec<Action> {
+    let (turn, first, mut played) = (game.turns(), game.next(), Vec::new());
+    while game.turns() == turn
+        && (throws || game.next() == first)
+        && let Some(action) = player.choose(game, rng)
+    {
+        game.apply(action);
+        played.push(action);
     }
-    match &tallies[..] {
-        [white, black] => {
-            let sides = [white, black].map(|side| format!("{:.0}% ({})", side.score(), side.record()));
-            println!("| `{name}` | {} | {} |", sides.join(" | "), Tally::times(&tallies));
+    played
+}
+
+/// Prints the milliseconds of the mean turn and of the longest in processor time, and of the longest on the clock.
+/// Between the turns that are timed come a few random ones.
+fn time(name: &str, turns: u32, level: u8) {
+    let (mut game, mut rng) = (start(name), Rng::new(1));
+    let (mut player, mut times) = (bot(game.rules(), level), Vec::new());
+    for _ in 0..turns {
+        if matches!(game.next(), Next::Over(_)) {
+            game.restart();
         }
-        [all] if all.choices > 0 => {
-            let score = format!("{:.0}% ± {:.0} | {:.0}%", all.score(), all.margin(), 100.0 / seats as f64);
-            println!("| `{name}` | {} | {score} | {} |", all.parts.len(), Tally::times(&tallies));
+        let (started, on_clock) = (ProcessTime::now(), Instant::now());
+        play_turn(game.as_mut(), player.as_mut(), true, &mut rng);
+        times.push((started.elapsed(), on_clock.elapsed()));
+        (0..6).for_each(|_| _ = play_turn(game.as_mut(), random_player().as_mut(), true, &mut rng));
+    }
+    let (used, on_clock): (Vec<Duration>, Vec<Duration>) = times.into_iter().unzip();
+    let [longest, on_clock] = [&used, &on_clock].map(|times| times.iter().max().map_or(0, Duration::as_millis));
+    println!("{name} {} {longest} {on_clock}", (used.iter().sum::<Duration>() / turns).as_millis());
+}
+
+/// As its two places, like `e2>e4` or `>d3`, or else its word.
+fn spell(rules: &Rules, action: Action) -> String {
+    let Action::Move(made) = action else { return format!("{action:?}").to_lowercase() };
+    [made.from(), made.to()].map(|place| place.map_or("", |place| rules.board.name(place))).join(">")
+}
+
+/// Answers each line with one: `new GAME LEVEL SEED`, `load POSITION`, `type MOVES` as a person would, `do DECISION`,
+/// `legal`, `winning`, `position`, `winners`, and `go`, which gives the seconds of processor time and the decisions of a turn.
+fn seat() {
+    let (mut game, mut player, mut rng, mut legal) = (start("tic-tac-toe"), random_player(), Rng::new(0), Vec::new());
+    for line in std::io::stdin().lines().map_while(Result::ok) {
+        let ((command, rest), rules) = (line.split_once(' ').unwrap_or((&line, "")), game.rules().clone());
+        let spelt = |actions: &[Action]| actions.iter().map(|&action| spell(&rules, action)).collect::<Vec<_>>();
+        let mut answer = Vec::new();
+        match (command, &rest.split(' ').collect::<Vec<_>>()[..]) {
+            ("new", &[name, level, seed]) => {
+                game = start(name);
+                (player, rng) = (bot(game.rules(), number(level)), Rng::new(number(seed)));
+            }
+            ("load", _) => game.load(&read_position(&rules, rest).expect("a position")).expect("a possible position"),
+            ("type", _) => _ = play_text(game.as_mut(), rest, None).unwrap_or_else(|error| panic!("{rest}: {error}")),
+            ("do" | "legal", _) => {
+                game.actions(&mut legal);
+                match spelt(&legal).iter().position(|word| word == rest) {
+                    Some(index) => game.apply(legal[index]),
+                    None => answer = spelt(&legal),
+                }
+            }
+            ("winning", _) => {
+                game.actions(&mut legal);
+                legal.retain(|&action| {
+                    let me = game.mover();
+                    game.apply(action);
+                    let wins = matches!(game.next(), Next::Over(outcome) if outcome.won_by(me));
+                    game.undo() && wins
+                });
+                answer = spelt(&legal);
+            }
+            ("position", _) => answer.push(write_position(&rules, &game.position())),
+            ("winners", _) => answer.extend(if let Next::Over(outcome) = game.next() {
+                Some(outcome.winners.to_string())
+            } else {
+                None
+            }),
+            ("go", _) => {
+                let started = ProcessTime::now();
+                let played = play_turn(game.as_mut(), player.as_mut(), false, &mut rng);
+                answer = [vec![started.elapsed().as_secs_f64().to_string()], spelt(&played)].concat();
+            }
+            _ => panic!("unknown command: {line}"),
         }
-        _ => {}
+        println!("{}", answer.join(" "));
     }
 }
 
-fn against_level_below(name: &str, level: u8, games: u64) {
-    let (mut game, mut tally) = (start(name), Tally::default());
-    for index in 0..2 * games {
-        tally.play(game.as_mut(), PlayerId::new(index as usize % 2), level, Some(level - 1), Rng::for_game(1, index));
-    }
-    println!(
-        "| `{name}` | {level} v {} | {:.0}% ({}) | {} |",
-        level - 1,
-        tally.score(),
-        tally.record(),
-        Tally::times(&[tally])
-    );
+fn number<T: std::str::FromStr>(word: &str) -> T {
+    word.parse().unwrap_or_else(|_| panic!("`{word}` is not a number"))
+}
+
+fn each_game(names: &[&str], measure: impl FnMut(&str)) {
+    let all = houserules_games::games().map(|file| file.id).filter(|_| names.is_empty());
+    all.chain(names.iter().copied()).for_each(measure);
 }
 
 fn main() {
-    let (mut words, mut names) = (std::env::args().skip(1), Vec::new());
-    let (mut games, mut level, mut is_ladder) = (10, None, false);
-    while let Some(word) = words.next() {
-        match word.as_str() {
-            "--games" => games = words.next().and_then(|word| word.parse().ok()).expect("`--games` takes a number"),
-            "--level" => {
-                level = Some(words.next().and_then(|word| word.parse().ok()).expect("`--level` takes a number"))
-            }
-            "--ladder" => is_ladder = true,
-            _ => names.push(word),
-        }
-    }
-    if names.is_empty() {
-        let all: Vec<&str> =
-            if is_ladder { LADDERS.into() } else { houserules_games::games().map(|file| file.id).collect() };
-        names.extend(all.into_iter().map(str::to_owned));
-    }
-    for name in &names {
-        if is_ladder {
-            let levels = LEVELS.skip(1).filter(|&higher| level.is_none_or(|level| level == higher));
-            levels.for_each(|higher| against_level_below(name, higher, games));
-        } else {
-            against_random(name, level.unwrap_or(DEFAULT_LEVEL), games);
-        }
+    set_shelf(|source| {
+        let file = Path::new(Path::new(&source.name).file_name()?).with_extension("weights");
+        Lessons::read(&std::fs::read_to_string(Path::new(&std::env::var_os("WEIGHTS")?).join(file)).ok()?).ok()
+    });
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["random", games, level, names @ ..] => each_game(names, |name| {
+            contest(name, number(games), [&|rules| bot(rules, number(level)), &|_| random_player()], 0);
+        }),
+        ["ladder", games, level, names @ ..] => each_game(names, |name| {
+            let level: u8 = number(level);
+            contest(name, number(games), [&|rules| bot(rules, level), &|rules| bot(rules, level - 1)], 0);
+        }),
+        ["step", games, step, work, names @ ..] => each_game(names, |name| {
+            let step = STEPS.into_iter().find(|known| format!("{known:?}") == *step).expect("the name of a step");
+            let new = |rules: &Arc<Rules>, without| {
+                trial_bot(rules, 1000 * number::<u64>(work), step == Step::Partner, without)
+            };
+            contest(name, number(games), [&|rules| new(rules, None), &|rules| new(rules, Some(step))], RANDOM_OPENING);
+        }),
+        ["time", turns, level, names @ ..] => each_game(names, |name| time(name, number(turns), number(level))),
+        ["train", name, work] => {
+            // TEMP
+            let all: f64 = number(work);
+            let t = ProcessTime::now(); // TEMP
+            let pace =
+                houserules_bots::Pace { gone: &|w| w as f64 / 1e9 / all, is_parallel: false, is_afresh: true, seed: 0 }; // TEMP
+            let r = houserules_bots::train(start(name).as_ref(), &pace).unwrap(); // TEMP
+            println!(
+                "{name} {:?} games {} pos {} score {:.2}±{:.2} n{} {:?}",
+                t.elapsed(),
+                r.games,
+                r.positions,
+                r.trial.score(),
+                r.trial.error(),
+                r.trial.rounds,
+                r.worths.iter().map(|w| (&w.name, w.leads)).collect::<Vec<_>>()
+            ); // TEMP
+            std::fs::write(
+                format!("{}/{}.weights", std::env::var("WEIGHTS").unwrap(), name.split(',').next().unwrap()),
+                r.lessons.to_string(),
+            )
+            .unwrap(); // TEMP
+        } // TEMP
+        ["seat"] => seat(),
+        _ => panic!("the top of bench/bots.rs says how it is run"),
     }
 }

@@ -63,6 +63,7 @@ fn a_closed_pipe_ends_any_command_quietly() {
         "simulate pig --games 5 --json",
         "compare tic-tac-toe connect-four --games 5",
         "solve tic-tac-toe",
+        "train tic-tac-toe --work 1",
         "replay game.pgn",
         "completions bash",
         "man",

@@ -33,6 +33,7 @@ mod solve;
 mod star;
 #[cfg(unix)]
 mod terminal;
+mod train;
 mod uci;
 mod variants;
 mod why;

@@ -142,7 +142,7 @@ fn a_game_is_resigned_or_drawn_by_agreement() {
 #[test]
 fn hint_finds_a_mate_and_plays_nothing() {
     let events = events(&["chess", "--after", "f3; e5; g4"], "hint");
-    assert!(events.last().unwrap()["text"] == "Hint: d8-h4" && moves(&events).is_empty());
+    assert!(events.last().unwrap()["text"] == "Hint: d8-h4, which forces a win." && moves(&events).is_empty());
 }
 
 #[test]

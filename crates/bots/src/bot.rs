@@ -1,50 +1,53 @@
-use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use houserules_engine::{Action, Game, Next, Position, Rng};
 use houserules_rules::{PlayerId, Rules};
 
-use crate::Player;
 use crate::budget::{Budget, Prices};
-use crate::judge::Judge;
+use crate::judge::{Judge, ODDS_STEP};
+use crate::level::{LADDER, Level};
 use crate::recall::Recall;
-use crate::search::{self, AlphaBeta, Memory};
+use crate::search::{self, AlphaBeta, Memory, PLAIN_LEAD, Partner};
 use crate::sight::{Partial, Sight};
-
-pub const LEVELS: RangeInclusive<u8> = 1..=5;
-pub const DEFAULT_LEVEL: u8 = 3;
+use crate::{Player, Step};
 
 /// The positions that a bot imagines when it cannot see the real one.
 const IMAGINED: u64 = 6;
+/// How many games' judges are kept for the next bot.
+const KEPT_JUDGES: usize = 4;
 
-#[derive(Clone, Copy)]
-struct Level {
-    /// For one decision.
-    work: u64,
-    /// The most by which it misjudges a position, in hundredths of the least piece.
-    blur: i32,
-    /// In a game of chance, how many deeper and deeper searches must agree for it to look no further.
-    agreement: usize,
-    /// The chance in percent that it recalls a piece that it was shown.
-    recall: usize,
+/// A computer player for one seat of one game. A level outside [`LEVELS`](crate::LEVELS) counts as the nearest one.
+pub fn bot(rules: &Arc<Rules>, level: u8) -> Box<dyn Player> {
+    seat(rules, Level::numbered(level), None)
 }
 
-const LADDER: [Level; 5] = [
-    Level { work: 600_000, blur: 150, agreement: 1, recall: 15 },
-    Level { work: 5_000_000, blur: 45, agreement: 2, recall: 35 },
-    Level { work: 40_000_000, blur: 15, agreement: 3, recall: 55 },
-    Level { work: 160_000_000, blur: 6, agreement: 5, recall: 75 },
-    Level { work: 800_000_000, blur: 1, agreement: 7, recall: 95 },
-];
+/// A bot that makes no mistakes on purpose, with so much work for a decision, to measure what a step gains.
+pub fn trial_bot(rules: &Arc<Rules>, work: u64, has_partner: bool, without: Option<Step>) -> Box<dyn Player> {
+    let mut level = Level { work, ..Level::numbered(u8::MAX) };
+    level.patience.has_partner = has_partner && without != Some(Step::Partner);
+    seat(rules, level, without)
+}
 
-/// A computer player for one seat of one game. A level outside [`LEVELS`] counts as the nearest one.
-pub fn bot(rules: &Arc<Rules>, level: u8) -> Box<dyn Player> {
-    let level = LADDER[usize::from(level.clamp(*LEVELS.start(), *LEVELS.end()) - LEVELS.start())];
-    Box::new(Bot { level, recall: rules.has_secrets().then(Recall::default), studied: None })
+fn seat(rules: &Arc<Rules>, level: Level, without: Option<Step>) -> Box<dyn Player> {
+    Box::new(Bot { level, without, recall: rules.has_secrets().then(Recall::default), studied: None })
+}
+
+/// A run of games makes new bots for each, which would all study the same rules.
+fn judge_of(rules: &Arc<Rules>) -> Judge {
+    static KEPT: Mutex<Vec<(Weak<Rules>, Judge)>> = Mutex::new(Vec::new());
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, judge)) = kept.iter().find(|(known, _)| known.as_ptr() == Arc::as_ptr(rules)) {
+        return judge.clone();
+    }
+    kept.retain(|(known, _)| known.strong_count() > 0);
+    kept.truncate(KEPT_JUDGES - 1);
+    kept.insert(0, (Arc::downgrade(rules), Judge::new(rules)));
+    kept[0].1.clone()
 }
 
 struct Bot {
     level: Level,
+    without: Option<Step>,
     /// Only in a game with secrets.
     recall: Option<Recall>,
     /// Worked out at the first real choice, which many games never offer.
@@ -82,8 +85,13 @@ impl Bot {
         // Of actions that seem alike the first is taken, and the engine's own order should not decide that.
         actions.sort_unstable();
         (1..actions.len()).rev().for_each(|last| actions.swap(last, rng.below(last + 1)));
-        let (judge, prices) = self.studied.get_or_insert_with(|| (Judge::new(game.rules()), Prices::of(game)));
-        let mut mind = Mind { level: self.level, judge, prices: *prices, me, rng, is_time_up };
+        let is_taught = self.level.is_taught && self.without != Some(Step::Learning);
+        let (judge, prices) = self.studied.get_or_insert_with(|| {
+            let judge = judge_of(game.rules());
+            (if is_taught { judge } else { Judge::with(&judge.model, None) }, Prices::of(game.rules()))
+        });
+        let level = self.level.for_this_decision(game);
+        let mut mind = Mind { level, without: self.without, judge, prices: *prices, me, rng, is_time_up };
         if partial.is_none()
             && let Some(action) = mind.wager(game, &actions).or_else(|| mind.swap(game, &mut actions))
         {
@@ -119,6 +127,7 @@ impl Player for Bot {
 /// All that goes into one decision among two or more actions.
 struct Mind<'a> {
     level: Level,
+    without: Option<Step>,
     judge: &'a mut Judge,
     prices: Prices,
     me: PlayerId,
@@ -126,13 +135,21 @@ struct Mind<'a> {
     is_time_up: &'a dyn Fn() -> bool,
 }
 
-impl Mind<'_> {
+impl<'a> Mind<'a> {
+    fn budget<'g>(&self, game: &'g mut dyn Game) -> Budget<'g>
+    where
+        'a: 'g,
+    {
+        Budget::new(game, self.prices, self.level.work).until(self.is_time_up).without(self.without)
+    }
+
     /// `None` unless the decision is about what the game is worth.
     fn wager(&mut self, game: &mut dyn Game, actions: &[Action]) -> Option<Action> {
         let stakes = game.rules().course.is_match().then(|| search::Stakes::in_question(game, actions))??;
-        let mut budget = Budget::new(game, self.prices, self.level.work).until(self.is_time_up);
-        let chances = search::rank_by_expectation(&mut budget, self.judge, &mut actions.to_vec(), self.level.agreement);
-        Some(stakes.best(game, self.me, actions, chances.first().copied().unwrap_or(0.5)))
+        let mut budget = self.budget(game);
+        let chances = search::rank_by_expectation(&mut budget, self.judge, &mut actions.to_vec(), self.level.patience);
+        let chance = self.misjudged(chances.first().copied().unwrap_or(0.5));
+        Some(stakes.best(game, self.me, actions, chance))
     }
 
     /// Only games played out can follow a person to another side. If they advise against it, such actions are dropped.
@@ -149,40 +166,58 @@ impl Mind<'_> {
         if staying.len() == actions.len() {
             return None;
         }
-        let mut budget = Budget::new(game, self.prices, self.level.work).until(self.is_time_up);
-        search::rank_by_playouts(&mut budget, actions, self.judge.traits.fills_board, self.rng);
+        let mut budget = self.budget(game);
+        search::rank_by_playouts(&mut budget, actions, self.judge.traits, false, self.rng);
         let best = std::mem::replace(actions, staying)[0];
         (!actions.contains(&best)).then_some(best)
     }
 
     fn duel(&mut self, game: &mut dyn Game, mut actions: Vec<Action>) -> Action {
-        let mut budget = Budget::new(game, self.prices, self.level.work).until(self.is_time_up);
+        let (mut budget, level) = (self.budget(game), self.level);
         if self.judge.traits.fills_board
-            && let Some(action) = budget.share(50, |budget| search::best_trap(budget, self.me, &actions))
+            && level.depth.is_none()
+            && let Some(action) = budget.share(30, |budget| search::best_trap(budget, self.me, &actions))
         {
             return action;
         }
-        // With nothing to judge by, games played out put the actions in order, and the search only vetoes that.
         if !self.judge.is_guided() {
-            budget.share(75, |budget| {
-                search::rank_by_playouts(budget, &mut actions, self.judge.traits.fills_board, self.rng)
-            });
+            search::rank_by_playouts(
+                &mut budget,
+                &mut actions,
+                self.judge.traits,
+                level.patience.has_partner,
+                self.rng,
+            );
+            return actions[0];
         }
-        let mut memory = Memory::new(self.level.work / 100);
-        let blur = if self.judge.is_guided() { self.level.blur } else { 0 };
-        let mut search = AlphaBeta::new(&mut budget, self.judge, &mut memory).blurred(blur, self.rng.next_u64());
-        search.deepen(actions, u32::MAX, &mut |_, _| {})[0]
+        if !level.is_taught {
+            return search::as_a_beginner(&mut budget, self.judge, self.me, actions, level.blur, self.rng);
+        }
+        // Whoever is far ahead takes the trouble to finish.
+        let depth = level.depth.filter(|_| self.judge.lead(budget.game, self.me) <= PLAIN_LEAD);
+        let memory = || Memory::new(level.work / 100);
+        let mut partner = level.patience.has_partner.then(|| Partner::new(budget.game, self.judge, memory()));
+        let mut memory = memory();
+        let mut search = AlphaBeta::new(&mut budget, self.judge, &mut memory).blurred(level.blur, self.rng.next_u64());
+        search.deepen_lines(actions, depth.unwrap_or(u32::MAX), 1, partner.as_mut(), &mut |_, _| {})[0]
     }
 
     fn gamble(&mut self, game: &mut dyn Game, mut actions: Vec<Action>) -> Action {
-        let mut budget = Budget::new(game, self.prices, self.level.work).until(self.is_time_up);
-        let (judge, agreement) = (&mut *self.judge, self.level.agreement);
-        let share = if judge.is_guided() { 90 } else { 25 };
-        let values = budget.share(share, |budget| search::rank_by_expectation(budget, judge, &mut actions, agreement));
+        let (mut budget, judge, patience) = (self.budget(game), &mut *self.judge, self.level.patience);
+        let share = if judge.is_guided() { 100 } else { 25 };
+        let values = budget.share(share, |budget| search::rank_by_expectation(budget, judge, &mut actions, patience));
         if !judge.is_guided() && values.iter().all(|&value| value == values[0]) {
-            search::rank_by_playouts(&mut budget, &mut actions, judge.traits.fills_board, self.rng);
+            search::rank_by_playouts(&mut budget, &mut actions, judge.traits, patience.has_partner, self.rng);
+            return actions[0];
         }
-        actions[0]
+        let seen = values.into_iter().map(|value| self.misjudged(value)).zip(&actions).rev();
+        *seen.max_by(|one, other| one.0.total_cmp(&other.0)).map_or(&actions[0], |best| best.1)
+    }
+
+    /// A chance as this level sees it. The surer a thing is, the less it is misjudged.
+    fn misjudged(&mut self, chance: f64) -> f64 {
+        let error = self.rng.below(2 * self.level.slip + 1) as f64 - self.level.slip as f64;
+        chance + chance * (1.0 - chance) * error / ODDS_STEP
     }
 
     /// Picks what does best in the positions imagined.

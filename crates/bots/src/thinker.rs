@@ -6,15 +6,17 @@ use houserules_rules::Rules;
 use crate::Iteration;
 use crate::budget::{Budget, Prices};
 use crate::judge::Judge;
-use crate::search::{AlphaBeta, Memory};
+use crate::search::{AlphaBeta, Memory, Partner};
 
 /// The work for each decision of a turn that the search itself left open.
-const AFTERTHOUGHT: u64 = 300_000;
+const AFTERTHOUGHT: u64 = 1_000_000;
 
 /// Searches the positions of one game for two without chance or secrets, and remembers what it found.
 pub struct Thinker {
     judge: Judge,
     memory: Memory,
+    /// That of the second thread, if there is one.
+    partner: Option<Memory>,
     /// How many of the best first decisions are reported on, at least one.
     pub lines: usize,
 }
@@ -37,8 +39,14 @@ impl Thinker {
         (judge.traits.is_duel && !rules.has_secrets()).then(|| Self {
             judge,
             memory: Memory::new(table_bytes),
+            partner: None,
             lines: 1,
         })
+    }
+
+    /// Searches with a second thread, which has a table of its own of the same size.
+    pub fn with_partner(self) -> Self {
+        Self { partner: Some(Memory::new(self.table_bytes())), ..self }
     }
 
     /// Less than was asked for, if the system has not so much to give.
@@ -54,11 +62,12 @@ impl Thinker {
         limits: &Limits,
         report: &mut dyn FnMut(&mut dyn Game, &Iteration),
     ) -> Vec<Action> {
-        let (chooser, turn, prices) = (game.next(), game.turns(), Prices::of(game));
+        let (chooser, turn, prices) = (game.next(), game.turns(), Prices::of(game.rules()));
         let (mut played, mut planned) = (Vec::new(), Vec::new());
         while matches!(chooser, Next::Choose(_)) && game.next() == chooser && game.turns() == turn {
             let mut actions = Vec::new();
             game.actions(&mut actions);
+            actions.sort_unstable();
             if actions.is_empty() {
                 break;
             }
@@ -66,10 +75,12 @@ impl Thinker {
                 if actions.iter().any(|action| limits.only.contains(action)) {
                     actions.retain(|action| limits.only.contains(action));
                 }
-                let mut budget = Budget::new(game, prices, u64::MAX);
-                let is_over = |nodes| limits.nodes.is_some_and(|most| nodes >= most) || (limits.is_over)();
-                let mut search = AlphaBeta::new(&mut budget, &mut self.judge, &mut self.memory).until(&is_over);
-                planned = search.deepen_lines(actions, limits.depth.unwrap_or(u32::MAX), self.lines, report);
+                let mut partner = self.partner.take().map(|memory| Partner::new(game, &self.judge, memory));
+                let (depth, nodes) = (limits.depth.unwrap_or(u32::MAX), limits.nodes.unwrap_or(u64::MAX));
+                let mut budget = Budget::new(game, prices, u64::MAX).until(limits.is_over).at_most(nodes);
+                let mut search = AlphaBeta::new(&mut budget, &mut self.judge, &mut self.memory);
+                planned = search.deepen_lines(actions, depth, self.lines, partner.as_mut(), report);
+                self.partner = partner.map(|partner| partner.kept);
             } else if planned.len() == played.len() {
                 let mut budget = Budget::new(game, prices, AFTERTHOUGHT);
                 let mut search = AlphaBeta::new(&mut budget, &mut self.judge, &mut self.memory);

@@ -12,10 +12,12 @@ mod output;
 mod play;
 mod report;
 mod runs;
+mod weights;
 
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    houserules_bots::set_shelf(weights::shelf);
     match arguments::parse().run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),

@@ -39,6 +39,9 @@ impl RunFlags {
             }
         };
         let seats = if self.players.is_empty() { &[Seat::Random] } else { &self.players[..] };
+        if seats.iter().any(|seat| matches!(seat, Seat::Bot(_))) {
+            crate::weights::warn(rules);
+        }
         Ok(Simulation {
             start: Start::default(),
             strategies: flags::fill_seats(rules, seats)?.into_iter().map(strategy).collect::<Result<_>>()?,

@@ -1,6 +1,7 @@
 //! What happens at a table, as data. [`crate::wording`] puts it into sentences.
 
 use houserules_analysis::{Explanation, Quote};
+use houserules_bots::Outlook;
 use houserules_view::Sheet;
 use serde::{Deserialize, Serialize};
 
@@ -178,6 +179,8 @@ pub enum Reply {
     Hint {
         text: String,
         is_blind: bool,
+        /// How the player would stand after it.
+        outlook: Option<Outlook>,
     },
     /// The legal moves, or those of the piece that was named by its place.
     Moves {

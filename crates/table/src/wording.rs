@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 use std::time::Duration;
 
+use houserules_bots::Outlook;
 use houserules_rules::words::{counted, listed};
 use houserules_view::Style;
 
@@ -141,8 +142,17 @@ impl Display for Reply {
                 Proposal::NewRules => "The game goes on under the rules that it was saved with.",
             }),
             Self::RulesChanged => out.write_str("The game goes on under the new rules."),
-            Self::Hint { text, is_blind: true } => write!(out, "Hint: {text}, which is a blind guess."),
-            Self::Hint { text, .. } => write!(out, "Hint: {text}"),
+            Self::Hint { text, is_blind: true, .. } => write!(out, "Hint: {text}, which is a blind guess."),
+            Self::Hint { text, outlook, .. } => match outlook {
+                Some(Outlook::Wins) => write!(out, "Hint: {text}, which forces a win."),
+                Some(Outlook::Loses) => write!(out, "Hint: {text}, though the game is lost against best play."),
+                Some(Outlook::Chance(chance)) => {
+                    // The estimate is too rough for single percents, and is never a certainty.
+                    let percent = (5.0 * (20.0 * chance).round()).clamp(1.0, 99.0);
+                    write!(out, "Hint: {text}, which leaves you a chance of about {percent}%.")
+                }
+                None => write!(out, "Hint: {text}"),
+            },
             Self::Moves { moves, .. } => out.write_str(&move_list(moves)),
             Self::Explained(explained) => explained.fmt(out),
             Self::Rules(text) | Self::Position(text) => out.write_str(text),

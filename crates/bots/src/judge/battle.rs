@@ -1,106 +1,195 @@
-//! Where pieces are captured: sheltering and hunting the piece that must be kept, and pressing a lead home.
+//! Features of pieces that move and capture: their freedom, and the threats to them.
 
-use houserules_rules::{PlaceId, PlayerId, Rules, Shape};
+use houserules_engine::bits::Bits;
+use houserules_engine::{Move, Piece};
+use houserules_rules::{Holding, PlaceId, PlayerId, limits};
 
-use super::Standings;
-use super::army::{Army, Material};
-use super::survey::Survey;
-use crate::study::UNIT;
+use super::attacks::{Attacks, Patterns};
+use super::board::Board;
+use super::features::Features;
+use super::royal::Royals;
+use super::soldiers::{FAR, Soldier};
+use super::tables::{Feature, Sink, Tables};
+use crate::study::{Material, Study, Troop, UNIT};
 
-/// The centrality of the very middle of a grid.
-const MIDDLE: i32 = 40;
-/// A rival with this much force, or less, cannot mount an attack; with three times as much it is at full strength.
-const HARMLESS: i32 = 12 * UNIT;
+/// Having fewer moves than this is a feature of its own.
+const CRAMPED: usize = 3;
 
-pub(super) struct Battle {
-    players: usize,
-    centrality: Vec<i32>,
-    coordinates: Vec<(i32, i32)>,
-    /// One bit for each player who starts with a piece that must be kept.
-    crowned: u32,
+pub(super) struct Battle<B> {
+    pub patterns: Patterns<B>,
+    pub units: Vec<Unit<B>>,
+    pub royals: Royals<B>,
+    /// For each place, its file.
+    files: Vec<B>,
+    has_threats: bool,
 }
 
-/// For each place, from 0 in a corner to [`MIDDLE`]; 0 everywhere on a board that is no grid.
-pub(super) fn centrality(rules: &Rules) -> Vec<i32> {
-    let inward =
-        |at: usize, size: usize| (MIDDLE as usize * at.min(size - 1 - at) / size.saturating_sub(2).max(1)) as i32;
-    let of = |index| match (rules.board.shape, rules.board.coordinates(PlaceId::new(index))) {
-        (Shape::Grid { files, ranks, .. }, Some((file, rank))) => inward(file, files) + inward(rank, ranks),
-        _ => 0,
-    };
-    (0..rules.board.places.len()).map(of).collect()
+/// What is known of one troop.
+pub(super) struct Unit<B> {
+    pub worth: i32,
+    pub is_royal: bool,
+    pub soldier: Option<Soldier<B>>,
+    /// The rivals' troops that are worth clearly less.
+    lesser: Vec<usize>,
+    /// Its moves, and then having none, one or two.
+    freedom: Feature,
+    /// With its owner to move and not: unguarded under attack, and attacked by a lesser piece. Then guarded.
+    threats: Feature,
+    /// On a file with no soldier of its owner's, and with none at all.
+    open: Feature,
 }
 
-pub(super) fn coordinates(rules: &Rules) -> Vec<(i32, i32)> {
-    let of = |index| rules.board.coordinates(PlaceId::new(index)).unwrap_or((index, 0));
-    (0..rules.board.places.len()).map(of).map(|(file, rank)| (file as i32, rank as i32)).collect()
+/// What a move seems to do, before it is tried.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Impression {
+    /// What it takes and what it promotes to, less what it promotes from.
+    pub gain: i32,
+    /// What it stands to lose when the piece is taken in turn.
+    pub risk: i32,
+    pub worth: i32,
+    pub checks: bool,
 }
 
-impl Battle {
-    pub fn new(rules: &Rules, army: &Army) -> Option<Self> {
-        let is_royal = |&&(_, owner, kind): &&_| army.troop(houserules_engine::Piece { owner, kind }).is_royal;
-        let crowned = rules.setup.iter().filter(is_royal).fold(0, |bits, (_, owner, _)| bits | 1 << owner.0);
-        let (players, centrality, coordinates) = (rules.players.len(), centrality(rules), coordinates(rules));
-        (army.material == Material::Good).then_some(Self { players, centrality, coordinates, crowned })
+impl<B: Bits> Battle<B> {
+    pub fn new(study: &Study, tables: &mut Tables) -> Option<Self> {
+        let (board, army) = (&study.rules.board, &study.army);
+        let mut reaches = army.troops.iter().flat_map(|troop| &troop.movement.from);
+        let is_wanted = army.material != Material::Idle || army.needs_room;
+        if board.holding == Holding::Shared || !is_wanted || reaches.all(|reach| reach.rays.is_empty()) {
+            return None;
+        }
+        let patterns = Patterns::<B>::new(study);
+        let units = (0..army.troops.len()).map(|troop| Unit::new(study, troop, &patterns, tables)).collect();
+        let file = |place| board.coordinates(place).map(|(file, _)| file);
+        let alike = |place| B::of(&board.on_board.iter().filter(|&other| file(other) == file(place)).collect());
+        let files = (0..board.places.len()).map(PlaceId::new).map(alike).collect();
+        let has_threats = patterns.all.iter().flatten().any(|pattern| pattern.strikes.any());
+        Some(Self { royals: Royals::new(study, tables), patterns, units, files, has_threats })
     }
 
-    pub fn judge(&self, army: &Army, survey: &Survey, standings: &mut Standings) {
-        for player in (0..self.players).map(PlayerId::new) {
-            let index = player.index();
-            let rivals = (0..self.players).filter(|&other| other != index);
-            let (own, rival) = (survey.force[index], rivals.map(|other| survey.force[other]).max().unwrap_or(0));
-            standings[index] += match survey.royal[index] {
-                Some(place) => self.safety(army, survey, player, place, rival),
-                None if self.crowned >> index & 1 == 1 => -20 * UNIT,
-                None => 0,
-            };
-            if own > rival {
-                // The same lead is worth more the less is left, so whoever is ahead exchanges.
-                standings[index] += (i64::from(2 * UNIT) * i64::from(own - rival) / i64::from(own + rival)) as i32;
-                if rival <= HARMLESS && own - rival >= UNIT && survey.pieces.len() <= 20 {
-                    standings[index] += self.pursuit(army, survey, player);
+    pub fn judge(
+        &self,
+        features: &Features<B>,
+        board: &Board<B>,
+        attacks: &mut Attacks<B>,
+        mover: usize,
+        sink: &mut impl Sink,
+    ) {
+        attacks.update(board, features, &self.patterns);
+        let (mut soldiers, mut all_soldiers, mut royals) = ([B::NONE; limits::PLAYERS], B::NONE, B::NONE);
+        for ((unit, &set), piece) in self.units.iter().zip(&board.sets).zip(&features.pieces) {
+            if unit.soldier.is_some() {
+                soldiers[piece.owner.index()] |= set;
+                all_soldiers |= set;
+            }
+            royals |= if unit.is_royal { set & features.on_board } else { B::NONE };
+        }
+        let passed = attacks.formations.judge(self, features, board, &attacks.by_troop, &soldiers, sink);
+        for (troop, unit) in self.units.iter().enumerate() {
+            let (owner, set) = (features.pieces[troop].owner.index(), board.sets[troop] & features.on_board);
+            let feared = unit.lesser.iter().fold(B::NONE, |all, &lesser| all | attacks.by_troop[lesser]);
+            attacks.by_lesser[troop] = feared;
+            if !set.any() {
+                continue;
+            }
+            if self.has_threats && !unit.is_royal {
+                let (guarded, threats) = (set & attacks.once[owner], unit.threats + 2 * usize::from(owner != mover));
+                add_count(sink, owner, threats, set & attacks.hostile[owner] & !guarded);
+                add_count(sink, owner, threats + 1, set & feared);
+                add_count(sink, owner, unit.threats + 4, guarded);
+            }
+            if let Some(soldier) = &unit.soldier {
+                sink.add(owner, unit.freedom, attacks.steps[troop].count() as i32);
+                for place in (set & passed).places() {
+                    let (next, to_goal) = (self.patterns.all[troop][place.index()].quiet, soldier.to_goal(place));
+                    sink.add(owner, soldier.passed(place, !(next & !board.occupied).any()), 1);
+                    for royal in royals.places().filter(|_| next.any()) {
+                        let gap = self.royals.gap(royal, next.first()).min(FAR as i32) - 3;
+                        let is_rival = usize::from(!board.owned[owner].has(royal));
+                        sink.add(owner, soldier.escort + is_rival, gap * (FAR - to_goal) as i32);
+                    }
+                }
+            } else if !unit.is_royal {
+                let (empty, prey) = (!board.occupied & !feared, board.occupied & !board.owned[owner]);
+                for place in set.places() {
+                    let pattern = &self.patterns.all[troop][place.index()];
+                    let moves =
+                        (attacks.sights[place.index()] & (pattern.quiet & empty | pattern.strikes & prey)).count();
+                    sink.add(owner, unit.freedom, moves as i32);
+                    sink.add(
+                        owner,
+                        unit.freedom + 1 + (moves as usize).min(CRAMPED - 1),
+                        (moves < CRAMPED as u32).into(),
+                    );
+                    if pattern.slides() && all_soldiers.any() {
+                        let file = self.files[place.index()];
+                        let is_bare = usize::from(!(file & all_soldiers).any());
+                        sink.add(owner, unit.open + is_bare, (!(file & soldiers[owner]).any()).into());
+                    }
                 }
             }
         }
+        self.royals.judge(self, features, board, attacks, mover, sink);
     }
 
-    /// The royal piece hides from a strong rival, and takes the middle against a weak one.
-    fn safety(&self, army: &Army, survey: &Survey, player: PlayerId, place: PlaceId, rival: i32) -> i32 {
-        let Some(royal) = survey.pieces.iter().find(|piece| piece.place == place) else { return 0 };
-        let (mut shields, mut threats, mut exits) = (0, 0, 0);
-        for ray in &army.troops[royal.troop].movement.from[place.index()].rays {
-            let next = ray.places[0];
-            let (is_own, is_guarded) =
-                (survey.occupants[next.index()] == 1 << player.0, survey.is_guarded_against(player, next));
-            shields += i32::from(is_own);
-            threats += i32::from(is_guarded);
-            exits += i32::from(!is_own && !is_guarded);
+    /// Adds to what is known of a move from its victim alone.
+    #[inline]
+    pub fn foresee(
+        &self,
+        features: &Features<B>,
+        attacks: &Attacks<B>,
+        me: PlayerId,
+        made: &Move,
+        seen: &mut Impression,
+    ) {
+        let Some(kind) = made.becomes().or(made.piece()) else { return };
+        let (troop, to, owner) = (features.troop(Piece { owner: me, kind }), B::one(made.to), me.index());
+        seen.checks = (attacks.checks[troop] & to).any();
+        if !(attacks.hostile[owner] & to).any() || self.units[troop].is_royal {
+            return;
         }
-        let (middle, danger) = (self.centrality[place.index()], (rival - HARMLESS).clamp(0, 2 * HARMLESS));
-        let sheltered = 6 * shields.min(4) - 2 * middle - 3 * threats * (threats + 2);
-        let active = 3 * middle / 2 + 3 * exits;
-        (sheltered * danger + active * (2 * HARMLESS - danger)) / (2 * HARMLESS)
+        let own = made.piece().zip(made.from()).map(|(kind, from)| {
+            self.patterns.all[features.troop(Piece { owner: me, kind })][from.index()].strikes & to
+        });
+        let helpers = if own.is_some_and(Bits::any) { attacks.twice[owner] } else { attacks.once[owner] };
+        let (unit, is_helped) = (&self.units[troop], (helpers & to).any());
+        let takers = unit.lesser.iter().filter(|&&lesser| (attacks.by_troop[lesser] & to).any());
+        seen.risk = match takers.map(|&lesser| self.units[lesser].worth).min() {
+            _ if !is_helped => unit.worth,
+            Some(least) => unit.worth - least,
+            None => 0,
+        };
     }
+}
 
-    /// The stronger side closes in on the rival's royal piece, or else on the nearest piece.
-    fn pursuit(&self, army: &Army, survey: &Survey, player: PlayerId) -> i32 {
-        let rivals = || survey.pieces.iter().filter(|piece| piece.owner != player);
-        let royal = rivals().find(|piece| army.troops[piece.troop].is_royal).map(|piece| piece.place);
-        let mut value = royal.map_or(0, |place| 2 * (MIDDLE - self.centrality[place.index()]));
-        for hunter in survey.pieces.iter().filter(|piece| piece.owner == player) {
-            let troop = &army.troops[hunter.troop];
-            let gap = match royal {
-                Some(place) => Some(self.gap(hunter.place, place)),
-                None => rivals().map(|prey| self.gap(hunter.place, prey.place)).min(),
-            };
-            let eagerness = if troop.is_royal { 8 } else { 2 * i32::from(troop.worth > UNIT) };
-            value += eagerness * (14 - gap.unwrap_or(0)).max(0);
+#[inline(always)]
+pub(super) fn add_count<B: Bits>(sink: &mut impl Sink, owner: usize, feature: Feature, places: B) {
+    if places.any() {
+        sink.add(owner, feature, places.count() as i32);
+    }
+}
+
+impl<B: Bits> Unit<B> {
+    fn new(study: &Study, index: usize, patterns: &Patterns<B>, tables: &mut Tables) -> Self {
+        let (army, troop) = (&study.army, &study.army.troops[index]);
+        let (name, signature, is_prized) = (study.name(troop), study.signature(troop), army.material == Material::Good);
+        let is_lesser = |other: &Troop| {
+            other.piece.owner != troop.piece.owner && !other.is_royal && 4 * other.worth < 3 * troop.worth && is_prized
+        };
+        let breadth = troop.movement.from.iter().map(|reach| reach.breadth()).fold(1.0, f32::max);
+        let step = ((32.0 / breadth) as i32).clamp(1, 4) * if army.needs_room { 2 } else { 1 };
+        let soldier = Soldier::new(study, index, patterns, tables);
+        let peril = if is_prized { -(troop.worth / 8).min(UNIT / 2) } else { 0 };
+        let mut add =
+            |table: &str, span, derived: &[_]| tables.add(&format!("{table}.{name}"), signature, span, derived);
+        Self {
+            worth: troop.worth,
+            is_royal: troop.is_royal,
+            lesser: (0..army.troops.len()).filter(|&other| is_lesser(&army.troops[other])).collect(),
+            freedom: add("freedom", 4, &[[4 * step; 2], [0; 2], [0; 2], [0; 2]]),
+            threats: add("threats", 1, &[peril / 4, peril / 4, peril, peril, 0].map(|weight| [weight; 2])),
+            open: add("open", 1, &[[0; 2]; 2]),
+            soldier,
         }
-        value
-    }
-
-    fn gap(&self, one: PlaceId, other: PlaceId) -> i32 {
-        let (one, other) = (self.coordinates[one.index()], self.coordinates[other.index()]);
-        (one.0 - other.0).abs() + (one.1 - other.1).abs()
     }
 }

@@ -1,75 +1,146 @@
 //! Says how well each player stands, in hundredths of the least piece.
+//!
+//! The rules decide which features a game has, and suggest a weight for each. Self-play may then change the weights.
+//! A standing is the sum of a player's features times their weights, each weight lying between an early and a late one
+//! by the stage of the game. The pieces of one kind that one player has are called a troop.
 
-mod army;
+mod attacks;
 mod battle;
+mod board;
+mod counts;
+mod features;
+mod lines;
+mod network;
+mod places;
 mod race;
-mod shapes;
-mod survey;
-mod territory;
+mod room;
+mod royal;
+mod soldiers;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod weights;
 
-use houserules_engine::{Game, Move, Piece};
-use houserules_rules::{PlaceId, PlayerId, Rules, Slot, limits};
+use std::sync::Arc;
 
-use crate::study::{Aim, Traits, UNIT, wishes};
-use army::{Army, Material};
-use battle::Battle;
-use race::Race;
-use shapes::Shapes;
-use survey::Survey;
-use territory::Territory;
+use houserules_engine::bits::Wide;
+use houserules_engine::{Action, Game};
+use houserules_rules::{PlayerId, Rules, Slot, limits};
 
-/// No standing is further from zero.
+use crate::study::{Material, Study, Traits, Wish};
+pub(crate) use battle::Impression;
+use features::{Eye, Features, Lens};
+pub(crate) use network::{HIDDEN, LEAK, Network, Row};
+pub(crate) use tables::Tables;
+pub(crate) use weights::{Learned, OPENING, Term};
+use weights::{Scales, Weights};
+
+/// No lead is further from zero.
 pub(crate) const MOST: i32 = 20_000;
-/// What it is worth to take a counter all the way to the figure that ends the game.
-const WHOLE_COUNT: i64 = 6 * UNIT as i64;
+/// The lead that makes the odds of winning e times as high.
+pub(crate) const ODDS_STEP: f64 = 200.0;
 
 pub(crate) type Standings = [i32; limits::PLAYERS];
+/// For each player, the points that they can expect, from 0 to 1.
+pub(crate) type Prospects = [f64; limits::PLAYERS];
+
+/// The features of one game, and what else the search needs to know of its rules.
+pub(crate) struct Model {
+    lens: Arc<dyn Lens>,
+    pub tables: Tables,
+    pub traits: Traits,
+    /// One bit for each sort of aim that a player has, and for the opposite of each.
+    pub aims: u32,
+    pub players: usize,
+    /// Whether the derived weights say anything about who is ahead.
+    pub is_guided: bool,
+    pub material: Material,
+    /// The kinds that somebody must keep, one bit for each.
+    pub royal_kinds: u32,
+    /// The counters that the endings ask the first player about.
+    pub wished_counters: Vec<Slot>,
+    has_captures: bool,
+    has_checks: bool,
+    /// Whether a check can come out of nowhere, or counts for itself.
+    has_sharp_checks: bool,
+    cost: u64,
+}
+
+impl Model {
+    pub fn new(rules: &Rules) -> Arc<Self> {
+        let (study, mut tables) = (Study::of(rules), Tables::default());
+        let lens: Arc<dyn Lens> = match rules.board.places.len() {
+            ..=64 => Arc::new(Features::<u64>::new(&study, &mut tables)),
+            ..=128 => Arc::new(Features::<u128>::new(&study, &mut tables)),
+            _ => Arc::new(Features::<Wide>::new(&study, &mut tables)),
+        };
+        let (army, wishes) = (&study.army, &study.wishes);
+        let aims = wishes.iter().fold(1 << army.material as u32, |aims, wish| aims | wish.bit() << 3);
+        let has_checks = rules.player_ids().any(|player| !rules.check_rules(player).is_empty());
+        let drops = |troop: &crate::study::Troop| rules.board.areas.iter().any(|area| troop.is_in_play(rules, area));
+        let counts = wishes.iter().any(|wish| wish.counter().is_some());
+        Arc::new(Self {
+            tables,
+            traits: study.traits,
+            aims,
+            players: rules.players.len(),
+            is_guided: lens.is_guided(&study),
+            material: army.material,
+            royal_kinds: army
+                .troops
+                .iter()
+                .fold(0, |kinds, troop| kinds | u32::from(troop.is_royal) << troop.piece.kind.0),
+            wished_counters: wishes.iter().filter(|wish| wish.player.0 == 0).filter_map(Wish::counter).collect(),
+            has_captures: army.material != Material::Idle && army.has_captures && !army.troops.is_empty(),
+            has_checks,
+            has_sharp_checks: has_checks && (counts || army.troops.iter().any(drops)),
+            cost: lens.cost(&study),
+            lens,
+        })
+    }
+}
 
 pub(crate) struct Judge {
     pub traits: Traits,
-    army: Army,
-    battle: Option<Battle>,
-    race: Option<Race>,
-    territory: Option<Territory>,
-    shapes: Shapes,
-    counts: Vec<Count>,
+    pub model: Arc<Model>,
+    weights: Arc<Weights>,
     is_guided: bool,
-    survey: Survey,
+    eye: Box<dyn Eye>,
+    terms: Vec<Term>,
 }
 
-/// A counter is worth `worth` for every `span`.
-struct Count {
-    player: PlayerId,
-    slot: Slot,
-    worth: i64,
-    span: i64,
+impl Clone for Judge {
+    fn clone(&self) -> Self {
+        let (model, weights) = (self.model.clone(), self.weights.clone());
+        Self { eye: model.lens.clone().eye(), model, weights, terms: Vec::new(), ..*self }
+    }
 }
 
 impl Judge {
+    /// With all that has been learned of the game, or of the nearest one that it extends.
     pub fn new(rules: &Rules) -> Self {
-        let (traits, wishes) = (Traits::of(rules), wishes(rules));
-        let mut counts: Vec<Count> = Vec::new();
-        for wish in &wishes {
-            let Aim::Count { slot, span } = wish.aim else { continue };
-            if !counts.iter().any(|count| (count.player, count.slot) == (wish.player, slot)) {
-                // With no figure to reach, a point is worth a piece, or a tenth of one where dice make scores swing.
-                let span = span.unwrap_or(if traits.is_duel { 6 } else { 60 }).into();
-                let worth = if wish.wanted { WHOLE_COUNT } else { -WHOLE_COUNT };
-                counts.push(Count { player: wish.player, slot, worth, span });
-            }
-        }
-        let (army, shapes) = (Army::new(rules, &traits, &wishes), Shapes::new(rules, &wishes));
-        // Where the board fills up, playing games out says more than counting what is there so far.
-        let is_guided =
-            shapes.has_lines() || !traits.fills_board && (army.has_aim || shapes.has_aim() || !counts.is_empty());
-        let (battle, race) = (Battle::new(rules, &army), Race::new(rules, &army));
-        let territory = (army.needs_room && !shapes.has_aim()).then(|| Territory::new(rules));
-        Self { traits, army, battle, race, territory, shapes, counts, is_guided, survey: Survey::new(rules) }
+        let model = Model::new(rules);
+        Self::with(&model, crate::learn::inherited(rules, &model).as_ref().map(|(_, learned)| learned))
     }
 
-    /// False if the endings gave nothing to go by. All standings are then 0.
+    pub fn with(model: &Arc<Model>, learned: Option<&Learned>) -> Self {
+        Self {
+            traits: model.traits,
+            weights: Arc::new(Weights::new(&model.tables, learned)),
+            is_guided: model.is_guided || learned.is_some(),
+            eye: model.lens.clone().eye(),
+            model: model.clone(),
+            terms: Vec::new(),
+        }
+    }
+
+    /// False if the endings gave nothing to go by, and nothing has been learned. All standings are then 0.
     pub fn is_guided(&self) -> bool {
         self.is_guided
+    }
+
+    pub fn has_network(&self) -> bool {
+        self.weights.network.is_some()
     }
 
     pub fn standings(&mut self, game: &dyn Game) -> Standings {
@@ -77,21 +148,25 @@ impl Judge {
         if !self.is_guided {
             return standings;
         }
-        self.survey.take(game, &self.army, &mut standings);
-        if let Some(battle) = &self.battle {
-            battle.judge(&self.army, &self.survey, &mut standings);
+        let (mut sums, stage) = if let Some(network) = &self.weights.network {
+            let stage = self.eye.list(game, &self.weights, &self.model.tables, &mut self.terms);
+            let (mover, mut scales) =
+                (game.mover(), Scales { weights: &self.weights.features, sums: Default::default() });
+            for term in &self.terms {
+                tables::Sink::add(&mut scales, term.owner.into(), term.feature as usize, term.value.into());
+            }
+            let lead = network.log_odds(&network.units(&self.terms, mover.0)) * ODDS_STEP as f32;
+            standings[mover.index()] = (lead as i32).clamp(-MOST, MOST);
+            (scales.sums, stage)
+        } else {
+            self.eye.weigh(game, &self.weights)
+        };
+        // Between two, only the difference is kept up exactly.
+        if self.model.players == 2 {
+            let second = std::mem::take(&mut sums[1]);
+            sums[0].add(second, -1);
         }
-        if let Some(race) = &self.race {
-            race.judge(&self.army, &self.survey, &mut standings);
-        }
-        if let Some(territory) = &mut self.territory {
-            territory.judge(&self.army, &self.survey, &mut standings);
-        }
-        self.shapes.judge(&self.survey, &mut standings);
-        for count in &self.counts {
-            let worth = i64::from(game.counter(count.slot)) * count.worth / count.span;
-            standings[count.player.index()] += worth.clamp(-(1 << 22), 1 << 22) as i32;
-        }
+        (0..self.model.players).for_each(|player| standings[player] += sums[player].at(stage));
         standings
     }
 
@@ -101,51 +176,76 @@ impl Judge {
         (standings[player.index()] - standings[1 - player.index()]).clamp(-MOST, MOST)
     }
 
+    /// Each player's chance to win. Alone, a player plays against a standing of 0.
+    pub fn prospects(&mut self, game: &dyn Game) -> Prospects {
+        let leads = self.standings(game).map(|standing| f64::from(standing) / ODDS_STEP);
+        shares(&leads[..self.model.players.max(2)])
+    }
+
+    /// Replaces `terms` with the features of a position, and gives the stage of the game.
+    pub fn list(&mut self, game: &dyn Game, terms: &mut Vec<Term>) -> i32 {
+        self.eye.list(game, &self.weights, &self.model.tables, terms)
+    }
+
     /// Whether some move captures, and that matters.
     pub fn has_captures(&self) -> bool {
-        self.is_guided && self.army.material != Material::Idle && self.army.has_captures
+        self.is_guided && self.model.has_captures
     }
 
-    /// Whether a capture gains just what it takes, and nobody is made to capture.
+    /// Whether pieces are worth having, and nobody is made to capture.
+    pub fn has_free_captures(&self) -> bool {
+        self.has_captures() && self.model.material == Material::Good && !self.traits.compels
+    }
+
+    /// Whether, besides, a capture gains just what it takes.
     pub fn has_plain_captures(&self) -> bool {
-        self.has_captures()
-            && self.army.material == Material::Good
-            && !self.traits.compels
-            && !self.traits.has_side_effects
+        self.has_free_captures() && !self.traits.has_side_effects
     }
 
-    pub fn worth(&self, piece: Piece) -> i32 {
-        self.army.troop(piece).worth
+    pub fn has_checks(&self) -> bool {
+        self.model.has_checks
     }
 
-    /// What a move takes and what it promotes to, less what it promotes from.
-    pub fn gain(&self, game: &dyn Game, player: PlayerId, made: &Move) -> i32 {
-        let taken = made.victim().and_then(|place| game.top(place)).map_or(0, |piece| self.worth(piece));
-        let worth = |kind| self.worth(Piece { owner: player, kind });
-        taken + made.becomes().zip(made.piece()).map_or(0, |(new, old)| (worth(new) - worth(old)).max(0))
+    pub fn has_sharp_checks(&self) -> bool {
+        self.model.has_sharp_checks
     }
 
-    /// In the position last judged: whether a plain move of a rival could capture on this place.
-    pub fn is_guarded_against(&self, player: PlayerId, place: PlaceId) -> bool {
-        self.survey.is_guarded_against(player, place)
+    /// Replaces `seen` with what each action seems to do in the position last judged.
+    pub fn foresee(&self, me: PlayerId, actions: &[Action], seen: &mut Vec<Impression>) {
+        self.eye.foresee(me, actions, seen);
     }
 
-    /// In the position last judged: whether a piece that the player must keep is attacked by a plain move.
-    pub fn is_in_check(&self, player: PlayerId) -> bool {
-        self.survey.royal[player.index()].is_some_and(|place| self.is_guarded_against(player, place))
+    /// In the position last judged: whether the player has a piece that is neither royal nor bound to go forward.
+    pub fn has_officers(&self, player: PlayerId) -> bool {
+        self.eye.has_officers(player)
     }
 
-    /// In the position last judged: whether a piece that its owner must keep stands here.
-    pub fn is_royal_place(&self, place: PlaceId) -> bool {
-        self.survey.royal.contains(&Some(place))
-    }
-
-    /// Roughly the nanoseconds that the last judging took.
+    /// Roughly the nanoseconds that judging a position takes.
     pub fn cost(&self) -> u64 {
-        if self.is_guided {
-            self.survey.cost() + self.shapes.cost() + self.territory.as_ref().map_or(0, Territory::cost)
-        } else {
-            0
+        match self.weights.network {
+            _ if !self.is_guided => 0,
+            Some(_) => 2 * self.model.cost,
+            None => self.model.cost,
         }
     }
+}
+
+/// Turns the logarithms of the players' odds into chances that add up to 1.
+pub(crate) fn shares(log_odds: &[f64]) -> Prospects {
+    let (best, mut shares) = (log_odds.iter().copied().fold(f64::MIN, f64::max), Prospects::default());
+    shares.iter_mut().zip(log_odds).for_each(|(share, log_odds)| *share = decay(best - log_odds));
+    let sum: f64 = shares.iter().sum();
+    shares.map(|share| share / sum)
+}
+
+/// About e to the power of minus `x`, since `exp` differs between platforms. Far out it falls more slowly, so that a
+/// lead that is already decisive still gains by growing.
+fn decay(x: f64) -> f64 {
+    let x = if x > 8.0 { 16.0 - 64.0 / x } else { x } / 16.0;
+    1.0 / (0..4).fold(1.0 + x * (1.0 + x * (0.5 + x / 6.0)), |power, _| power * power)
+}
+
+/// The chance to win of one of two players who is so far ahead.
+pub(crate) fn chance_of(lead: i32) -> f64 {
+    shares(&[f64::from(lead) / ODDS_STEP, 0.0])[0]
 }

@@ -4,8 +4,9 @@
 use houserules_engine::{Action, Next};
 use houserules_rules::PlayerId;
 
-use super::memory::{BEST_RECORD, Bound, Entry, Memory};
-use super::{points, recent_positions};
+use super::memory::{BEST_RECORD, Bound, Entry, Memory, signature};
+use super::ordering::{Candidate, Ply};
+use super::{Step, points, recent_positions};
 use crate::budget::Budget;
 use crate::hashed::mix;
 use crate::judge::Judge;
@@ -16,13 +17,12 @@ pub(super) const WIN: i32 = 30_000;
 pub(super) const PLIES: usize = 120;
 /// Any score further from zero is a forced result.
 pub(super) const FORCED: i32 = WIN - 1000;
+/// A lead that nobody misjudges.
+pub(crate) const PLAIN_LEAD: i32 = 4 * UNIT;
 /// How many positions before the search began are looked through for a repetition.
 const RECENT: usize = 24;
-
-/// The ranks of an action in the order of trying: the best one found earlier, gains, refutations at this ply, the rest.
-const REMEMBERED: i32 = i32::MAX;
-const GAINS: i32 = 1 << 24;
-const KILLER: i32 = 2 * BEST_RECORD;
+/// The signature of the turn that a player is imagined to give up.
+const NULL_MOVE: u16 = 0;
 
 pub(crate) struct AlphaBeta<'a, 'g> {
     pub(super) budget: &'a mut Budget<'g>,
@@ -32,23 +32,9 @@ pub(crate) struct AlphaBeta<'a, 'g> {
     pub(super) is_stopped: bool,
     /// The positions between turns that led here.
     pub(super) path: Vec<u64>,
-    is_over: Option<&'a dyn Fn(u64) -> bool>,
-    /// The number of nodes when `is_over` was last asked.
-    asked: u64,
-    blur: i32,
-    salt: u64,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Ply {
-    actions: Vec<Action>,
-    /// Ranks, each with an index into the actions.
-    order: Vec<(i32, u32)>,
-    killers: [Option<Action>; 2],
-    /// The actions worth trying past the horizon.
-    pub chosen: Vec<Action>,
-    /// The best line from here.
-    pub line: Vec<Action>,
+    /// The depth of the present iteration. No line is extended beyond twice that.
+    pub(super) depth: i32,
+    pub(super) blur: (i32, u64),
 }
 
 /// The scores that matter: anything up to `alpha` is of no use, and anything from `beta` on will not be allowed.
@@ -58,47 +44,61 @@ pub(super) struct Window {
     pub beta: i32,
 }
 
+impl Window {
+    pub fn above(alpha: i32) -> Self {
+        Self { alpha, beta: alpha + 1 }
+    }
+
+    pub fn is_scout(self) -> bool {
+        self.beta - self.alpha == 1
+    }
+}
+
+/// What is known of a position before its actions are tried.
+#[derive(Clone, Copy)]
+struct Node {
+    me: PlayerId,
+    depth: i32,
+    ply: usize,
+    is_in_check: bool,
+    /// The static estimate, where it can be trusted to prune by.
+    estimate: Option<i32>,
+    /// Whether that is higher than two decisions ago.
+    is_improving: bool,
+}
+
 impl<'a, 'g> AlphaBeta<'a, 'g> {
     pub fn new(budget: &'a mut Budget<'g>, judge: &'a mut Judge, memory: &'a mut Memory) -> Self {
-        memory.age();
-        let (plies, path) = (vec![Ply::default(); PLIES + 1], recent_positions(budget.game, RECENT));
-        Self { budget, judge, memory, plies, is_stopped: false, path, is_over: None, asked: 0, blur: 0, salt: 0 }
+        let (plies, mut path) = (vec![Ply::default(); PLIES + 1], recent_positions(budget.game, RECENT));
+        path.push(budget.game.hash());
+        Self { budget, judge, memory, plies, is_stopped: false, path, depth: 0, blur: (0, 0) }
     }
 
     /// Misjudges each position by up to `blur`, in a way that the salt fixes.
     pub fn blurred(self, blur: i32, salt: u64) -> Self {
-        Self { blur, salt, ..self }
-    }
-
-    /// Stops early if the test, given the number of nodes, says so.
-    pub fn until(self, is_over: &'a dyn Fn(u64) -> bool) -> Self {
-        Self { is_over: Some(is_over), ..self }
+        Self { blur: (blur, salt), ..self }
     }
 
     /// The score for `me` of an action at this ply, searched so much deeper. It means nothing once the search is stopped.
     pub(super) fn after(&mut self, action: Action, me: PlayerId, depth: i32, ply: usize, window: Window) -> i32 {
         self.budget.apply(action);
-        self.plies[ply + 1].line.clear();
-        let score = match self.budget.game.next() {
-            Next::Choose(player) if player == me => self.node(me, depth, ply + 1, window),
-            Next::Choose(other) => {
-                -self.node(other, depth, ply + 1, Window { alpha: -window.beta, beta: -window.alpha })
-            }
-            _ => self.final_score(me, ply).unwrap_or(0),
-        };
+        self.plies[ply + 1].before = signature(action);
+        let score = self.onward(me, depth, ply, window).unwrap_or(0);
         self.budget.undo(1);
-        self.should_stop();
+        self.is_stopped |= self.budget.is_spent();
         score
     }
 
-    pub(super) fn should_stop(&mut self) -> bool {
-        let nodes = self.budget.nodes;
-        self.is_stopped |= self.budget.is_spent();
-        if nodes >= self.asked + 32 {
-            self.asked = nodes;
-            self.is_stopped |= self.is_over.is_some_and(|test| test(nodes));
+    /// `None` if the game has broken down.
+    fn onward(&mut self, me: PlayerId, depth: i32, ply: usize, window: Window) -> Option<i32> {
+        self.plies[ply + 1].line.clear();
+        match self.budget.game.next() {
+            Next::Choose(player) if player == me => Some(self.node(me, depth, ply + 1, window)),
+            Next::Choose(other) => {
+                Some(-self.node(other, depth, ply + 1, Window { alpha: -window.beta, beta: -window.alpha }))
+            }
+            _ => self.final_score(me, ply),
         }
-        self.is_stopped
     }
 
     /// If an action at this ply has ended the game.
@@ -108,13 +108,16 @@ impl<'a, 'g> AlphaBeta<'a, 'g> {
     }
 
     pub(super) fn estimate(&mut self, me: PlayerId) -> i32 {
-        let lead = self.judge.lead(self.budget.game, me);
+        let (lead, (blur, salt)) = (self.judge.lead(self.budget.game, me), self.blur);
         self.budget.spend(40 + self.judge.cost());
-        if self.blur == 0 {
+        if blur == 0 || lead.abs() > PLAIN_LEAD {
             return lead;
         }
-        let error = (mix(self.budget.game.hash(), self.salt) % (2 * self.blur as u64 + 1)) as i32 - self.blur;
-        lead + error
+        lead + (mix(self.budget.game.hash(), salt) % (2 * blur as u64 + 1)) as i32 - blur
+    }
+
+    pub(super) fn is_in_check(&mut self, me: PlayerId) -> bool {
+        self.judge.has_checks() && self.budget.game.check(me).is_some()
     }
 
     fn node(&mut self, me: PlayerId, depth: i32, ply: usize, window: Window) -> i32 {
@@ -123,91 +126,147 @@ impl<'a, 'g> AlphaBeta<'a, 'g> {
         if is_between_turns && self.path.contains(&hash) {
             return 0;
         }
-        if ply + 1 >= PLIES {
+        if ply + 1 >= PLIES || depth <= 0 && !self.judge.has_captures() {
             return self.estimate(me);
-        }
-        if depth <= 0 {
-            return self.settle(me, -depth, ply, window);
         }
         let window = Window { alpha: window.alpha.max(ply as i32 - WIN), beta: window.beta.min(WIN - ply as i32 - 1) };
         if window.alpha >= window.beta {
             return window.alpha;
         }
-        let (entry, is_scout) = (self.memory.find(hash), window.beta - window.alpha == 1);
-        if let Some(entry) = entry.filter(|entry| is_scout && i32::from(entry.depth) >= depth) {
+        let entry = self.memory.find(hash).filter(|_| self.budget.uses(Step::Table));
+        if let Some(entry) = entry.filter(|entry| window.is_scout() && i32::from(entry.depth) >= depth) {
             let score = from_ply(entry.score.into(), -(ply as i32));
             if entry.bound != if score >= window.beta { Bound::AtMost } else { Bound::AtLeast } {
                 return score;
             }
         }
-        let mut is_in_check = false;
-        if is_between_turns && self.judge.has_plain_captures() {
-            let estimate = self.estimate(me);
-            is_in_check = self.judge.is_in_check(me);
-            // So far ahead that the few decisions left are unlikely to change it.
-            if is_scout
-                && !is_in_check
-                && depth <= 4
-                && window.beta.abs() < FORCED
-                && estimate - UNIT * depth >= window.beta
-            {
-                return estimate;
-            }
-        }
-        self.path.extend(is_between_turns.then_some(hash));
-        let remembered = entry.map(|entry| u32::from(entry.best));
-        let (score, best) = self.expand(me, depth, ply, window, remembered, is_in_check);
-        self.path.truncate(self.path.len() - usize::from(is_between_turns));
-        if !self.is_stopped {
+        let remembered = entry.map_or(0, |entry| entry.best);
+        let (score, best) = if depth <= 0 {
+            self.settle(me, -depth, ply, window, remembered)
+        } else {
+            self.path.extend(is_between_turns.then_some(hash));
+            let found = self.look_into(me, depth, ply, window, remembered);
+            self.path.truncate(self.path.len() - usize::from(is_between_turns));
+            found
+        };
+        if !self.is_stopped && (depth > 0 || depth == 0 && entry.is_none_or(|entry| entry.depth == 0)) {
             let bound = match score {
                 _ if score >= window.beta => Bound::AtLeast,
                 _ if score <= window.alpha => Bound::AtMost,
                 _ => Bound::Exact,
             };
-            let best = best.or(remembered).and_then(|best| best.try_into().ok()).unwrap_or(u16::MAX);
-            let score = from_ply(score, ply as i32) as i16;
+            let (best, score) = (best.unwrap_or(remembered), from_ply(score, ply as i32) as i16);
             self.memory.store(Entry { hash, best, search: 0, score, depth: depth as u8, bound });
         }
         score
     }
 
-    /// The score, and the index of the action that raised alpha.
-    fn expand(
+    /// The score, and the signature of the action that raised alpha.
+    fn look_into(
         &mut self,
         me: PlayerId,
         depth: i32,
         ply: usize,
-        mut window: Window,
-        remembered: Option<u32>,
-        is_in_check: bool,
-    ) -> (i32, Option<u32>) {
-        let count = self.list(me, ply, remembered);
-        let is_forced = count == 1 || is_in_check && ply < 24;
-        let (deeper, is_scout) = (depth - i32::from(!is_forced), window.beta - window.alpha == 1);
-        let may_prune = is_scout && ply > 2 && !is_in_check && depth <= 3 && self.judge.has_plain_captures();
+        window: Window,
+        remembered: u16,
+    ) -> (i32, Option<u16>) {
+        let is_in_check = self.is_in_check(me);
+        let is_trusted = self.judge.has_free_captures() && !is_in_check && !self.budget.game.turn_begun();
+        let estimate = self.judge.has_captures().then(|| self.estimate(me)).filter(|_| is_trusted);
+        self.plies[ply].estimate = estimate;
+        let is_improving = ply < 2 || estimate > self.plies[ply - 2].estimate;
+        let node = Node { me, depth, ply, is_in_check, estimate, is_improving };
+        if let Some(score) = self.cut_short(node, window) {
+            return (score, None);
+        }
+        // With no move remembered, the position was of no interest a moment ago.
+        let is_new = remembered == 0 && depth >= 4 && self.budget.uses(Step::Reductions);
+        self.expand(Node { depth: depth - i32::from(is_new), ..node }, window, remembered)
+    }
+
+    /// A score, if the player is so far ahead that no action needs trying.
+    fn cut_short(&mut self, node: Node, window: Window) -> Option<i32> {
+        let Node { me, depth, ply, .. } = node;
+        let estimate = node.estimate.filter(|&estimate| window.is_scout() && estimate >= window.beta)?;
+        if window.beta.abs() >= FORCED {
+            return None;
+        }
+        let margin = self.margin() * (2 * depth - i32::from(node.is_improving)) / 2;
+        if depth <= 5 && estimate - margin - UNIT / 4 >= window.beta && self.budget.uses(Step::Futility) {
+            return Some(estimate);
+        }
+        let may_pass = self.plies[ply].before != NULL_MOVE && self.judge.has_officers(me);
+        if depth < 2 || !may_pass || !self.budget.uses(Step::NullMove) {
+            return None;
+        }
+        let shallow = depth - 4 - depth / 4 - ((estimate - window.beta) / (2 * UNIT)).min(2);
+        self.budget.apply(Action::Pass);
+        self.plies[ply + 1].before = NULL_MOVE;
+        let is_handed_over = matches!(self.budget.game.next(), Next::Choose(other) if other != me);
+        let score = if is_handed_over { self.onward(me, shallow.max(0), ply, window) } else { None };
+        self.budget.undo(1);
+        if let Some(score) = score.filter(|&score| score >= window.beta) {
+            return Some(if score > FORCED { window.beta } else { score });
+        }
+        // The actions are ranked by what the judge saw last.
+        self.estimate(me);
+        None
+    }
+
+    /// How much one more decision may change an estimate.
+    fn margin(&self) -> i32 {
+        if self.judge.has_sharp_checks() || !self.judge.has_plain_captures() { 3 * UNIT / 2 } else { 4 * UNIT / 5 }
+    }
+
+    fn expand(&mut self, node: Node, mut window: Window, remembered: u16) -> (i32, Option<u16>) {
+        let Node { me, depth, ply, .. } = node;
+        let (count, is_scout) = (self.list(me, ply, remembered), window.is_scout());
+        let is_forced = (count == 1 || node.is_in_check) && (ply as i32) < 2 * self.depth + 2;
+        let deeper = depth - i32::from(!is_forced);
         let (mut best_score, mut best) = (if count == 0 { 0 } else { -WIN }, None);
+        self.plies[ply].failed.clear();
         for tried in 0..count {
-            let (rank, index, action) = self.pick(ply, tried);
-            let is_quiet = rank < KILLER;
-            if may_prune && is_quiet && best_score > -FORCED && tried as i32 > 6 + 3 * depth * depth {
-                break;
+            let candidate = self.pick(ply, tried);
+            if is_scout && best_score > -FORCED && self.is_futile(node, &candidate, tried, window.alpha) {
+                continue;
             }
-            let late = if is_quiet && !is_in_check { reduction(depth, tried, is_scout) } else { 0 };
-            let score = self.try_out(action, me, (deeper, late), ply, window, tried == 0);
+            let late = if candidate.is_late() && !node.is_in_check && self.budget.uses(Step::Reductions) {
+                let doubt = i32::from(is_scout) + i32::from(!node.is_improving && node.estimate.is_some()) - 1;
+                let hope = i32::from(candidate.checks) + candidate.rank.max(-BEST_RECORD) / (BEST_RECORD / 3);
+                reduction(depth, tried, doubt - hope)
+            } else {
+                0
+            };
+            let score = self.try_out(candidate.action, me, (deeper, late), ply, window, tried == 0);
             if self.is_stopped {
                 break;
             }
             best_score = best_score.max(score);
             if score > window.alpha {
-                (window.alpha, best) = (score, Some(index));
-                self.extend_line(ply, action);
+                (window.alpha, best) = (score, Some(candidate.signature));
+                self.extend_line(ply, candidate.action);
             }
             if score >= window.beta {
-                self.credit(me, depth, ply, tried);
+                self.credit(me, depth, ply, &candidate);
                 break;
             }
+            self.plies[ply].failed.extend((candidate.gain == 0).then_some(candidate.signature));
         }
         (best_score, best)
+    }
+
+    /// Whether an action near the horizon is too unlikely to help.
+    fn is_futile(&self, node: Node, candidate: &Candidate, tried: usize, alpha: i32) -> bool {
+        let (Some(estimate), depth @ ..=5) = (node.estimate, node.depth) else { return false };
+        if !candidate.is_late() || candidate.checks && self.judge.has_sharp_checks() {
+            return false;
+        }
+        let is_gift =
+            candidate.risk - candidate.gain > depth * depth * UNIT / 3 + if candidate.checks { 3 * UNIT } else { 0 };
+        let is_last = tried as i32 > (4 + 2 * depth * depth) / (2 - i32::from(node.is_improving)) + 1;
+        let is_hopeless = estimate + self.margin() * depth + UNIT / 2 <= alpha;
+        is_gift
+            || (is_last || is_hopeless) && !candidate.checks && candidate.gain == 0 && self.budget.uses(Step::Futility)
     }
 
     /// Searches an action in full only if a cheaper search, `late` less deep and with no window, finds it of use.
@@ -221,10 +280,9 @@ impl<'a, 'g> AlphaBeta<'a, 'g> {
         is_first: bool,
     ) -> i32 {
         if !is_first {
-            let scout = Window { alpha: window.alpha, beta: window.alpha + 1 };
-            let mut score = self.after(action, me, depth - late, ply, scout);
+            let mut score = self.after(action, me, depth - late, ply, Window::above(window.alpha));
             if late > 0 && score > window.alpha && !self.is_stopped {
-                score = self.after(action, me, depth, ply, scout);
+                score = self.after(action, me, depth, ply, Window::above(window.alpha));
             }
             if score <= window.alpha || score >= window.beta || self.is_stopped {
                 return score;
@@ -233,84 +291,22 @@ impl<'a, 'g> AlphaBeta<'a, 'g> {
         self.after(action, me, depth, ply, window)
     }
 
-    /// Lists and ranks the actions of a ply, and counts them.
-    pub(super) fn list(&mut self, me: PlayerId, ply: usize, remembered: Option<u32>) -> usize {
-        let Ply { actions, order, killers, .. } = &mut self.plies[ply];
-        self.budget.list(actions);
-        order.clear();
-        for (index, &action) in (0..).zip(actions.iter()) {
-            let (gain, risk) = match action {
-                Action::Move(made) if made.victim().is_some() || made.becomes().is_some() => {
-                    let risk = made.piece().map(|kind| self.judge.worth(houserules_engine::Piece { owner: me, kind }));
-                    (self.judge.gain(self.budget.game, me, &made), risk.unwrap_or(0))
-                }
-                _ => (0, 0),
-            };
-            let rank = match action {
-                _ if remembered == Some(index) => REMEMBERED,
-                _ if gain > 0 => GAINS + 32 * gain - risk,
-                _ if killers.contains(&Some(action)) => KILLER + i32::from(killers[0] == Some(action)),
-                _ => self.memory.record(me.index(), action),
-            };
-            order.push((rank, index));
-        }
-        self.budget.spend(10 * order.len() as u64);
-        order.len()
-    }
-
-    /// The next action to try, with its rank and index. Most plies end after one or two, so sorting waits till then.
-    pub(super) fn pick(&mut self, ply: usize, tried: usize) -> (i32, u32, Action) {
-        let Ply { actions, order, .. } = &mut self.plies[ply];
-        match tried {
-            0..3 => {
-                let best = (tried..order.len()).max_by_key(|&at| order[at].0);
-                order.swap(tried, best.unwrap_or(tried));
-            }
-            3 => order[3..].sort_unstable_by(|one, other| other.cmp(one)),
-            _ => {}
-        }
-        let (rank, index) = order[tried];
-        (rank, index, actions[index as usize])
-    }
-
-    pub(super) fn actions(&self, ply: usize) -> &[Action] {
-        &self.plies[ply].actions
-    }
-
-    pub(super) fn is_gain(rank: i32) -> bool {
-        rank > GAINS / 2
-    }
-
     pub(super) fn extend_line(&mut self, ply: usize, action: Action) {
         let (here, later) = self.plies.split_at_mut(ply + 1);
         here[ply].line.clear();
         here[ply].line.push(action);
         here[ply].line.extend(&later[0].line);
     }
-
-    /// Notes a quiet action that refuted the move before, and those that failed to.
-    fn credit(&mut self, me: PlayerId, depth: i32, ply: usize, tried: usize) {
-        let Ply { actions, order, killers, .. } = &mut self.plies[ply];
-        let action = actions[order[tried].1 as usize];
-        if matches!(action, Action::Move(made) if made.victim().is_some()) {
-            return;
-        }
-        if killers[0] != Some(action) {
-            *killers = [Some(action), killers[0]];
-        }
-        self.memory.reward(me.index(), action, 32 * depth * depth);
-        for &(_, index) in &order[..tried] {
-            self.memory.reward(me.index(), actions[index as usize], -16 * depth * depth);
-        }
-    }
 }
 
-/// How much less deep a quiet action is searched at first, for coming late in the order.
-pub(super) fn reduction(depth: i32, tried: usize, is_scout: bool) -> i32 {
-    if depth < 3 || tried < 3 {
+/// How much less deep an action is searched at first, for coming late in the order and for `more` doubts about it.
+pub(super) fn reduction(depth: i32, tried: usize, more: i32) -> i32 {
+    if depth < 3 || tried < 2 {
         return 0;
     }
-    ((depth.ilog2() * tried.ilog2()) as i32 / 3 + i32::from(is_scout)).min(depth - 2)
+    // In halves of a logarithm to base 2.
+    let [deep, late] = [depth as u32, tried.min(1 << 10) as u32].map(|count| (count * count).ilog2() as i32);
+    ((deep * late + 18) / 18 + more).clamp(0, depth - 2)
 }
 
 /// The table counts the way to a forced result from the position itself, and the search from its root.

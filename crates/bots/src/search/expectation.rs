@@ -2,23 +2,22 @@
 //! picks what is best for themselves.
 
 use houserules_engine::{Action, Next, Rng};
-use houserules_rules::{PlayerId, limits};
+use houserules_rules::PlayerId;
 
-use super::points;
+use super::{Partner, both, points};
 use crate::budget::Budget;
 use crate::hashed::{Hashed, mix};
-use crate::judge::Judge;
+use crate::judge::{Judge, Prospects};
 
-/// For each player, the points that they can expect, from 0 to 1.
-type Prospects = [f64; limits::PLAYERS];
-
-/// The lead at which a player is taken to win about 85 games in 100.
-const DECISIVE: f64 = 800.0;
 /// How much nearer to a draw each turn of waiting brings a result, so that a sure win is not put off.
-const PATIENCE: f64 = 0.9995;
+const HASTE: f64 = 0.9995;
+/// No estimate is as sure as a result.
+const DOUBT: f64 = 0.002;
 const LONGEST_LINE: u32 = 150;
 /// How often a turn that cannot be stopped at the horizon is thrown to its end.
 const SAMPLES: u32 = 4;
+/// For each way to play the turn that a trained judge follows up, how much worse than the best it may look.
+const CLOSE: f64 = 0.008;
 
 #[derive(Clone, Copy)]
 struct Horizon {
@@ -28,66 +27,106 @@ struct Horizon {
     throws: u32,
     /// Of the moves of one decision, only so many that look best are followed.
     width: usize,
+    /// A judge with a trained network ranks whole turns well enough. It follows up so many ways to play the present
+    /// one, and only the best of each later one.
+    finalists: usize,
 }
 
 const HORIZONS: [Horizon; 11] = {
-    const fn horizon(turns: u32, throws: u32, width: usize) -> Horizon {
-        Horizon { turns, throws, width }
+    const fn horizon(turns: u32, throws: u32, width: usize, finalists: usize) -> Horizon {
+        Horizon { turns, throws, width, finalists }
     }
     [
-        horizon(1, 1, 1),
-        horizon(1, 2, 4),
-        horizon(1, 3, 32),
-        horizon(2, 8, 1),
-        horizon(2, 16, 3),
-        horizon(3, 16, 2),
-        horizon(4, 16, 2),
-        horizon(5, 16, 2),
-        horizon(6, 16, 3),
-        horizon(8, 16, 3),
-        horizon(12, 16, 3),
+        horizon(1, 1, 1, 0),
+        horizon(1, 2, 4, 0),
+        horizon(1, 3, 32, 0),
+        horizon(2, 8, 1, 2),
+        horizon(2, 16, 3, 5),
+        horizon(3, 16, 2, 3),
+        horizon(4, 16, 2, 2),
+        horizon(5, 16, 2, 2),
+        horizon(6, 16, 3, 2),
+        horizon(8, 16, 3, 2),
+        horizon(12, 16, 3, 2),
     ]
 };
 
-/// Puts the best actions first, and gives the points expected of as many as were looked into. It looks no further once
-/// so many horizons in a row agree on one clearly best action.
+/// When a search ends, if its budget does not end it.
+#[derive(Clone, Copy)]
+pub(crate) struct Patience {
+    /// How many deeper and deeper searches in a row must agree on one clearly best action.
+    pub agreement: usize,
+    /// The most that a judge with a trained network makes.
+    pub horizons: usize,
+    pub has_partner: bool,
+}
+
+impl Patience {
+    pub const USUAL: Self = Self { agreement: 3, horizons: 4, has_partner: false };
+    /// It looks to the end of the turn.
+    pub const LEAST: Self = Self { agreement: 2, horizons: 2, has_partner: false };
+}
+
+/// Puts the best actions first, and gives the points expected of as many as were looked into.
 pub(crate) fn rank_by_expectation(
     budget: &mut Budget,
     judge: &mut Judge,
     actions: &mut [Action],
-    agreement: usize,
+    patience: Patience,
 ) -> Vec<f64> {
     let Next::Choose(me) = budget.game.next() else { return Vec::new() };
-    let mut search = Expectation { budget, judge, horizon: HORIZONS[0], known: Hashed::default(), is_cut: true };
-    let (mut values, mut agreed) = (Vec::new(), 0);
-    for horizon in HORIZONS {
-        if horizon.turns == search.horizon.turns && !search.is_cut {
+    let mut partner = patience.has_partner.then(|| Partner::new(budget.game, judge, Hashed::default()));
+    let (is_trained, mut known) = (judge.has_network(), Hashed::default());
+    let mut search = Expectation::new(budget, judge, &mut known, 0, None);
+    let (mut values, mut agreed, mut shallow) = (Vec::new(), 0, Vec::new());
+    // Such a judge is not trained on half a turn, so it starts with whole ones.
+    let horizons = if is_trained { 1..patience.horizons.clamp(2, HORIZONS.len()) } else { 0..HORIZONS.len() };
+    for index in horizons {
+        let horizon = HORIZONS[index];
+        if !values.is_empty() && horizon.turns == 1 && !search.is_cut {
             continue;
         }
-        (search.horizon, search.is_cut) = (horizon, false);
-        // The first look at the actions is finished whatever it costs, unless they are very many.
-        let owed = if values.is_empty() { 32 } else { 0 };
-        let mut judged = Vec::new();
-        for (index, &action) in actions.iter().enumerate() {
-            let prospects = search.after(action, Left::of(horizon));
-            match prospects.or_else(|| (index < owed).then(|| glance(search.budget, search.judge, action))) {
-                Some(prospects) => judged.push((prospects[me.index()], action)),
-                None => break,
+        let mut followed = actions.to_vec();
+        if is_trained && horizon.turns > 1 && shallow.len() == actions.len() {
+            let Some((floor, finalists)) = search.floor(me, horizon.finalists) else { break };
+            let is_close = |action: &Action| shallow.iter().any(|&(value, other)| other == *action && value >= floor);
+            followed.retain(|action| !is_ranked(action) || is_close(action));
+            search.floor = Some((search.budget.game.turns(), floor));
+            if followed.len() < 2 || finalists < 2 && actions.iter().all(is_ranked) {
+                continue;
             }
+        }
+        (search.horizon, search.is_cut) = (index, false);
+        let mut judged = match partner.as_mut().filter(|_| horizon.turns > 1) {
+            Some(partner) => search.judge_together(me, &followed, partner),
+            None => search.judge_each(me, &followed),
+        };
+        if values.is_empty() {
+            // The first look at the actions is finished whatever it costs, unless they are very many.
+            let owed = followed.iter().take(32).skip(judged.len());
+            judged.extend(owed.map(|&action| (glance(search.budget, search.judge, action)[me.index()], action)));
         }
         let previous = actions[0];
         judged.sort_by(|one, other| other.0.total_cmp(&one.0));
-        actions.iter_mut().zip(&judged).for_each(|(action, &(_, judged))| *action = judged);
-        if judged.len() > 1 {
-            values = judged.iter().map(|&(value, _)| value).collect();
+        if judged.len() > 1 || judged.len() == actions.len() {
+            actions.sort_by_cached_key(|action| judged.iter().take(64).position(|it| it.1 == *action).unwrap_or(64));
+            values = judged.iter().take(64).map(|&(value, _)| value).collect();
         }
-        let is_clear = values.first() > values.last();
+        if horizon.turns == 1 {
+            shallow = judged;
+        }
+        let is_clear = values.first() > values.last() || actions.len() == 1;
         agreed = if is_clear { 1 + agreed * usize::from(actions[0] == previous) } else { 0 };
-        if search.budget.is_spent() || agreed >= agreement {
+        if search.budget.is_spent() || agreed >= patience.agreement {
             break;
         }
     }
     values
+}
+
+/// The choices to throw and to stop are always followed, and the others only if they look good.
+fn is_ranked(action: &Action) -> bool {
+    matches!(action, Action::Move(_) | Action::Keep(_))
 }
 
 /// What the position after an action promises, with no search.
@@ -99,22 +138,13 @@ pub(crate) fn glance(budget: &mut Budget, judge: &mut Judge, action: Action) -> 
 }
 
 fn estimate(budget: &mut Budget, judge: &mut Judge) -> Prospects {
-    let (players, mut prospects) = (budget.game.rules().players.len(), Prospects::default());
     if let Next::Over(outcome) = budget.game.next() {
-        (0..players).for_each(|player| prospects[player] = points(budget.game, outcome, PlayerId::new(player)));
+        let (players, mut prospects) = (budget.game.rules().player_ids(), Prospects::default());
+        players.for_each(|player| prospects[player.index()] = points(budget.game, outcome, player));
         return prospects;
     }
-    let standings = judge.standings(budget.game);
-    budget.spend(60 + judge.cost());
-    for (player, prospect) in prospects.iter_mut().enumerate().take(players) {
-        let rivals = || (0..players).filter(|&other| other != player).map(|other| f64::from(standings[other]));
-        // The leading rival matters most, but so does every other.
-        let (best, mean) =
-            (rivals().reduce(f64::max).unwrap_or(0.0), rivals().sum::<f64>() / (players - 1).max(1) as f64);
-        let lead = f64::from(standings[player]) - (best + mean) / 2.0;
-        *prospect = 0.5 + 0.49 * lead / (lead * lead + DECISIVE * DECISIVE).sqrt();
-    }
-    prospects
+    budget.spend(80 + judge.cost());
+    judge.prospects(budget.game).map(|prospect| DOUBT + (1.0 - 2.0 * DOUBT) * prospect)
 }
 
 /// What is left of the horizon.
@@ -134,21 +164,92 @@ impl Left {
 #[derive(Clone, Copy)]
 struct Known {
     prospects: Prospects,
-    /// The throws and the width that were allowed, if the lack of either cut the search short.
+    /// The throws that were allowed and the horizon, if the lack of throws or of width cut the search short.
     cut_at: Option<(u32, usize)>,
 }
 
 struct Expectation<'a, 'g> {
     budget: &'a mut Budget<'g>,
     judge: &'a mut Judge,
-    horizon: Horizon,
+    /// An index into the horizons.
+    horizon: usize,
     /// By position and turns left.
-    known: Hashed<Known>,
+    known: &'a mut Hashed<Known>,
+    /// The present turn, and the least that a way to play it must promise to be followed up.
+    floor: Option<(u32, f64)>,
     /// Whether more throws or more width could change what was found.
     is_cut: bool,
 }
 
-impl Expectation<'_, '_> {
+impl<'a, 'g> Expectation<'a, 'g> {
+    fn new(
+        budget: &'a mut Budget<'g>,
+        judge: &'a mut Judge,
+        known: &'a mut Hashed<Known>,
+        horizon: usize,
+        floor: Option<(u32, f64)>,
+    ) -> Self {
+        Self { budget, judge, horizon, known, floor, is_cut: false }
+    }
+
+    /// As many of the actions as the budget allows, from the first on.
+    fn judge_each(&mut self, me: PlayerId, actions: &[Action]) -> Vec<(f64, Action)> {
+        let left = Left::of(HORIZONS[self.horizon]);
+        actions.iter().map_while(|&action| Some((self.after(action, left)?[me.index()], action))).collect()
+    }
+
+    fn judge_together(
+        &mut self,
+        me: PlayerId,
+        actions: &[Action],
+        partner: &mut Partner<Hashed<Known>>,
+    ) -> Vec<(f64, Action)> {
+        let [own, others]: [Vec<Action>; 2] =
+            [0, 1].map(|first| actions.iter().copied().skip(first).step_by(2).collect());
+        let (since, clock, horizon, floor) = (self.budget.spent(), self.budget.clock(), self.horizon, self.floor);
+        let theirs = partner.share(self.budget, |budget, judge, known| {
+            Expectation::new(budget, judge, known, horizon, floor).judge_each(me, &others)
+        });
+        let (mut judged, (theirs, used)) = both(true, clock, || self.judge_each(me, &own), theirs);
+        self.budget.join(since, used);
+        // Without the best action so far, there is nothing to set the others against.
+        judged.extend(if judged.is_empty() { Vec::new() } else { theirs });
+        judged
+    }
+
+    /// The least that so many of the best ways to play the turn promise, and how many there are, if the budget allows.
+    fn floor(&mut self, me: PlayerId, finalists: usize) -> Option<(f64, usize)> {
+        let mut values = Vec::new();
+        self.gather(me, finalists, &mut values)?;
+        Some((values.last().copied().unwrap_or(0.0), values.len()))
+    }
+
+    /// Keeps the best few values of whole turns from here, the best first. Moves that come to the same count once.
+    fn gather(&mut self, me: PlayerId, most: usize, values: &mut Vec<f64>) -> Option<()> {
+        let (mut actions, turn, mut judged) = (Vec::new(), self.budget.game.turns(), Vec::new());
+        self.budget.list(&mut actions);
+        for action in actions {
+            judged.push((self.after(action, Left::of(HORIZONS[1]))?[me.index()], action));
+        }
+        judged.sort_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
+        for (value, action) in judged.into_iter().take(most) {
+            let is_far = values.first().is_some_and(|best| best - value > CLOSE * most as f64);
+            if is_far || values.len() == most && value <= values[most - 1] {
+                break;
+            }
+            if !values.contains(&value) {
+                values.insert(values.partition_point(|&better| better > value), value);
+                values.truncate(most);
+            }
+            self.budget.apply(action);
+            let goes_on = self.budget.game.turns() == turn && self.budget.game.next() == Next::Choose(me);
+            let gathered = if goes_on { self.gather(me, most, values) } else { Some(()) };
+            self.budget.undo(1);
+            gathered?;
+        }
+        Some(())
+    }
+
     /// `None` if the budget runs out.
     fn after(&mut self, action: Action, mut left: Left) -> Option<Prospects> {
         if self.budget.is_spent() {
@@ -159,31 +260,34 @@ impl Expectation<'_, '_> {
         left.actions -= 1;
         let is_new_turn = self.budget.game.turns() != turn;
         if is_new_turn {
-            left = Left { turns: left.turns - 1, throws: self.horizon.throws, ..left };
+            left = Left { turns: left.turns - 1, throws: HORIZONS[self.horizon].throws, ..left };
         }
-        let is_leaf =
-            left.turns == 0 || left.actions == 0 || matches!(self.budget.game.next(), Next::Over(_) | Next::Broken);
-        let prospects = if is_leaf { Some(estimate(self.budget, self.judge)) } else { self.recall_or_search(left) };
+        let is_last = left.actions == 0 || matches!(self.budget.game.next(), Next::Over(_) | Next::Broken);
+        let is_leaf = is_last || left.turns == 0;
+        // Only a network is slower to ask than the memory is.
+        let is_direct = is_last || is_leaf && !self.judge.has_network();
+        let prospects = if is_direct { Some(estimate(self.budget, self.judge)) } else { self.recall_or_search(left) };
         self.budget.undo(1);
-        prospects.map(|all| if is_new_turn && !is_leaf { all.map(|one| 0.5 + (one - 0.5) * PATIENCE) } else { all })
+        prospects.map(|all| if is_new_turn && !is_leaf { all.map(|one| 0.5 + (one - 0.5) * HASTE) } else { all })
     }
 
     fn recall_or_search(&mut self, left: Left) -> Option<Prospects> {
-        let (key, allowed) = (mix(self.budget.game.hash(), left.turns.into()), (left.throws, self.horizon.width));
-        self.budget.spend(60);
+        let key = mix(self.budget.game.hash(), left.turns.into());
+        self.budget.spend(80);
         if let Some(known) = self.known.get(&key)
-            && known.cut_at.is_none_or(|(throws, width)| throws >= allowed.0 && width >= allowed.1)
+            && known.cut_at.is_none_or(|(throws, horizon)| throws >= left.throws && horizon == self.horizon)
         {
             self.is_cut |= known.cut_at.is_some();
             return Some(known.prospects);
         }
         let was_cut = std::mem::take(&mut self.is_cut);
         let prospects = match self.budget.game.next() {
+            _ if left.turns == 0 => Some(estimate(self.budget, self.judge)),
             Next::Choose(player) => self.choice(player, left),
             _ => self.chance(left),
         }?;
         self.budget.spend(150);
-        self.known.insert(key, Known { prospects, cut_at: self.is_cut.then_some(allowed) });
+        self.known.insert(key, Known { prospects, cut_at: self.is_cut.then_some((left.throws, self.horizon)) });
         self.is_cut |= was_cut;
         Some(prospects)
     }
@@ -208,17 +312,7 @@ impl Expectation<'_, '_> {
         if left.throws == 0 && actions.contains(&Action::Stop) {
             actions.retain(|action| !matches!(action, Action::Roll | Action::Keep(_)));
         }
-        let (mut moves, mut followed): (Vec<_>, Vec<_>) =
-            actions.iter().partition(|action| matches!(action, Action::Move(_)));
-        if moves.len() > self.horizon.width {
-            let mut judged = Vec::new();
-            for action in moves {
-                judged.push((self.first_impression(action)?[player.index()], action));
-            }
-            judged.sort_by(|one, other| other.0.total_cmp(&one.0));
-            moves = judged[..self.horizon.width].iter().map(|&(_, action)| action).collect();
-        }
-        followed.append(&mut moves);
+        let followed = self.narrow(player, actions, left)?;
         self.is_cut |= followed.len() < listed;
         let mut best: Option<Prospects> = None;
         for action in followed {
@@ -226,6 +320,28 @@ impl Expectation<'_, '_> {
             best = best.filter(|best| best[player.index()] >= prospects[player.index()]).or(Some(prospects));
         }
         best.or_else(|| Some(estimate(self.budget, self.judge)))
+    }
+
+    /// The actions that are worth following.
+    fn narrow(&mut self, player: PlayerId, actions: Vec<Action>, left: Left) -> Option<Vec<Action>> {
+        let is_trained = self.judge.has_network();
+        let width = if is_trained { 1 } else { HORIZONS[self.horizon].width };
+        if is_trained && left.turns == 1 || actions.len() <= width {
+            return Some(actions);
+        }
+        let is_move = |action: &Action| matches!(action, Action::Move(_)) || is_trained && is_ranked(action);
+        let (moves, mut followed): (Vec<Action>, Vec<Action>) = actions.into_iter().partition(is_move);
+        let mut judged = Vec::new();
+        for action in moves {
+            let seen =
+                if is_trained { self.after(action, Left { turns: 1, ..left }) } else { self.first_impression(action) };
+            judged.push((seen?[player.index()], action));
+        }
+        judged.sort_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
+        let floor = self.floor.filter(|&(turn, _)| turn == self.budget.game.turns());
+        let close = floor.map_or(0, |(_, floor)| judged.partition_point(|&(value, _)| value >= floor));
+        followed.extend(judged.iter().take(width.max(close)).map(|&(_, action)| action));
+        Some(followed)
     }
 
     /// What a search of the rest of the turn found of an action, or else the look of the position after it.

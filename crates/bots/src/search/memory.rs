@@ -2,7 +2,8 @@
 
 use houserules_engine::Action;
 
-pub(super) const SIGNATURES: usize = 1 << 14;
+pub(super) const SIGNATURES: usize = 1 << 16;
+const RECORDS: usize = 1 << 14;
 /// The furthest that the record of a move is from zero.
 pub(super) const BEST_RECORD: i32 = 1 << 14;
 
@@ -20,7 +21,7 @@ pub(super) enum Bound {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
     pub hash: u64,
-    /// An index into the position's list of actions.
+    /// The signature of the best action, or 0.
     pub best: u16,
     /// The search that stored it.
     pub search: u8,
@@ -33,7 +34,7 @@ pub(crate) struct Memory {
     /// In pairs: one slot keeps the deeper search, and the other the latest.
     table: Vec<Option<Entry>>,
     searches: u8,
-    /// For each of two players, how often each move has refuted the move before it.
+    /// For each of two players, how often each move has refuted the move before it. Then the same for pairs of moves.
     records: Vec<i16>,
 }
 
@@ -48,7 +49,7 @@ impl Memory {
         }
         table.resize(2 * pairs, None);
         table.shrink_to_fit();
-        Self { table, searches: 0, records: vec![0; 2 * SIGNATURES] }
+        Self { table, searches: 0, records: vec![0; 4 * RECORDS] }
     }
 
     pub fn table_bytes(&self) -> u64 {
@@ -75,22 +76,36 @@ impl Memory {
         self.searches = self.searches.wrapping_add(1);
     }
 
-    pub(crate) fn record(&self, player: usize, action: Action) -> i32 {
-        self.records[player * SIGNATURES + signature(action)].into()
+    /// How well an action has done, in all and in answer to the one before. Both are signatures.
+    #[inline]
+    pub(crate) fn record(&self, player: usize, action: u16, before: u16) -> i32 {
+        slots(player, action, before).map(|slot| i32::from(self.records[slot])).iter().sum::<i32>() / 2
     }
 
     /// A record moves less the nearer it is to its end, so old news fades.
-    pub(crate) fn reward(&mut self, player: usize, action: Action, change: i32) {
-        let record = &mut self.records[player * SIGNATURES + signature(action)];
+    pub(crate) fn reward(&mut self, player: usize, action: u16, before: u16, change: i32) {
         let change = change.clamp(-BEST_RECORD / 8, BEST_RECORD / 8);
-        *record += (change - i32::from(*record) * change.abs() / BEST_RECORD) as i16;
+        for slot in slots(player, action, before) {
+            let record = &mut self.records[slot];
+            *record += (change - i32::from(*record) * change.abs() / BEST_RECORD) as i16;
+        }
     }
 }
 
-/// A small number that is the same for the same action in any position, and seldom for another.
-pub(crate) fn signature(action: Action) -> usize {
-    let Action::Move(made) = action else { return usize::from(action == Action::Stop) };
-    let parts = [made.to.0, made.from.0, u16::from(made.rule.0) << 8 | u16::from(made.piece.0), made.choices[0] as u16];
-    let packed = parts.iter().fold(made.choices[1] as u64, |packed, &part| packed.rotate_left(16) ^ u64::from(part));
-    (packed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SIGNATURES.ilog2())) as usize
+#[inline]
+fn slots(player: usize, action: u16, before: u16) -> [usize; 2] {
+    let pair = usize::from(action ^ before.rotate_left(5)) % (2 * RECORDS);
+    [player * RECORDS + usize::from(action) % RECORDS, 2 * RECORDS + pair]
+}
+
+/// A number above 0 that is the same for the same action in any position and on any engine, and seldom for another.
+#[inline]
+pub(crate) fn signature(action: Action) -> u16 {
+    let Action::Move(made) = action else { return 1 + u16::from(action == Action::Stop) };
+    let kinds = u16::from_le_bytes([made.piece.0, made.becomes.0]);
+    let pack = |parts: [u16; 4]| parts.iter().fold(0, |packed, &part| packed << 16 | u64::from(part));
+    let rest = pack([made.choices[0] as u16, made.choices[1] as u16, made.victim.0, 0]);
+    let packed =
+        pack([made.rule.0.into(), kinds, made.from.0, made.to.0]) ^ rest.wrapping_mul(0xd6e8_feb8_6659_fd93) >> 7;
+    ((packed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u16).max(3)
 }

@@ -1,18 +1,22 @@
 //! The ways to look ahead.
 
 mod alpha_beta;
+mod beginner;
 mod expectation;
 mod memory;
+mod ordering;
+mod partner;
 mod playouts;
 mod quiescence;
 mod root;
 mod stakes;
 mod traps;
 
-pub(crate) use alpha_beta::AlphaBeta;
-pub(crate) use expectation::{glance, rank_by_expectation};
-pub(crate) use memory::Memory;
-use memory::{SIGNATURES, signature};
+pub(crate) use alpha_beta::{AlphaBeta, PLAIN_LEAD};
+pub(crate) use beginner::as_a_beginner;
+pub(crate) use expectation::{Patience, glance, rank_by_expectation};
+pub(crate) use memory::{Memory, signature};
+pub(crate) use partner::{Partner, both};
 pub(crate) use playouts::rank_by_playouts;
 pub use root::{Iteration, Score};
 pub(crate) use stakes::Stakes;
@@ -20,6 +24,34 @@ pub(crate) use traps::best_trap;
 
 use houserules_engine::{Game, Outcome};
 use houserules_rules::PlayerId;
+
+/// A part of a bot that can be left out, to measure what it gains.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// Learned weights, in place of derived ones.
+    Learning,
+    Quiescence,
+    /// The transposition table.
+    Table,
+    /// Killers and the records of moves.
+    History,
+    /// Late move reductions.
+    Reductions,
+    NullMove,
+    /// Pruning by the static estimate, and of late quiet moves.
+    Futility,
+    /// Ordering and pruning by what a move stands to lose.
+    Exchanges,
+    /// Trying checks early, and past the horizon.
+    Checks,
+    Aspiration,
+    /// Proving wins and losses in the Monte Carlo tree.
+    Solver,
+    /// Playouts that repeat the reply which last won.
+    Replies,
+    /// The second thread.
+    Partner,
+}
 
 /// 1 for a win, 0 for a loss and a half for a draw. A win that everybody shares is a draw.
 pub(crate) fn points(game: &dyn Game, outcome: Outcome, player: PlayerId) -> f64 {

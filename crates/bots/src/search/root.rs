@@ -4,8 +4,17 @@ use houserules_engine::{Action, Game, Next};
 use houserules_rules::PlayerId;
 
 use super::alpha_beta::{AlphaBeta, FORCED, PLIES, WIN, Window, reduction};
+use super::{Memory, Partner, Step, both};
+use crate::judge::chance_of;
 
 const WHOLE: Window = Window { alpha: -WIN, beta: WIN };
+/// How far a score is expected to stay from that of the depth before.
+const STEADY: i32 = 25;
+/// A shallower search is over too soon to be worth narrowing, or sharing with a second thread.
+const DEEP: i32 = 5;
+
+/// A score, and the line that leads to it.
+type Found = (i32, Vec<Action>);
 
 /// How a position stands for the player who is to decide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +24,17 @@ pub enum Score {
     /// After so many decisions of both players.
     Wins(u32),
     Loses(u32),
+}
+
+impl Score {
+    /// The points that the player can expect, from 0 to 1.
+    pub(crate) fn chance(self) -> f64 {
+        match self {
+            Self::Lead(lead) => chance_of(lead),
+            Self::Wins(_) => 1.0,
+            Self::Loses(_) => 0.0,
+        }
+    }
 }
 
 /// What one depth of search found.
@@ -37,23 +57,33 @@ impl AlphaBeta<'_, '_> {
         most_depth: u32,
         report: &mut dyn FnMut(&mut dyn Game, &Iteration),
     ) -> Vec<Action> {
-        self.deepen_lines(actions, most_depth, 1, report)
+        self.deepen_lines(actions, most_depth, 1, None, report)
     }
 
-    /// The same, reporting at each depth on so many of the best actions.
+    /// The same, reporting at each depth on so many of the best actions. A partner helps if that is one.
     pub fn deepen_lines(
         &mut self,
         mut actions: Vec<Action>,
         most_depth: u32,
         wanted: usize,
+        mut partner: Option<&mut Partner<Memory>>,
         report: &mut dyn FnMut(&mut dyn Game, &Iteration),
     ) -> Vec<Action> {
         let Next::Choose(me) = self.budget.game.next() else { return actions };
-        self.path.push(self.budget.game.hash());
+        self.memory.age();
+        partner.iter_mut().for_each(|partner| partner.kept.age());
         self.glance(me, &mut actions);
-        let mut best = vec![actions[0]];
+        let (mut best, mut expected) = (vec![actions[0]], None);
         for depth in 1..=most_depth.min(PLIES as u32 * 2 / 3) {
-            let lines = self.best_lines(me, &mut actions, depth, wanted);
+            self.depth = depth as i32;
+            let lines = match (expected.filter(|_| wanted == 1 && self.depth >= DEEP), partner.as_deref_mut()) {
+                (Some(score), Some(partner)) if actions.len() > 1 => {
+                    self.together(me, &mut actions, score, partner).into_iter().collect()
+                }
+                (Some(score), _) => self.near(me, &mut actions, score).into_iter().collect(),
+                (None, _) => self.best_lines(me, &mut actions, wanted),
+            };
+            expected = lines.first().map(|&(score, _)| score).filter(|score| score.abs() < FORCED);
             if let Some((_, line)) = lines.first() {
                 best.clone_from(line);
             } else if best[0] != actions[0] {
@@ -77,18 +107,11 @@ impl AlphaBeta<'_, '_> {
     }
 
     /// Searches again and again without the actions already found, and brings those to the front, the best first.
-    fn best_lines(
-        &mut self,
-        me: PlayerId,
-        actions: &mut [Action],
-        depth: u32,
-        wanted: usize,
-    ) -> Vec<(i32, Vec<Action>)> {
+    fn best_lines(&mut self, me: PlayerId, actions: &mut [Action], wanted: usize) -> Vec<Found> {
         let mut lines = Vec::new();
         while lines.len() < wanted.min(actions.len()) && (lines.is_empty() || !self.is_stopped) {
-            let mut line = Vec::new();
-            let Some(score) = self.iterate(me, &mut actions[lines.len()..], depth as i32, &mut line) else { break };
-            lines.push((score, line));
+            let Some(found) = self.iterate(me, &mut actions[lines.len()..], WHOLE, 0) else { break };
+            lines.push(found);
         }
         // A later search may find more than an earlier one pruned.
         lines.sort_by_key(|&(score, _)| -score);
@@ -96,11 +119,64 @@ impl AlphaBeta<'_, '_> {
         lines
     }
 
+    /// Searches in a window round the score that is expected, and widens it until the score lies inside.
+    fn near(&mut self, me: PlayerId, actions: &mut [Action], expected: i32) -> Option<Found> {
+        let (mut margin, mut found) = (if self.budget.uses(Step::Aspiration) { STEADY } else { 2 * WIN }, None);
+        let mut window = Window { alpha: (expected - margin).max(-WIN), beta: (expected + margin).min(WIN) };
+        while !self.is_stopped {
+            margin = (3 * margin).min(2 * WIN);
+            match self.iterate(me, actions, window, 0) {
+                Some(better) if better.0 < window.beta || window.beta == WIN => return Some(better),
+                Some(better) => (window.beta, found) = ((better.0 + margin).min(WIN), Some(better)),
+                None if window.alpha == -WIN => break,
+                None => window.alpha = (window.alpha - margin).max(-WIN),
+            }
+        }
+        found
+    }
+
+    /// Searches the best action so far, while the partner asks whether any other is better than that is expected to be.
+    fn together(
+        &mut self,
+        me: PlayerId,
+        actions: &mut [Action],
+        expected: i32,
+        partner: &mut Partner<Memory>,
+    ) -> Option<Found> {
+        let ((first, others), depth, blur) = (actions.split_at_mut(1), self.depth, self.blur);
+        let mut challenge = |search: &mut Self, floor: i32, first: &mut [Action]| {
+            let (since, clock) = (search.budget.spent(), search.budget.clock());
+            let theirs = partner.share(search.budget, |budget, judge, memory| {
+                let mut search = AlphaBeta { depth, blur, ..AlphaBeta::new(budget, judge, memory) };
+                search.iterate(me, others, Window { alpha: floor, beta: WIN }, 1)
+            });
+            let own = || if first.is_empty() { None } else { search.near(me, first, expected) };
+            let (own, (theirs, used)) = both(true, clock, own, theirs);
+            search.budget.join(since, used);
+            search.is_stopped |= search.budget.is_spent();
+            (own, theirs)
+        };
+        let floor = expected - STEADY / 2;
+        let (own, mut theirs) = challenge(self, floor, first);
+        if let Some((score, _)) = own.as_ref().filter(|own| own.0 < floor && theirs.is_none() && !self.is_stopped) {
+            theirs = challenge(self, *score, &mut []).1;
+        }
+        match theirs {
+            Some(theirs) if theirs.0 > own.as_ref().map_or(expected, |own| own.0) => {
+                actions.swap(0, 1);
+                // Each memory goes where most of what it holds is now needed.
+                std::mem::swap(self.memory, &mut partner.kept);
+                Some(theirs)
+            }
+            _ => own,
+        }
+    }
+
     /// Puts the actions in order by the look of the positions that they lead to. With very many, it is all that is done.
     fn glance(&mut self, me: PlayerId, actions: &mut Vec<Action>) {
         let mut judged = Vec::new();
         for &action in actions.iter() {
-            if judged.len() >= 256 && self.should_stop() {
+            if judged.len() >= 256 && self.budget.is_spent() {
                 break;
             }
             self.budget.apply(action);
@@ -112,27 +188,30 @@ impl AlphaBeta<'_, '_> {
         *actions = judged.into_iter().map(|(_, action)| action).collect();
     }
 
-    /// Brings the best action to the front. `None` if the search was stopped before it learnt anything.
-    fn iterate(&mut self, me: PlayerId, actions: &mut [Action], depth: i32, line: &mut Vec<Action>) -> Option<i32> {
-        let mut best: Option<i32> = None;
+    /// Brings the best action to the front. So many others count as tried before these. `None` if none is above the
+    /// window's floor, or the search was stopped before it learnt anything.
+    fn iterate(&mut self, me: PlayerId, actions: &mut [Action], mut window: Window, before: usize) -> Option<Found> {
+        let mut best: Option<Found> = None;
         for tried in 0..actions.len() {
-            let action = actions[tried];
-            let window = Window { alpha: best.unwrap_or(-WIN), ..WHOLE };
-            let late = if best.is_some_and(|best| best > -FORCED) { reduction(depth, tried, false).min(1) } else { 0 };
-            let score = self.try_out(action, me, (depth - 1, late), 0, window, tried == 0);
+            let (action, may_reduce) = (actions[tried], window.alpha > -FORCED && self.budget.uses(Step::Reductions));
+            let late = if may_reduce { reduction(self.depth, before + tried, -1).min(1) } else { 0 };
+            let score = self.try_out(action, me, (self.depth - 1, late), 0, window, before + tried == 0);
             if self.is_stopped {
                 // An action not yet looked into is a better hope than one known to lose.
-                if best.is_some_and(|best| best < -FORCED) {
+                if best.as_ref().is_some_and(|best| best.0 < -FORCED) {
                     actions[..=tried].rotate_right(1);
                     return None;
                 }
                 break;
             }
-            if best.is_none_or(|best| score > best) {
-                best = Some(score);
+            if score > window.alpha {
+                window.alpha = score;
                 actions[..=tried].rotate_right(1);
                 self.extend_line(0, action);
-                line.clone_from(&self.plies[0].line);
+                best = Some((score, self.plies[0].line.clone()));
+            }
+            if score >= window.beta {
+                break;
             }
         }
         best

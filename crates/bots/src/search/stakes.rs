@@ -1,12 +1,19 @@
 //! Decisions about what a game of a match is worth, such as whether to double, and whether to take.
 
 use houserules_engine::{Action, Game, Next};
-use houserules_rules::{Node, Num, PlayerId, Rules, Scope, Slot, Unit};
+use houserules_rules::{Comparison, Cond, Node, Num, PlayerId, Rules, Scope, Slot, Unit};
 
 use super::points;
 
-/// Who raises the stake gives up the chance to do so later, and so waits until about 7 games in 10 are won.
-const PRICE_OF_RAISING: f64 = 0.4;
+/// Who raises the stake gives up the chance to do so later, and so counts what more may be lost this many times. With
+/// much of the match left, that means waiting until 7 games in 10 are won.
+const CAUTION: f64 = 7.0 / 3.0;
+/// What it adds to the chance of whoever accepts, that they alone may raise next.
+const NEXT_RAISE: f64 = 0.03;
+/// How often a later game of the match is taken to be worth 1, 2 and 4 points.
+const LATER_GAMES: [(usize, f64); 3] = [(1, 0.45), (2, 0.4), (4, 0.15)];
+/// A longer way to go in a match counts as this long.
+const FURTHEST: usize = 100;
 /// Answers to answers.
 const LONGEST_EXCHANGE: u32 = 4;
 
@@ -16,9 +23,59 @@ pub(crate) struct Stakes(Vec<Slot>);
 /// What has been weighed so far, for one player.
 struct Wager {
     me: PlayerId,
-    /// From -1 for a sure loss to 1 for a sure win.
-    edge: f64,
+    /// To win this game.
+    chance: f64,
     stake: f64,
+    /// In a match to so many points: how many the player lacks, and how many the rival does.
+    lacking: Option<[usize; 2]>,
+}
+
+impl Wager {
+    /// What it is worth to win so many points, or to lose them if they are negative: the chance to win the match, or
+    /// with no end to play for, the points themselves.
+    fn worth_of(&self, points: f64) -> f64 {
+        let Some([own, theirs]) = self.lacking else { return points };
+        let (own, theirs) =
+            (own.saturating_sub(points.max(0.0) as usize), theirs.saturating_sub(-points.min(0.0) as usize));
+        let mut chances = vec![vec![0.0; theirs + 1]; own + 1];
+        chances[0].fill(1.0);
+        for (own, theirs) in (1..=own).flat_map(|own| (1..=theirs).map(move |theirs| (own, theirs))) {
+            let either =
+                |points| chances[own.saturating_sub(points)][theirs] + chances[own][theirs.saturating_sub(points)];
+            chances[own][theirs] = LATER_GAMES.iter().map(|&(points, share)| share * either(points) / 2.0).sum();
+        }
+        chances[own][theirs]
+    }
+
+    /// What it is worth to play on for a stake that the player has raised, or else accepted.
+    fn played_for(&self, stake: f64, is_raiser: bool) -> f64 {
+        let ([won, lost], before) = ([stake, -stake].map(|points| self.worth_of(points)), self.worth_of(-self.stake));
+        if is_raiser {
+            return self.chance * won + (1.0 - self.chance) * (before - CAUTION * (before - lost));
+        }
+        let may_raise = stake > self.stake && self.worth_of(2.0 * stake) > won;
+        let chance = self.chance + if may_raise { NEXT_RAISE } else { 0.0 };
+        chance * won + (1.0 - chance) * lost
+    }
+}
+
+/// The points that each of two players lacks, if the match ends when one has so many.
+fn lacking(game: &dyn Game, me: PlayerId) -> Option<[usize; 2]> {
+    let rules = game.rules();
+    let slots = [rules.match_slot(me)?, rules.match_slot(PlayerId(1 - me.0.min(1)))?];
+    let (mut length, mut is_score) = (None, |node| matches!(node, Node::Num(Num::Counter(slot)) if *slot == slots[0]));
+    for step in rules.course.closing.iter().flat_map(|closing| &closing.sequel) {
+        Node::Stmt(step).contains(&mut |node| {
+            if let Node::Cond(Cond::Compare(Comparison::AtLeast, points, Num::Const(figure))) = node
+                && Node::Num(points).contains(&mut is_score)
+            {
+                length = Some(*figure);
+            }
+            length.is_some()
+        });
+    }
+    let length = length.filter(|_| rules.players.len() == 2)?;
+    Some(slots.map(|slot| (length.saturating_sub(game.counter(slot)).max(1) as usize).min(FURTHEST)))
 }
 
 fn is_only_said(action: &Action) -> bool {
@@ -71,8 +128,14 @@ impl Stakes {
 
     /// `chance` is the player's chance to win if the game is played out.
     pub fn best(&self, game: &mut dyn Game, me: PlayerId, actions: &[Action], chance: f64) -> Action {
-        let wager = Wager { me, edge: 2.0 * chance - 1.0, stake: self.stake(game) };
-        let mut worth = |action| (self.worth(game, action, &wager, LONGEST_EXCHANGE), action);
+        let wager = Wager { me, chance, stake: self.stake(game), lacking: lacking(game, me) };
+        // Where nothing is to be gained, the stake is left alone.
+        let mut worth = |action| {
+            (
+                self.worth(game, action, &wager, LONGEST_EXCHANGE) + if action == Action::Skip { 1e-9 } else { 0.0 },
+                action,
+            )
+        };
         actions
             .iter()
             .copied()
@@ -81,7 +144,7 @@ impl Stakes {
             .map_or(actions[0], |best| best.1)
     }
 
-    /// The points that the player can expect after an action.
+    /// What the player can expect after an action.
     fn worth(&self, game: &mut dyn Game, action: Action, wager: &Wager, depth: u32) -> f64 {
         let asker = game.next();
         game.apply(action);
@@ -90,9 +153,8 @@ impl Stakes {
         let answers: Vec<f64> = answers.map(|answer| self.worth(game, answer, wager, depth - 1)).collect();
         let best = answers.into_iter().reduce(if next == Next::Choose(wager.me) { f64::max } else { f64::min });
         let worth = best.unwrap_or_else(|| match next {
-            Next::Over(outcome) => (2.0 * points(game, outcome, wager.me) - 1.0) * stake,
-            _ if asker == Next::Choose(wager.me) => wager.edge * stake,
-            _ => wager.edge * stake - PRICE_OF_RAISING * (stake - wager.stake),
+            Next::Over(outcome) => wager.worth_of((2.0 * points(game, outcome, wager.me) - 1.0) * stake),
+            _ => wager.played_for(stake, asker != Next::Choose(wager.me)),
         });
         game.undo();
         worth

@@ -9,8 +9,8 @@ use houserules_rules::{PlayerId, Rules};
 use super::identity::Walker;
 use super::store::Store;
 use super::{Halt, Oracle, SLICE, Value, result};
-use crate::judge::Judge;
-use crate::search::Memory;
+use crate::judge::{Judge, Model};
+use crate::search::{Memory, signature};
 
 const NEVER: u16 = u16::MAX;
 /// The search goes no deeper, to spare the stack.
@@ -46,7 +46,15 @@ pub(super) struct Prover {
 impl Prover {
     pub fn new(rules: &Rules) -> Self {
         let (known, records) = ([Store::new(), Store::new()], [Memory::new(0), Memory::new(0)]);
-        Self { known, root: [0; 2], nodes: [0; 2], pause_at: 0, room: 0, judge: Judge::new(rules), records }
+        Self {
+            known,
+            root: [0; 2],
+            nodes: [0; 2],
+            pause_at: 0,
+            room: 0,
+            judge: Judge::with(&Model::new(rules), None),
+            records,
+        }
     }
 
     pub fn with_room(self, room: usize) -> Self {
@@ -111,7 +119,7 @@ impl Prover {
         let mut so_far = if chooser == hero { Answer::SafeFor(NEVER) } else { Answer::Wins(0) };
         let mut open = Vec::new();
         let records = &self.records[hero.index()];
-        actions.sort_by_cached_key(|&action| -records.record(chooser.index(), action));
+        actions.sort_by_cached_key(|&action| -records.record(chooser.index(), signature(action), 0));
         for action in actions {
             self.nodes[hero.index()] += 1;
             walker.apply(action);
@@ -132,7 +140,8 @@ impl Prover {
             let (answer, change) = (answer?, i32::from(depth) * i32::from(depth));
             self.records[hero.index()].reward(
                 chooser.index(),
-                action,
+                signature(action),
+                0,
                 if settles(answer) { 8 * change } else { -change },
             );
             if settles(answer) {
@@ -152,7 +161,7 @@ impl Prover {
             (false, _) => -(1 << 20),
             (true, _) => 0,
         };
-        held + self.records[hero.index()].record(chooser.index(), action) / 16
+        held + self.records[hero.index()].record(chooser.index(), signature(action), 0) / 16
             + 8 * self.judge.lead(walker.game(), chooser)
     }
 

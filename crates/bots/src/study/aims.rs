@@ -20,6 +20,28 @@ pub(crate) struct Wish {
     pub wanted: bool,
 }
 
+impl Wish {
+    pub fn counter(&self) -> Option<Slot> {
+        if let Aim::Count { slot, .. } = self.aim { Some(slot) } else { None }
+    }
+
+    /// One bit for each sort of aim, and another for its opposite.
+    pub fn bit(&self) -> u32 {
+        let sort = match self.aim {
+            Aim::Freedom => 0,
+            Aim::Material => 1,
+            Aim::Survival(_) => 2,
+            Aim::Enter { .. } => 3,
+            Aim::Gather { .. } => 4,
+            Aim::Climb { .. } => 5,
+            Aim::Line { .. } => 6,
+            Aim::Join => 7,
+            Aim::Count { .. } => 8,
+        };
+        1 << (2 * sort + u32::from(self.wanted))
+    }
+}
+
 /// Kinds are sets of bits.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Aim {

@@ -40,6 +40,12 @@ impl Reach {
         self.quiet.iter().chain(&self.attacks).map(|(_, chance)| chance / 2.0).sum()
     }
 
+    /// The places that it commands, each with whether that is by capturing.
+    pub fn targets(&self) -> impl Iterator<Item = (PlaceId, bool)> {
+        let quiet = self.quiet.iter().map(|&(place, _)| (place, false));
+        quiet.chain(self.attacks.iter().map(|&(place, _)| (place, true)))
+    }
+
     pub fn can_capture(&self) -> bool {
         !self.attacks.is_empty()
     }

@@ -1,6 +1,6 @@
 //! The broad facts about a game that decide how it is searched.
 
-use houserules_rules::{Form, LimitKind, Node, Rules, Stmt};
+use houserules_rules::{Cond, Form, LimitKind, Node, Rules, Set, Side, Stmt};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Traits {
@@ -14,6 +14,10 @@ pub(crate) struct Traits {
     pub has_side_effects: bool,
     /// Some move takes a piece without moving.
     pub has_removals: bool,
+    /// Some move adds a piece.
+    pub has_puts: bool,
+    /// Every move may be made on any empty place.
+    pub puts_freely: bool,
 }
 
 impl Traits {
@@ -38,6 +42,21 @@ impl Traits {
             compels: limits.any(|limit| matches!(limit.kind, LimitKind::Prefer { .. } | LimitKind::Most { .. })),
             has_side_effects: effects.any(|stmt| Node::Stmt(stmt).contains(&mut removes)),
             has_removals: has_form(|form| matches!(form, Form::Take(_))),
+            has_puts: has_form(|form| matches!(form, Form::Put { .. })),
+            puts_freely: rules.sides.iter().all(is_free),
         }
     }
+}
+
+fn is_free(side: &Side) -> bool {
+    let mut turn = &side.turn[..];
+    while let [Stmt::Rule(_, steps)] = turn {
+        turn = steps;
+    }
+    let is_one_move =
+        matches!(turn, [Stmt::Move { offer, .. }] if offer.from.is_none() && offer.condition == Cond::Const(true));
+    let is_anywhere = matches!(&side.moves[..], [rule] if rule.choices.is_empty()
+        && rule.condition == Cond::Const(true)
+        && matches!(rule.form, Form::Put { places: Set::Empty, .. }));
+    is_one_move && is_anywhere && side.limits.is_empty()
 }

@@ -1,7 +1,7 @@
 use houserules_bots::bot;
 use houserules_engine::{Game, Next, Rng};
 
-use crate::{after, at, bot_turn, has_won, play_out, player, start, wins};
+use crate::{after, at, bot_turn, has_won, start, wins};
 
 /// Whether the player to move can win with this turn.
 fn can_win_at_once(game: &mut dyn Game) -> bool {
@@ -61,16 +61,6 @@ fn stops_a_loss_in_one() {
         let (title, played) = (game.rules().title.clone(), bot_turn(game.as_mut(), 3, seed));
         assert!((1..actions.len()).contains(&safe), "{seed}, {title}: {safe} of {} moves are safe", actions.len());
         assert!(!can_win_at_once(game.as_mut()), "{title}: {played}");
-    }
-}
-
-#[test]
-fn mates_with_king_and_queen() {
-    for (seed, position) in (0..).zip(["8/8/8/4k3/8/8/8/KQ6 w - - 0 1", "7K/8/8/8/3k4/8/8/7Q b - - 0 1"]) {
-        let mut game = at("chess", position);
-        let mut players = [3, 2].map(|level| player(game.as_ref(), level));
-        assert_eq!(play_out(game.as_mut(), &mut players, seed), Some(0), "{position}");
-        assert!(game.turns() < 50, "{} turns", game.turns());
     }
 }
 

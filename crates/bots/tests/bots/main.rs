@@ -1,5 +1,7 @@
 mod chance;
 mod duels;
+mod learning;
+mod levels;
 mod secrets;
 mod solve;
 

@@ -17,6 +17,7 @@ mod rules;
 mod serve;
 mod simulate;
 mod solve;
+mod train;
 mod uci;
 mod why;
 
@@ -47,6 +48,7 @@ enum Command {
     Simulate(simulate::Args),
     Compare(compare::Args),
     Solve(solve::Args),
+    Train(train::Args),
     Replay(replay::Args),
     Uci(uci::Args),
     Fmt(fmt::Args),
@@ -71,6 +73,7 @@ impl Cli {
             Command::Simulate(args) => simulate::run(&args),
             Command::Compare(args) => compare::run(&args),
             Command::Solve(args) => solve::run(&args),
+            Command::Train(args) => train::run(&args),
             Command::Replay(args) => replay::run(&args),
             Command::Uci(args) => uci::run(&args),
             Command::Fmt(args) => fmt::run(&args),

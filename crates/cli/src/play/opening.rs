@@ -14,7 +14,7 @@ use super::memory::Memory;
 use super::saves::{SaveFile, unfinished};
 use crate::failure::{Failure, Result};
 use crate::flags::{self, Settings, StartFlags};
-use crate::{files, load};
+use crate::{files, load, weights};
 
 /// The flags that `play` and `serve` share.
 #[derive(Clone, Default, clap::Args)]
@@ -84,7 +84,8 @@ impl Opening {
                 let seats = (0..rules.players.len()).map(Seat::usual).collect();
                 let terms = self.terms(&rules, Terms { seats, seed: fresh_seed(), ..Terms::default() })?;
                 let remark = load::namesake(name).filter(|_| self.manners.points);
-                return Ok(Some(Opened { remark, ..self.begin(&rules, terms)? }));
+                let opened = self.begin(&rules, terms)?;
+                return Ok(Some(Opened { remark: opened.remark.or(remark), ..opened }));
             }
             (None, None) if self.manners.for_program => {
                 return Err(Failure::usage("`--json` needs a game, or `--resume`"));
@@ -139,7 +140,7 @@ impl Opening {
             table: Table::new(game, start.position, &start.actions, terms),
             file: None,
             record: None,
-            remark: None,
+            remark: weights::warnings(rules).into_iter().next(),
         })
     }
 
@@ -155,7 +156,8 @@ impl Opening {
             .map_err(|_| damaged("the rules in it have mistakes"))?;
         let terms = self.terms(&rules, Terms::of_saved(&saved, &rules, fresh_seed()).map_err(|it| damaged(&it))?)?;
         let table = Table::from_saved(self.start.engine.game(&rules)?, &saved, terms).map_err(|it| damaged(&it))?;
-        let mut opened = Opened { table, file: Some(file), record: None, remark: None };
+        let remark = weights::warnings(&rules).into_iter().next();
+        let mut opened = Opened { table, file: Some(file), record: None, remark };
         if let Some(program) = edited(named, &saved).filter(|_| opened.table.ending().is_none()) {
             self.weigh_edit(&mut opened, &program);
         }

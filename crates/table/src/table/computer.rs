@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use houserules_bots::{DEFAULT_LEVEL, Player, Sight, bot, random_player};
+use houserules_bots::{Critic, DEFAULT_LEVEL, Outlook, Player, Sight, bot, random_player};
 use houserules_engine::{Action, Next};
 use houserules_rules::Rules;
 
@@ -12,6 +12,8 @@ use super::{Answer, Stream, Table};
 use crate::{Notice, Party, Refusal, Reply, Seat, Wait};
 
 const LONGEST_HINT: usize = 32;
+/// To tell how good a hint is, in about nanoseconds.
+const OUTLOOK_WORK: u64 = 40_000_000;
 /// Long enough to take in a position.
 const PACE: Duration = Duration::from_millis(400);
 
@@ -48,6 +50,7 @@ pub(super) enum Found {
         revision: u64,
         party: Party,
         line: Vec<Action>,
+        outlook: Option<Outlook>,
     },
     Review {
         lineage: u64,
@@ -127,9 +130,9 @@ impl Table {
                 }
                 self.pending = pending.filter(|_| self.wait() != Wait::Nobody);
             }
-            Found::Hint { revision, party, line } if revision == self.revision => {
+            Found::Hint { revision, party, line, outlook } if revision == self.revision => {
                 self.pointing.suggested = line.first().and_then(Action::as_move);
-                self.reply(party, Reply::Hint { text: self.spell(&line), is_blind: self.secret });
+                self.reply(party, Reply::Hint { text: self.spell(&line), is_blind: self.secret, outlook });
             }
             Found::Review { lineage, party, slips } if lineage == self.lineage => self.mark(party, slips),
             _ => {}
@@ -193,7 +196,7 @@ impl Table {
         let (revision, mut rng) = (self.revision, self.generator(Stream::Advice));
         let errand = if self.secret {
             let line = self.legal.get(rng.below(self.legal.len())).copied().into_iter().collect();
-            Errand::new(Purpose::Hint, move |_| Found::Hint { revision, party, line })
+            Errand::new(Purpose::Hint, move |_| Found::Hint { revision, party, line, outlook: None })
         } else {
             let mut game = self.game.fork();
             Errand::new(Purpose::Hint, move |_| {
@@ -207,7 +210,10 @@ impl Table {
                     game.apply(action);
                     line.push(action);
                 }
-                Found::Hint { revision, party, line }
+                let last = line.last().filter(|_| game.undo());
+                let outlook =
+                    last.and_then(|&last| Critic::new(game.rules())?.outlook(game.as_mut(), last, OUTLOOK_WORK));
+                Found::Hint { revision, party, line, outlook }
             })
         };
         self.errands.push_back(errand);

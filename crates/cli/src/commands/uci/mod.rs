@@ -114,6 +114,10 @@ impl Session {
         if is_new && had < asked {
             remark(format!("error: there is no memory for a Hash of {asked} megabytes, so it has {had}"))?;
         }
+        if is_new {
+            let warnings = crate::weights::warnings(table.game.rules());
+            warnings.iter().try_for_each(|warning| remark(format!("warning: {warning}")))?;
+        }
         if !table.is_set_up {
             match self.setup.apply(table.game.as_mut()) {
                 Ok(unknown) => {

@@ -1,8 +1,9 @@
-//! What each player's pieces are worth, and where.
+//! What the rules alone suggest that each player's pieces are worth, and where. Learning starts from this.
 
 use houserules_engine::Piece;
 use houserules_rules::{PlaceId, Places, Rules};
 
+use super::view::centrality;
 use crate::study::{self, Aim, Movement, Promotion, Traits, UNIT, Wish, distances_to, has_bit};
 
 /// What a piece gains by going the whole way of a race.
@@ -11,14 +12,14 @@ const WHOLE_WAY: i32 = 240;
 const THRESHOLD: i32 = 120;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Material {
+pub(crate) enum Material {
     Good,
     Bad,
     /// Pieces are never lost, or losing them is beside the point.
     Idle,
 }
 
-pub(super) struct Army {
+pub(crate) struct Army {
     /// For each player, each kind.
     pub troops: Vec<Troop>,
     kinds: usize,
@@ -31,14 +32,14 @@ pub(super) struct Army {
 }
 
 /// One player's pieces of one kind.
-pub(super) struct Troop {
+pub(crate) struct Troop {
     pub piece: Piece,
     pub worth: i32,
     pub movement: Movement,
-    /// The value of one such piece on each place.
+    /// What such a piece gains or loses by standing on each place.
     pub table: Vec<i32>,
-    /// The value of each place that it can go to.
-    pub freedom: i32,
+    /// The moves from each place to where it is promoted or wins, if there is such a place.
+    pub to_goal: Option<Vec<Option<i32>>>,
     pub is_royal: bool,
     /// In a race, how far it has to go from each place.
     pub to_go: Option<Vec<i32>>,
@@ -56,7 +57,7 @@ impl Army {
             worth,
             movement,
             table: table.clone(),
-            freedom: 0,
+            to_goal: None,
             is_royal: false,
             to_go: None,
         };
@@ -78,32 +79,18 @@ impl Army {
         let needs_room = wants_freedom && material == Material::Idle && !is_race;
         let promotions: Vec<_> = rules.player_ids().map(|player| study::promotions(rules, player)).collect();
         let worths: Vec<i32> = troops.iter().map(|troop| troop.worth).collect();
-        for troop in &mut troops {
+        for troop in troops.iter_mut().filter(|_| material == Material::Good) {
             let (owner, kind) = (troop.piece.owner, troop.piece.kind.index());
-            let breadth = troop.movement.from.iter().map(|reach| reach.breadth()).fold(1.0, f32::max);
-            let freedom = ((32.0 / breadth) as i32).clamp(1, 4);
-            match material {
-                Material::Good => {
-                    let keeps = |wish: &Wish| matches!(wish.aim, Aim::Survival(kinds) if has_bit(kinds, kind));
-                    troop.is_royal = wishes.iter().any(|wish| wish.player == owner && wish.wanted && keeps(wish));
-                    troop.freedom = if troop.is_royal { 0 } else { freedom };
-                    troop.prize(rules, &promotions[owner.index()], &worths[owner.index() * rules.kinds.len()..]);
-                }
-                // With more moves to choose from, one is less easily made to capture.
-                Material::Bad => troop.freedom = 2,
-                Material::Idle if needs_room => troop.freedom = 2 * freedom,
-                Material::Idle => {}
-            }
-            if material == Material::Bad {
-                troop.table.iter_mut().for_each(|value| *value -= UNIT);
-            }
+            let keeps = |wish: &Wish| matches!(wish.aim, Aim::Survival(kinds) if has_bit(kinds, kind));
+            troop.is_royal = wishes.iter().any(|wish| wish.player == owner && wish.wanted && keeps(wish));
+            troop.prize(rules, &promotions[owner.index()], &worths[owner.index() * rules.kinds.len()..]);
         }
         let has_aim = has_goal || wants_freedom || material != Material::Idle;
         Self { troops, kinds: rules.kinds.len(), material, has_captures, needs_room, has_aim }
     }
 
-    pub fn troop(&self, piece: Piece) -> &Troop {
-        &self.troops[piece.owner.index() * self.kinds + piece.kind.index()]
+    pub fn index(&self, piece: Piece) -> usize {
+        piece.owner.index() * self.kinds + piece.kind.index()
     }
 }
 
@@ -129,6 +116,7 @@ impl Troop {
             Aim::Enter { kinds, zone } if has_bit(*kinds, kind) && wish.wanted => {
                 let Some(distances) = self.way_into(*zone) else { return false };
                 self.add(|place| distances[place.index()].map_or(0, |distance| 2 * THRESHOLD / (distance + 1)));
+                self.to_goal = Some(distances);
             }
             Aim::Gather { kinds, zone } if has_bit(*kinds, kind) && self.to_go.is_none() => {
                 let Some(distances) = self.way_into(*zone) else { return false };
@@ -165,43 +153,27 @@ impl Troop {
         self.to_go = Some(to_go);
     }
 
-    /// Adds the piece's own worth, with more for commanding much and for nearing promotion.
+    /// Makes a place worth more for being near the middle, and near promotion.
     fn prize(&mut self, rules: &Rules, promotions: &[Promotion], worths: &[i32]) {
-        let breadths: Vec<f32> = self.movement.from.iter().map(|reach| reach.breadth()).collect();
-        let (widest, worth) = (breadths.iter().copied().fold(0.1, f32::max), self.worth);
-        let mut nearness = vec![0; breadths.len()];
-        for promotion in promotions.iter().filter(|promotion| has_bit(promotion.kinds, self.piece.kind.index())) {
+        let kind = self.piece.kind.index();
+        for promotion in promotions.iter().filter(|promotion| has_bit(promotion.kinds, kind)) {
             let into = (0..rules.kinds.len()).filter(|&kind| has_bit(promotion.into, kind));
-            let gain = into.map(|kind| worths[kind] - worth).max().unwrap_or(0);
-            for (best, distance) in nearness.iter_mut().zip(distances_to(promotion.zone, &self.movement)) {
-                if let Some(distance @ 1..) = distance.filter(|_| gain > 0) {
-                    *best = (*best).max(gain / 2 / (distance + 1).pow(2) + (8 - distance).max(0) * 2);
-                }
+            let gain = into.map(|kind| worths[kind] - self.worth).max().unwrap_or(0);
+            if let Some(distances) = self.way_into(promotion.zone).filter(|_| gain > 0 && self.to_goal.is_none()) {
+                let nearness = |distance: i32| gain / 3 / (distance + 1).pow(2) - distance.min(8) * 2;
+                self.add(|place| distances[place.index()].filter(|&distance| distance > 0).map_or(0, nearness));
+                self.to_goal = Some(distances);
             }
         }
-        let (is_royal, centre) = (self.is_royal, super::battle::centrality(rules));
-        // Wide-ranging pieces lose little by the place that they stand on.
-        let placing = if worth > 4 * UNIT {
-            8.0
-        } else if worth > 2 * UNIT {
-            30.0
-        } else {
-            10.0
-        };
-        // The least piece stays worth about a unit, with its moves and its hope of promotion.
-        let usual = if worth == UNIT { 25 } else { placing as i32 };
-        self.add(|place| {
-            let index = place.index();
-            let command = (placing * breadths[index] / widest) as i32 + centre[index] * placing as i32 / 40;
-            match (rules.board.on_board.contains(place), is_royal) {
-                (true, false) => worth + command - usual + nearness[index],
-                (true, true) | (false, _) => worth,
-            }
-        });
-        for area in rules.board.areas.iter().filter(|area| self.movement.from[area.index()].steps.is_empty()) {
-            // What cannot come back to the board is as good as lost.
-            self.table[area.index()] = 0;
+        if !self.is_royal {
+            let centre = centrality(rules);
+            self.add(|place| (centre[place.index()] - super::view::MIDDLE / 2) / 3);
         }
+    }
+
+    /// Whether the piece can play any further part from this place.
+    pub fn is_in_play(&self, rules: &Rules, place: PlaceId) -> bool {
+        !rules.board.areas.contains(place) || !self.movement.from[place.index()].steps.is_empty()
     }
 
     fn add(&mut self, value: impl Fn(PlaceId) -> i32) {

@@ -1,0 +1,1 @@
+"""The bots' opponents, one sort to a module."""

@@ -1,0 +1,89 @@
+//! The ladder of levels, and how a turn's work is shared among its decisions.
+
+use std::ops::RangeInclusive;
+
+use houserules_engine::{Game, Next};
+
+use crate::search::Patience;
+
+pub const LEVELS: RangeInclusive<u8> = 1..=5;
+pub const DEFAULT_LEVEL: u8 = 3;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Level {
+    /// For the first decision of a turn. All of them together take less than twice as much.
+    pub work: u64,
+    /// Whether it has learned anything. If not, it also overlooks moves and replies.
+    pub is_taught: bool,
+    /// Without chance: the most decisions that it looks ahead, unless it is far in the lead.
+    pub depth: Option<u32>,
+    /// The most by which it misjudges a position there, in hundredths of the least piece.
+    pub blur: i32,
+    /// With chance, or more players: the most by which it misjudges an action.
+    pub slip: usize,
+    pub patience: Patience,
+    /// The chance in percent that it recalls a piece that it was shown.
+    pub recall: usize,
+}
+
+const MILLISECOND: u64 = 1_000_000;
+
+pub(crate) const LADDER: [Level; 5] = {
+    const fn patience(agreement: usize, horizons: usize, has_partner: bool) -> Patience {
+        Patience { agreement, horizons, has_partner }
+    }
+    let top = Level {
+        work: 1200 * MILLISECOND,
+        is_taught: true,
+        depth: None,
+        blur: 0,
+        slip: 0,
+        patience: patience(7, usize::MAX, true),
+        recall: 95,
+    };
+    [
+        Level {
+            work: 600_000,
+            is_taught: false,
+            depth: Some(1),
+            blur: 150,
+            slip: 80,
+            patience: patience(1, 2, false),
+            recall: 15,
+        },
+        Level {
+            work: 8 * MILLISECOND,
+            depth: Some(2),
+            blur: 90,
+            slip: 40,
+            patience: patience(2, 3, false),
+            recall: 35,
+            ..top
+        },
+        Level { work: 80 * MILLISECOND, blur: 20, slip: 12, patience: patience(3, 4, false), recall: 55, ..top },
+        Level { work: 300 * MILLISECOND, blur: 5, patience: patience(5, 5, false), recall: 75, ..top },
+        top,
+    ]
+};
+
+impl Level {
+    pub fn numbered(level: u8) -> Self {
+        LADDER[usize::from(level.clamp(*LEVELS.start(), *LEVELS.end()) - LEVELS.start())]
+    }
+
+    /// The decisions of a turn get all the work, a third of it, a sixth, a tenth and so on, which adds up to twice.
+    /// They are counted in the game itself, so a bot that is asked in the middle of a turn needs no memory of it.
+    pub fn for_this_decision(self, game: &dyn Game) -> Self {
+        let (mut made, mut actions) = (0, Vec::new());
+        if game.turn_begun() {
+            let mut earlier = game.fork();
+            while earlier.turn_begun() && earlier.undo() {
+                if earlier.next() == game.next() && matches!(game.next(), Next::Choose(_)) {
+                    earlier.actions(&mut actions);
+                    made += u64::from(actions.len() > 1);
+                }
+            }
+        }
+        Self { work: 2 * self.work / ((made + 1) * (made + 2)), ..self }
+    }
+}

@@ -1,0 +1,53 @@
+//! Plays as a beginner does: sees only some of the moves, takes what looks good, and seldom asks what the reply will be.
+
+use houserules_engine::{Action, Next, Rng};
+use houserules_rules::{PlayerId, Rules};
+
+use super::{AlphaBeta, Memory, points};
+use crate::budget::Budget;
+use crate::judge::{Judge, MOST};
+
+/// The chance in percent of noticing a move to the next square. It falls with the distance.
+const NOTICES: usize = 55;
+/// The chance in percent of thinking about the reply.
+const TAKES_CARE: usize = 12;
+const MOST_NOTICED: usize = 16;
+
+/// The actions must be in no order.
+pub(crate) fn as_a_beginner(
+    budget: &mut Budget,
+    judge: &mut Judge,
+    me: PlayerId,
+    actions: Vec<Action>,
+    blur: i32,
+    rng: &mut Rng,
+) -> Action {
+    let rules = budget.game.rules().clone();
+    let is_noticed = |action: &Action| rng.below(100) * (2 + distance(&rules, action)) < 3 * NOTICES;
+    let noticed: Vec<Action> = actions.iter().copied().filter(is_noticed).take(MOST_NOTICED).collect();
+    if noticed.len() > 1 && rng.below(100) < TAKES_CARE {
+        let mut memory = Memory::new(0);
+        return AlphaBeta::new(budget, judge, &mut memory).blurred(blur, rng.next_u64()).deepen(
+            noticed,
+            2,
+            &mut |_, _| {},
+        )[0];
+    }
+    let mut look = |&action: &Action| {
+        budget.apply(action);
+        let lead = match budget.game.next() {
+            Next::Over(outcome) => (4.0 * points(budget.game, outcome, me) - 2.0) as i32 * MOST,
+            _ => judge.lead(budget.game, me),
+        };
+        budget.undo(1);
+        (lead + rng.below(2 * blur as usize + 1) as i32, action)
+    };
+    noticed.iter().map(&mut look).max().map_or(actions[0], |(_, action)| action)
+}
+
+/// In squares, and 1 for what is no move across a grid.
+fn distance(rules: &Rules, action: &Action) -> usize {
+    let ends =
+        action.as_move().and_then(|made| rules.board.coordinates(made.from).zip(rules.board.coordinates(made.to)));
+    ends.map_or(1, |(from, to)| from.0.abs_diff(to.0).max(from.1.abs_diff(to.1)))
+}
