@@ -1,5 +1,6 @@
 //! Tests of what a user sees: each runs the binary. One file a feature.
 
+mod bundle;
 mod check;
 mod check_by_play;
 mod compare;
@@ -28,6 +29,7 @@ mod rules;
 mod sandbox;
 mod saves;
 mod score_card;
+mod serve;
 mod simulate;
 mod solve;
 mod star;
