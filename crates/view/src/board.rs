@@ -1,5 +1,6 @@
 //! The board as text: how large its cells are, where they lie, and what is round them.
 
+mod cards;
 mod cells;
 mod discs;
 mod lines;
@@ -7,7 +8,7 @@ mod piles;
 mod track;
 
 use houserules_engine::Piece;
-use houserules_rules::{Cell, Holding, PlaceId};
+use houserules_rules::{Cell, PlaceId};
 use unicode_width::UnicodeWidthStr;
 
 use crate::canvas::Canvas;
@@ -52,6 +53,8 @@ pub struct Picture {
     /// Of a board, one for each of the layout's cells.
     pub patches: Vec<Patch>,
     discs: Vec<(usize, Patch)>,
+    cards: Vec<(PlaceId, Patch)>,
+    backs: Vec<(usize, Patch)>,
     geometry: Geometry,
 }
 
@@ -77,6 +80,20 @@ impl Picture {
     pub fn cell_at(&self, x: usize, y: usize) -> Option<usize> {
         let disc = self.discs.iter().rfind(|(_, patch)| patch.holds(x, y)).map(|&(cell, _)| cell);
         disc.or_else(|| self.patches.iter().position(|patch| patch.holds(x, y)))
+    }
+
+    /// The cards that show their faces, in reading order. Each is the first of its copies.
+    pub fn cards(&self) -> &[(PlaceId, Patch)] {
+        &self.cards
+    }
+
+    pub fn card_at(&self, x: usize, y: usize) -> Option<PlaceId> {
+        self.cards.iter().find(|(_, patch)| patch.holds(x, y)).map(|&(card, _)| card)
+    }
+
+    /// The index of the pile whose unseen cards are under a character.
+    pub fn pile_at(&self, x: usize, y: usize) -> Option<usize> {
+        self.backs.iter().find(|(_, patch)| patch.holds(x, y)).map(|&(pile, _)| pile)
     }
 
     /// The point of a grid under a character, measured as by [`Scene::disc_centre`].
@@ -145,8 +162,12 @@ impl Geometry {
 }
 
 impl Scene<'_> {
-    /// It is empty in a game without a board.
+    /// The board, and the cards under it. It is empty in a game with neither.
     pub fn board(&self, room: Room) -> Picture {
+        if self.layout.piles.is_empty() { self.bare_board(room) } else { self.board_with_cards(room) }
+    }
+
+    fn bare_board(&self, room: Room) -> Picture {
         if self.layout.cells.is_empty() {
             return Picture::default();
         }
@@ -169,7 +190,7 @@ impl Scene<'_> {
         self.draw_margins(&mut canvas, &geometry);
         let patches = self.draw_cells(&mut canvas, &geometry);
         let discs = self.draw_discs(&mut canvas, &geometry);
-        let picture = Picture { lines: canvas.into_lines(), patches, discs, geometry };
+        let picture = Picture { lines: canvas.into_lines(), patches, discs, geometry, ..Picture::default() };
         if geometry.cropped { picture.cropped() } else { picture }
     }
 
@@ -191,7 +212,7 @@ impl Scene<'_> {
         let named = look != Look::Track && look != Look::Piles && is_numbered(&self.rules.board);
         let inner = self.contents_width().max(if named { self.label_width() } else { 0 });
         match look {
-            Look::Squares if painted && self.rules.board.holding != Holding::Single => {
+            Look::Squares if painted && self.may_crowd() => {
                 (vec![(7.max(inner + 1), 3), (inner + 1, 2), (inner + 1, 1)], 2)
             }
             Look::Squares if painted => {
@@ -226,7 +247,7 @@ impl Scene<'_> {
     fn geometry(&self, (width, height): (usize, usize)) -> Geometry {
         let layout = self.layout;
         let squares = matches!(layout.look, Look::Squares | Look::Discs);
-        let framed = squares && !self.painted();
+        let framed = squares && !self.painted() && layout.grids.is_empty();
         let margin = layout.ranks.iter().map(|rank| rank.len() + 1).max().unwrap_or(0);
         Geometry {
             left: margin + usize::from(framed),
@@ -237,7 +258,9 @@ impl Scene<'_> {
             rows: layout.rows,
             slant: if layout.look == Look::Hexagons { width / 2 } else { 0 },
             half: usize::from(height.is_multiple_of(2) && !matches!(layout.look, Look::Track | Look::Piles)),
-            slack: if matches!((layout.look, height, framed), (Look::Squares, 2, false) | (Look::Points, 2 | 3, _)) {
+            slack: if layout.grids.is_empty()
+                && matches!((layout.look, height, framed), (Look::Squares, 2, false) | (Look::Points, 2 | 3, _))
+            {
                 2
             } else {
                 0
@@ -265,6 +288,11 @@ impl Scene<'_> {
         for (column, file) in self.layout.files.iter().enumerate() {
             let x = geometry.corner(column, geometry.rows - 1).0 + geometry.width / 2;
             canvas.write(x, geometry.top + height + frame, &faint(file));
+        }
+        for grid in &self.layout.grids {
+            let (x, y) = geometry.corner(grid.column, grid.row - 1);
+            let name = crate::text::clip(&self.rules.players[grid.owner.index()].name, grid.files * geometry.width);
+            canvas.write(x + geometry.width / 2, y + geometry.height / 2, &Line::new(&name, Paint::BOLD));
         }
         if geometry.framed {
             let inside = width + 1 - geometry.width % 2;

@@ -6,10 +6,13 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::layout::Look;
 use crate::text::clip;
-use crate::{Line, Paint, Scene, palette, symbols};
+use crate::{Line, Paint, Scene, Style, palette, symbols};
 
 /// A cell that may hold several pieces has room for so many characters. The panel spells out what needs more.
 pub(crate) const CROWD: usize = 4;
+
+/// The kind of a piece that lies face down. No game has so many.
+pub(crate) const FACE_DOWN: KindId = KindId(u8::MAX);
 
 impl Scene<'_> {
     pub(crate) fn pick(&self, ascii: &'static str, unicode: &'static str) -> &'static str {
@@ -33,13 +36,45 @@ impl Scene<'_> {
 
     pub(crate) fn symbol(&self, piece: Piece) -> Line {
         let paint = self.paint_of(piece.owner);
-        let symbol = symbols::of_piece(self.rules, piece, self.style);
+        // On a player's own grid, nothing else need tell whose a piece is.
+        let colour = self.style.colour || !self.layout.grids.is_empty();
+        let symbol = symbols::of_piece(self.rules, piece, Style { colour, ..self.style });
         Line::new(&if self.style.colour { symbols::filled(&symbol) } else { symbol }, paint)
     }
 
     pub(crate) fn pieces(&self, cell: &Cell) -> Vec<Piece> {
         let shared = |piece: &Piece| cell.share.is_none_or(|share| share == piece.owner);
-        self.position.pieces[cell.place.index()].iter().copied().filter(shared).collect()
+        self.pieces_on(cell.place).filter(shared).collect()
+    }
+
+    /// Those that lie face down first.
+    pub(crate) fn pieces_on(&self, place: PlaceId) -> impl Iterator<Item = Piece> {
+        let face_down = self.position.unseen.iter().flat_map(|unseen| &unseen.face_down);
+        let face_down =
+            face_down.filter(move |(at, _)| *at == place).map(|&(_, owner)| Piece { owner, kind: FACE_DOWN });
+        face_down.chain(self.position.pieces[place.index()].iter().copied())
+    }
+
+    /// A player's pieces on a place, kind by kind.
+    pub(crate) fn heaps(&self, place: PlaceId, owner: PlayerId) -> Vec<Vec<Piece>> {
+        let mut own: Vec<Piece> = self.pieces_on(place).filter(|piece| piece.owner == owner).collect();
+        own.sort_unstable();
+        own.chunk_by(Piece::eq).map(<[Piece]>::to_vec).collect()
+    }
+
+    /// Whether a cell looks empty, and may not be. Viewers know their own grids.
+    pub(crate) fn is_fogged(&self, cell: &Cell) -> bool {
+        cell.share != Some(self.viewer) && self.position.unseen.as_ref().is_some_and(|it| it.fog.contains(cell.place))
+    }
+
+    /// Where grounds are painted, their grey shows the fog.
+    pub(crate) fn fog_symbol(&self) -> &'static str {
+        if self.style.colour { " " } else { self.pick("?", "░") }
+    }
+
+    /// Whether a cell keeps room for several pieces.
+    pub(crate) fn may_crowd(&self) -> bool {
+        self.rules.board.holding != Holding::Single && self.layout.grids.is_empty()
     }
 
     /// Each piece, or where that is too wide each run of alike pieces with its length.
@@ -64,7 +99,9 @@ impl Scene<'_> {
         }
         for counter in place_counters(self.rules) {
             let value = self.value(counter, cell.place.index());
-            if value != 0 || self.counts_only() {
+            let is_hidden = self.hides(counter.slot(cell.place.index()));
+            if value != 0 && !is_hidden || self.counts_only() {
+                let value = if is_hidden { "?".into() } else { value.to_string() };
                 let text = format!("{}{value}", if line.width() == 0 { "" } else { ":" });
                 line = line.with(&text, Paint { bold: true, ..Paint::ink(palette::BLACK) });
             }
@@ -89,7 +126,7 @@ impl Scene<'_> {
 
     /// The width that every cell keeps for its contents.
     pub(crate) fn contents_width(&self) -> usize {
-        let least = if self.rules.board.holding == Holding::Single { 1 } else { CROWD };
+        let least = if self.may_crowd() { CROWD } else { 1 };
         let pieces = self.rules.player_ids().flat_map(|owner| kinds_of(self.rules, owner));
         let symbols = pieces.map(|piece| self.symbol(piece).width());
         let on_board = self.layout.cells.iter().filter(|cell| self.rules.board.on_board.contains(cell.place));
@@ -132,6 +169,8 @@ pub(crate) fn kinds_of(rules: &Rules, owner: PlayerId) -> impl DoubleEndedIterat
 }
 
 pub(crate) fn place_counters(rules: &Rules) -> impl Iterator<Item = &Counter> {
-    let drawn = |counter: &&Counter| counter.entry.is_some() && counter.unit == Unit::Number;
+    // Where there are secrets, one whose sentence is an aside is in nobody's view, so it is not drawn at the end either.
+    let is_told = |entry| !(rules.has_secrets() && rules.entry(entry).is_aside());
+    let drawn = move |counter: &&Counter| counter.entry.is_some_and(is_told) && counter.unit == Unit::Number;
     rules.counters.iter().filter(|counter| counter.scope == Scope::Place).filter(drawn)
 }

@@ -18,9 +18,10 @@ const PIPS: [[&str; 3]; 6] = [
 impl Scene<'_> {
     /// Dice with pips if `large` ones are wanted and fit, and else their numbers. Each die has a patch.
     pub fn dice(&self, width: usize, large: bool) -> Picture {
-        let large = large && self.style.unicode && self.dice.len() * (LARGE.0 + 1) <= width + 1;
+        let faces = self.faces();
+        let large = large && self.style.unicode && faces.len() * (LARGE.0 + 1) <= width + 1;
         let (mut lines, mut patches) = (Vec::<Line>::new(), Vec::new());
-        for &face in &self.dice {
+        for face in faces {
             let rows: Vec<Line> = if large {
                 (0..LARGE.1).map(|row| self.face_row(face, row)).collect()
             } else {
@@ -39,7 +40,8 @@ impl Scene<'_> {
         Picture::of(lines, patches)
     }
 
-    fn small_face(&self, face: u8) -> Line {
+    pub(crate) fn small_face(&self, face: Option<u8>) -> Line {
+        let face = written(face);
         if self.style.colour {
             Line::new(&format!(" {face} "), Paint { bold: true, ..Paint::ink(palette::BLACK) }).on(palette::WHITE)
         } else {
@@ -47,15 +49,15 @@ impl Scene<'_> {
         }
     }
 
-    fn face_row(&self, face: u8, row: usize) -> Line {
+    fn face_row(&self, face: Option<u8>, row: usize) -> Line {
         let white = Paint::ink(palette::WHITE);
-        let inside = match (row, PIPS.get(usize::from(face).wrapping_sub(1))) {
+        let inside = match (row, PIPS.get(usize::from(face.unwrap_or(0)).wrapping_sub(1))) {
             (0, _) if self.style.colour => return Line::new("▄▄▄▄▄▄▄", white),
             (4, _) if self.style.colour => return Line::new("▀▀▀▀▀▀▀", white),
             (0, _) => return Line::plain("╭─────╮"),
             (4, _) => return Line::plain("╰─────╯"),
             (_, Some(pips)) => pips[row - 1].replace('o', "●"),
-            (2, None) => format!("{face:^5}"),
+            (2, None) => format!("{:^5}", written(face)),
             (_, None) => " ".repeat(5),
         };
         if self.style.colour {
@@ -64,4 +66,8 @@ impl Scene<'_> {
             Line::plain(&format!("│{inside}│"))
         }
     }
+}
+
+fn written(face: Option<u8>) -> String {
+    face.map_or_else(|| "?".into(), |face| face.to_string())
 }

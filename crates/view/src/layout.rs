@@ -1,6 +1,13 @@
 //! Where each place is drawn, worked out from the rules alone.
 
+mod grids;
+mod piles;
+
 use houserules_rules::{Board, Cell, Figure, Form, Holding, PlaceId, Places, PlayerId, Rules, Shape};
+
+pub(crate) use grids::Grid;
+pub use grids::grid_of;
+use piles::Manner;
 
 /// With so many pieces for one player, shared places in two rows are drawn as piles.
 const ARMY: usize = 3;
@@ -50,6 +57,10 @@ pub struct Layout {
     /// Where only every other square is in play, those are the dark ones.
     light_corner: bool,
     pub(crate) turned: bool,
+    /// Empty, unless each player has one.
+    pub(crate) grids: Vec<Grid>,
+    /// For each pile of cards.
+    pub(crate) piles: Vec<Manner>,
 }
 
 impl Layout {
@@ -67,7 +78,13 @@ impl Layout {
             chequered: rules.sides.iter().flat_map(|side| &side.moves).any(|rule| matches!(rule.form, Form::Go { .. })),
             light_corner: false,
             turned: false,
+            grids: Vec::new(),
+            piles: rules.cards.piles.iter().map(|pile| Manner::of(rules, pile)).collect(),
         };
+        if grids::has_one_each(rules) {
+            layout.lay_grids(board, &rules.player_ids().collect::<Vec<_>>(), 2);
+            return layout;
+        }
         match board.shape {
             Shape::Grid { files, ranks, hex } if board.layout.is_empty() => layout.lay_grid(board, files, ranks, hex),
             Shape::Track if board.layout.is_empty() => layout.cells = wrap_track(board),
@@ -101,8 +118,11 @@ impl Layout {
         }
     }
 
-    /// The same board as the player opposite sees it.
+    /// The same board as the player opposite sees it. Grids that belong to the players stay as they are.
     pub fn turned(mut self) -> Self {
+        if !self.grids.is_empty() {
+            return self;
+        }
         for cell in &mut self.cells {
             (cell.column, cell.row) = (self.columns - 1 - cell.column, self.rows - 1 - cell.row);
         }
@@ -115,6 +135,11 @@ impl Layout {
     /// Turning the board keeps their order.
     pub fn cells(&self) -> &[Cell] {
         &self.cells
+    }
+
+    /// Whether there is a board or there are cards, which [`Scene::board`](crate::Scene::board) then draws.
+    pub fn has_table(&self) -> bool {
+        !self.cells.is_empty() || !self.piles.is_empty()
     }
 
     pub fn drawn(&self) -> Places {

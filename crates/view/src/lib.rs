@@ -15,12 +15,13 @@ mod panel;
 mod rulebook;
 mod scene;
 mod sheet;
+mod spread;
 mod symbols;
 mod text;
 
 pub use art::{Artwork, Frame, thumbnail};
 pub use board::{Patch, Picture, Room};
-pub use layout::Layout;
+pub use layout::{Layout, grid_of};
 pub use rulebook::Rulebook;
 pub use scene::{Accent, Remarks, Scene};
 pub use sheet::{Scored, Sheet};
@@ -43,5 +44,8 @@ impl Style {
 
 /// The board with all that lies beside it, as lines that each end in a newline.
 pub fn draw(rules: &Rules, position: &Position, style: Style) -> String {
-    Scene::new(rules, &Layout::of(rules), position, style).to_text()
+    let layout = Layout::of(rules);
+    let mut scene = Scene::new(rules, &layout, position, style);
+    scene.viewer = position.mover;
+    scene.to_text()
 }

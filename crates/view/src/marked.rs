@@ -26,7 +26,9 @@ impl Marked {
                 .flat_map(|mark| mark.natural.iter().enumerate().filter(move |&(index, _)| mark.slot(index) == slot));
             match (position.marks[slot.index()], naturals.next()) {
                 (Some(places), _) => places,
+                _ if position.unseen.as_ref().is_some_and(|unseen| unseen.marks.contains(&slot)) => Places::NONE,
                 (None, Some((_, Set::Const(places)))) => **places,
+                (None, _) if position.unseen.is_some() => Places::NONE,
                 (None, _) => {
                     let load = || {
                         let mut game = interpreter(Arc::new(rules.clone()));

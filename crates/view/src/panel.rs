@@ -13,16 +13,18 @@ use crate::{Line, Paint, Patch, Picture, Scene, palette, symbols};
 pub struct Fact {
     pub label: String,
     pub value: String,
+    /// The faces, if it holds dice.
+    #[serde(skip)]
+    pub(crate) dice: Vec<u8>,
 }
 
 impl Fact {
-    pub(crate) fn bare(label: String) -> Self {
-        Self { label, value: String::new() }
+    pub(crate) fn new(label: String, value: String) -> Self {
+        Self { label, value, dice: Vec::new() }
     }
 
-    fn to_line(&self) -> Line {
-        let gap = if self.value.is_empty() { "" } else { " " };
-        Line::plain(&format!("{}{gap}", self.label)).with(&self.value, Paint::BOLD)
+    pub(crate) fn bare(label: String) -> Self {
+        Self::new(label, String::new())
     }
 }
 
@@ -97,13 +99,24 @@ impl Scene<'_> {
             self.list_captured(&mut flow, remarks.captured, with_signs);
             flow.lines.pop_if(|line| !with_signs && *line == heading);
         }
-        let mut counters = self.facts(Scope::Game, 0).into_iter().map(|fact| fact.to_line());
+        let mut counters = self.facts(Scope::Game, 0).into_iter().map(|fact| self.fact_line(&fact));
         if let Some(first) = counters.next() {
             flow.start(Line::plain("  ").then(first));
             counters.for_each(|counter| _ = flow.add("  ", counter));
         }
         self.list_crowds(&mut flow);
         Picture::of(flow.lines, flow.patches)
+    }
+
+    fn fact_line(&self, fact: &Fact) -> Line {
+        let label = Line::plain(&fact.label);
+        match (&fact.dice[..], fact.value.as_str()) {
+            ([], "") => label,
+            ([], value) => label.with(" ", Paint::PLAIN).with(value, Paint::BOLD),
+            (dice, _) => {
+                dice.iter().fold(label, |line, &it| line.with(" ", Paint::PLAIN).then(self.small_face(Some(it))))
+            }
+        }
     }
 
     /// A piece away from the board keeps a bit of board under it, or a black one would vanish on a black screen.
@@ -121,17 +134,15 @@ impl Scene<'_> {
 
     fn describe_player(&self, flow: &mut Flow, player: PlayerId) {
         for fact in self.facts(Scope::Player, player.index()) {
-            flow.add("  ", fact.to_line());
+            flow.add("  ", self.fact_line(&fact));
         }
         let board = &self.rules.board;
         for place in self.layout.beside(board, player).iter() {
-            let pieces = &self.position.pieces[place.index()];
-            let mut heading = Some(Line::plain(&format!("{}:", spoken(board.name(place)))));
-            for piece in kinds_of(self.rules, player).filter(|piece| pieces.contains(piece)) {
-                if let Some(heading) = heading.take() {
-                    flow.add("  ", heading);
+            for (index, heap) in self.heaps(place, player).iter().enumerate() {
+                if index == 0 {
+                    flow.add("  ", Line::plain(&format!("{}:", spoken(board.name(place)))));
                 }
-                self.add_heap(flow, place, piece);
+                self.add_heap(flow, place, heap[0], heap.len());
             }
         }
         if let Some(fate) = self.fate(player) {
@@ -160,8 +171,7 @@ impl Scene<'_> {
         }
     }
 
-    fn add_heap(&self, flow: &mut Flow, place: PlaceId, piece: Piece) {
-        let count = self.position.pieces[place.index()].iter().filter(|&&other| other == piece).count();
+    fn add_heap(&self, flow: &mut Flow, place: PlaceId, piece: Piece, count: usize) {
         let times = if count > 1 { format!("{}{count}", self.pick("*", "×")) } else { String::new() };
         let item = match (self.held == Some((place, piece.kind)) && piece.owner == self.decider, self.style.colour) {
             (true, true) => self.chip(self.symbol(piece)).on(palette::CURSOR),
@@ -179,8 +189,11 @@ impl Scene<'_> {
         let fact = |counter: &Counter| {
             let value = self.value(counter, index);
             let is_score = scope == Scope::Player && counter.name == "score";
+            if self.hides(counter.slot(index)) {
+                return Some(Fact::new(counter.label(), "?".into()));
+            }
             let at_rest = match counter.unit {
-                Unit::Number => value == 0,
+                Unit::Number | Unit::Suit | Unit::Rank | Unit::Dice => value == 0,
                 _ => counter.natural[index] == Num::Const(value),
             };
             let (name, index) = (counter.label(), usize::try_from(value).unwrap_or(usize::MAX));
@@ -190,17 +203,22 @@ impl Scene<'_> {
                 Unit::Switch if value != 0 => return Some(Fact::bare(name)),
                 Unit::Switch => return Some(Fact::bare(format!("not {name}"))),
                 Unit::Player => self.rules.players.get(index)?.name.clone(),
-                Unit::Suit | Unit::Rank | Unit::Dice => {
-                    houserules_notation::write_value(self.rules, counter.unit, value)
+                Unit::Suit => {
+                    let suit = self.rules.cards.suit(value)?;
+                    let symbol = suit.symbol.iter().filter(|_| self.style.unicode).map(|symbol| format!("{symbol} "));
+                    symbol.collect::<String>() + &spoken(&suit.name)
                 }
+                Unit::Rank | Unit::Dice => houserules_notation::write_value(self.rules, counter.unit, value),
                 Unit::Kind => self.rules.kinds.get(index)?.name.clone(),
             };
-            Some(Fact { label: name, value: text })
+            let dice = if counter.unit == Unit::Dice { self.rules.dice_held(value) } else { Vec::new() };
+            Some(Fact { label: name, value: text, dice })
         };
-        let is_told = |counter: &&Counter| {
-            counter.scope == scope && counter.entry.is_some_and(|id| !self.rules.entry(id).is_aside())
-        };
-        self.rules.counters.iter().filter(is_told).filter_map(fact).collect()
+        self.rules.counters.iter().filter(|it| it.scope == scope && self.is_told(it)).filter_map(fact).collect()
+    }
+
+    pub(crate) fn is_told(&self, counter: &Counter) -> bool {
+        counter.entry.is_some_and(|id| !self.rules.entry(id).is_aside())
     }
 
     fn list_crowds(&self, flow: &mut Flow) {
@@ -246,6 +264,11 @@ impl Scene<'_> {
                 let [from, to] = [jump.from, jump.to].map(|place| self.rules.board.name(place));
                 flow.add_words(&[from, self.pick(">", "→"), to].concat());
             }
+        }
+        if self.layout.cells.iter().any(|cell| self.is_fogged(cell)) {
+            let key = Line::plain(self.fog_symbol());
+            flow.start(Line::plain("  ").then(if self.style.colour { key.on(palette::FOG[0]) } else { key }));
+            flow.add_words("out of sight");
         }
         if !self.finish.is_empty() {
             let key = Line::new(self.finish_symbol(), Paint::ink(palette::LABEL));

@@ -1,8 +1,10 @@
 //! A position on its layout, with what a player's attention should go to.
 
+use std::sync::Arc;
+
 use houserules_engine::physics::SHIFTS_PER_SQUARE;
-use houserules_engine::{Piece, Position};
-use houserules_rules::{Counter, KindId, Num, PlaceId, Places, PlayerId, Rules, Slot};
+use houserules_engine::{Piece, Position, interpreter};
+use houserules_rules::{Counter, KindId, Num, PlaceId, Places, PlayerId, Rules, Slot, Unit};
 use serde::{Deserialize, Serialize};
 
 use crate::marked::Marked;
@@ -44,12 +46,16 @@ pub struct Scene<'a> {
     pub accents: Vec<(PlaceId, Accent)>,
     /// An index into [`Layout::cells`].
     pub cursor: Option<usize>,
+    /// The first copy of a card.
+    pub card_cursor: Option<PlaceId>,
     /// At first the dice in play.
     pub dice: Vec<u8>,
     /// Points on the line of a flick that is being aimed, measured as discs are.
     pub aim: Vec<(f64, f64)>,
     /// Whose share of an area takes the accents. At first the player to move.
     pub decider: PlayerId,
+    /// Where each player has a grid: whose takes the accents, if not the decider's.
+    pub grid: Option<PlayerId>,
     /// Whose things lie nearest.
     pub viewer: PlayerId,
     /// The decider's pieces in the panel that stand out.
@@ -75,6 +81,8 @@ impl<'a> Scene<'a> {
             marked: Marked::all(rules, position),
             accents: Vec::new(),
             cursor: None,
+            card_cursor: None,
+            grid: None,
             dice,
             aim: Vec::new(),
             decider: position.mover,
@@ -96,7 +104,8 @@ impl<'a> Scene<'a> {
 
     /// The same without the board, for those who listen.
     pub fn to_words(&self) -> String {
-        [self.dice_line(), self.spoken_panel()].concat().iter().map(|line| line.to_text(false) + "\n").collect()
+        let piles = self.spread().iter().map(|laid| Line::plain(&format!("  {}", self.spoken_pile(laid)))).collect();
+        [piles, self.dice_line(), self.spoken_panel()].concat().iter().map(|line| line.to_text(false) + "\n").collect()
     }
 
     fn dice_line(&self) -> Vec<Line> {
@@ -116,6 +125,18 @@ impl<'a> Scene<'a> {
         self.counters[counter.slot(index).index()]
     }
 
+    pub(crate) fn hides(&self, counter: Slot) -> bool {
+        self.position.unseen.as_ref().is_some_and(|unseen| unseen.counters.contains(&counter))
+    }
+
+    /// The dice, with `None` for each that is hidden.
+    pub(crate) fn faces(&self) -> Vec<Option<u8>> {
+        match self.position.unseen.as_ref().map_or(0, |unseen| unseen.dice) {
+            0 => self.dice.iter().copied().map(Some).collect(),
+            hidden => vec![None; hidden],
+        }
+    }
+
     pub(crate) fn accent(&self, place: PlaceId) -> Option<Accent> {
         self.accents.iter().filter(|(accented, _)| *accented == place).map(|&(_, accent)| accent).max()
     }
@@ -123,12 +144,19 @@ impl<'a> Scene<'a> {
 
 /// A position leaves out natural values, and only an engine can work out those that depend on the pieces.
 fn counter_values(rules: &Rules, position: &Position) -> Vec<i32> {
-    let mut values = vec![0; position.counters.len()];
+    let (mut values, mut game) = (vec![0; position.counters.len()], None);
+    let load = || {
+        let mut game = interpreter(Arc::new(rules.clone()));
+        game.load(position).ok().map(|()| game)
+    };
     for counter in &rules.counters {
         for (index, natural) in counter.natural.iter().enumerate() {
             let slot = counter.slot(index);
             values[slot.index()] = match (position.counters[slot.index()], natural) {
                 (Some(value), _) | (None, &Num::Const(value)) => value,
+                (None, _) if matches!(counter.unit, Unit::Suit | Unit::Rank) && position.unseen.is_none() => {
+                    game.get_or_insert_with(load).as_ref().map_or(0, |game| game.counter(slot))
+                }
                 (None, _) => 0,
             };
         }

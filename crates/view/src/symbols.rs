@@ -11,7 +11,9 @@ const TOKENS: [&str; 8] = ["●", "▲", "■", "◆", "★", "♥", "♣", "♠
 
 /// The file's symbol if it can be shown, or else one made from the piece's letter and its owner.
 pub fn of_piece(rules: &Rules, piece: Piece, Style { unicode, colour }: Style) -> String {
-    let kind = &rules.kinds[piece.kind.index()];
+    let Some(kind) = rules.kinds.get(piece.kind.index()) else {
+        return if colour { "?".into() } else { format!("{}?", initial(rules, piece.owner).to_ascii_lowercase()) };
+    };
     let (seat, seats) = (piece.owner.index(), rules.players.len());
     let showable = kind.symbols.iter().all(|symbol| unicode || symbol.is_ascii());
     let given = kind.symbols.iter().cycle().nth(seat).filter(|_| showable);

@@ -1,6 +1,6 @@
 //! The places that stand out, and the line of a flick.
 
-use super::colours::{ALARM, GO, GOLD};
+use super::colours::{ALARM, FOG, GO, GOLD};
 use super::svg::{Rect, arrow, circle, edged, path, placed, stroke, tint};
 use super::{Artwork, CELL, Painter};
 use crate::Accent;
@@ -9,6 +9,7 @@ use crate::layout::Look;
 impl Painter<'_> {
     pub(super) fn put_accents(&self, artwork: &mut Artwork) {
         let look = self.layout.look;
+        artwork.under += &path(&self.outlines(|cell| self.scene.is_fogged(cell)), &tint(FOG, 0.82));
         for (index, (cell, area)) in self.cells().enumerate() {
             let Some(accent) = self.scene.cell_accent(index) else { continue };
             let is_empty = self.scene.pieces(cell).is_empty();

@@ -18,6 +18,8 @@ pub const TILES: [&str; 2] = ["#fbf3df", "#f0e2c0"];
 pub const POINTS: [&str; 2] = ["#ecd9b0", "#b5533c"];
 pub const UPRIGHT: [&str; 2] = ["#2f62b5", "#9db9e0"];
 pub const WATER: &str = "#a9cfe0";
+pub const SEA: [&str; 2] = ["#4f93c4", "#3b76a3"];
+pub const FOG: &str = "#59616b";
 pub const GOLD: &str = "#f5c542";
 pub const GO: &str = "#1f9d55";
 pub const ALARM: &str = "#d92d20";
@@ -26,6 +28,20 @@ const ZONES: [&str; 6] = ["#2e8b57", "#c8503c", "#3f74b8", "#9460b0", "#b58a12",
 /// The colour of the `show` with this index.
 pub fn of_drawing(index: usize) -> &'static str {
     ZONES[index % ZONES.len()]
+}
+
+/// The ink on a white card.
+pub fn of_suit(rules: &Rules, suit: i32) -> &'static str {
+    match palette::name_of_suit_colour(rules, suit) {
+        "red" => "#c8231a",
+        "blue" => "#1f5fc4",
+        "green" => "#1d7f3c",
+        "yellow" => "#a87900",
+        "purple" => "#7a35b3",
+        "cyan" => "#0f7f8a",
+        "white" => "#777",
+        _ => "#1d1a17",
+    }
 }
 
 #[derive(Clone, Copy)]

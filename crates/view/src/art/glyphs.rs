@@ -107,7 +107,10 @@ fn has_figure(kind: &Kind) -> bool {
 
 /// `heading` is where the owner's forward lies, in degrees clockwise from up, on a board where that matters.
 pub fn of_piece(rules: &Rules, piece: Piece, heading: Option<f64>) -> String {
-    let (kind, livery) = (&rules.kinds[piece.kind.index()], colours::of_player(rules, piece.owner));
+    let livery = colours::of_player(rules, piece.owner);
+    let Some(kind) = rules.kinds.get(piece.kind.index()) else {
+        return disc(livery) + &groove(livery, 33.0) + &text(ORIGIN, 46.0, livery.ink, "?");
+    };
     let given = kind.symbols.iter().cycle().nth(piece.owner.index()).map(|symbol| clip(symbol, 3));
     let letter = kind.letter.to_string();
     let is_plain = matches!(palette::name_of_colour(rules, piece.owner), "white" | "black");
@@ -119,6 +122,11 @@ pub fn of_piece(rules: &Rules, piece: Piece, heading: Option<f64>) -> String {
         Some("⛁" | "⛃") => {
             return disc(livery) + &groove(livery, 33.0) + &path(CROWN, &edged(GOLD, "#6b4e08", 2.5));
         }
+        Some("■" | "□") => {
+            return rect(Rect::round(ORIGIN, 86.0, 86.0), 14.0, &edged(livery.body, livery.edge, 3.0));
+        }
+        Some("•" | "·") => return circle(ORIGIN, 15.0, &edged(livery.body, livery.edge, 3.0)),
+        Some("✖" | "✗") => return penned("M-24-24l48 48M24-24l-48 48", Livery { body: colours::ALARM, ..livery }),
         Some("X" | "x" | "×") => return penned("M-24-24l48 48M24-24l-48 48", livery),
         Some("O" | "o") => return penned("M-27 0a27 27 0 0 0 54 0a27 27 0 0 0-54 0", livery),
         Some(symbol) => symbol,
@@ -153,13 +161,13 @@ pub fn seed() -> String {
     circle(ORIGIN, 42.0, &edged("#f3e3bb", "#6b4a26", 6.0)) + &circle((-12.0, -13.0), 11.0, &fill("#fff"))
 }
 
-/// A face above six, or of nought, shows its number.
-pub fn die(face: u8) -> String {
+/// A face above six, or of nought, shows its number. A hidden one shows a question mark.
+pub fn die(face: Option<u8>) -> String {
     let body = rect(Rect::round((0.0, 4.0), 88.0, 88.0), 18.0, &tint("#000", 0.25))
         + &rect(Rect::round(ORIGIN, 88.0, 88.0), 18.0, &edged("#fffdf7", "#6f665b", 2.5));
-    if !(1..=6).contains(&face) {
-        return body + &fitted(ORIGIN, 52.0, 70.0, "#26211c", &face.to_string());
-    }
+    let Some(face @ 1..=6) = face else {
+        return body + &fitted(ORIGIN, 52.0, 70.0, "#26211c", &face.map_or("?".into(), |face| face.to_string()));
+    };
     let pairs = [(-22.0, -22.0), (22.0, -22.0), (22.0, 0.0)].into_iter().take(usize::from(face / 2));
     let pips = pairs.flat_map(|(x, y)| [(x, y), (-x, -y)]).chain((face % 2 == 1).then_some(ORIGIN));
     body + &pips.map(|at| circle(at, 8.5, &fill("#26211c"))).collect::<String>()

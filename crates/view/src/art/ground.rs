@@ -9,12 +9,13 @@ use super::svg::{
     Point, Rect, around, circle, distance, edged, fill, fitted, path, polygon, rect, segment, stroke, text, tint,
 };
 use super::{CELL, Painter, plan};
-use crate::layout::{Look, is_numbered};
+use crate::layout::{Grid, Look, is_numbered};
 
 impl Painter<'_> {
     pub fn ground(&self) -> String {
         let board = match self.layout.look {
             _ if self.layout.cells.is_empty() => String::new(),
+            _ if !self.layout.grids.is_empty() => return self.grids() + &self.shows() + &self.empty_trays(),
             Look::Squares | Look::Discs => self.squares(),
             Look::Hexagons => self.hexagons(),
             Look::Points => rect(self.plan.board, 18.0, &edged(WOOD, DARK, 3.0)),
@@ -49,7 +50,7 @@ impl Painter<'_> {
         }
     }
 
-    fn outlines(&self, is_wanted: impl Fn(&Cell) -> bool) -> String {
+    pub(super) fn outlines(&self, is_wanted: impl Fn(&Cell) -> bool) -> String {
         self.cells().filter(|(cell, _)| is_wanted(cell)).map(|(cell, area)| self.outline(cell, area)).collect()
     }
 
@@ -72,6 +73,26 @@ impl Painter<'_> {
         let is_dark = |cell: &Cell| layout.is_dark(cell.column, cell.row);
         let light = if layout.cells.iter().all(is_dark) { plan.field.outline(0.0) } else { self.outlines(|_| true) };
         frame + &path(&light, &fill(LIGHT)) + &path(&self.outlines(is_dark), &fill(DARK))
+    }
+
+    /// Each has a frame of its own, with its owner's name above and the names of its files and ranks.
+    fn grids(&self) -> String {
+        let one = |grid: &Grid| {
+            let (x, y) = (grid.column as f64 * CELL, grid.row as f64 * CELL);
+            let field = Rect::new(x, y, grid.files as f64 * CELL, grid.ranks as f64 * CELL);
+            let name = &self.rules.players[grid.owner.index()].name;
+            let along = |at: usize| (at as f64 + 0.5) * CELL;
+            let files = self.layout.files[grid.column..].iter().take(grid.files).enumerate();
+            let ranks = self.layout.ranks[grid.row..].iter().take(grid.ranks).enumerate();
+            rect(field.grown(plan::GRID_BORDER), 14.0, &fill(FRAME))
+                + &fitted((field.middle().0, y - 23.0), 38.0, field.width, "#fff", name)
+                + &files
+                    .map(|(at, it)| text((x + along(at), field.bottom() + 21.0), 34.0, ON_FRAME, it))
+                    .collect::<String>()
+                + &ranks.map(|(at, it)| fitted((x - 23.0, y + along(at)), 34.0, 42.0, ON_FRAME, it)).collect::<String>()
+        };
+        let frames: String = self.layout.grids.iter().map(one).collect();
+        frames + &path(&self.outlines(|_| true), &edged(colours::SEA[0], colours::SEA[1], 4.0))
     }
 
     fn hexagons(&self) -> String {

@@ -1,7 +1,9 @@
 //! A scene as SVG: the ground, the pieces as sprites that a page can move, and the spots that can be pointed at.
 
 mod accents;
+mod cards;
 pub(crate) mod colours;
+mod felt;
 mod glyphs;
 mod ground;
 mod pieces;
@@ -71,7 +73,9 @@ pub struct Hotspot {
     pub place: PlaceId,
     /// For the pieces of one kind beside the board.
     pub kind: Option<KindId>,
-    /// False for another player's share of an area, which is only there to be read.
+    /// For a whole pile of cards, its index. The place is then a number that no place has.
+    pub pile: Option<usize>,
+    /// False for what is only there to be read, such as another player's share of an area.
     pub is_open: bool,
     /// With what is there, like `e4, white pawn`.
     pub name: String,
@@ -92,9 +96,10 @@ impl Frame {
 
 impl Artwork {
     pub fn of(rules: &Rules, position: &Position, accents: &[(PlaceId, Accent)]) -> Self {
-        let layout = Layout::of(rules);
+        let layout = Layout::of(rules).upright(rules, position.mover);
         let mut scene = Scene::new(rules, &layout, position, Style::RICH);
         scene.accents = accents.to_vec();
+        scene.viewer = if rules.has_secrets() || !rules.cards.is_empty() { position.mover } else { PlayerId(0) };
         scene.artwork()
     }
 
@@ -137,7 +142,7 @@ impl<'a> Painter<'a> {
             frame: self.plan.frame,
             ground: self.ground(),
             is_turned: self.layout.turned,
-            dice: self.scene.dice.iter().map(|&face| glyphs::die(face)).collect(),
+            dice: self.scene.faces().into_iter().map(glyphs::die).collect(),
             players: self.rules.player_ids().map(|player| self.standing(player)).collect(),
             facts: self.scene.facts(Scope::Game, 0),
             keys: self.keys(),

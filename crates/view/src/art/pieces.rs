@@ -57,10 +57,14 @@ impl Painter<'_> {
             }
         }
         self.fill_trays(artwork);
+        self.put_felt(artwork);
     }
 
     fn hotspot(&self, cell: &Cell, area: Rect, pieces: &[Piece]) -> Hotspot {
-        let mut words = vec![spoken(self.name_of(cell.place))];
+        let grid = cell.share.filter(|_| !self.layout.grids.is_empty());
+        let grid = grid.map(|owner| format!("{} ", self.rules.players[owner.index()].name));
+        let mut words = vec![spoken(&(grid.unwrap_or_default() + self.name_of(cell.place)))];
+        words.extend(self.scene.is_fogged(cell).then(|| "out of sight".to_owned()));
         words.extend(pieces.chunk_by(Piece::eq).take(MOST_IN_CROWD).map(|alike| self.spoken_heap(alike)));
         for counter in place_counters(self.rules) {
             let value = self.scene.value(counter, cell.place.index());
@@ -74,7 +78,8 @@ impl Painter<'_> {
         Hotspot {
             place: cell.place,
             kind: None,
-            is_open: cell.share.is_none_or(|share| share == self.scene.decider),
+            pile: None,
+            is_open: cell.share.is_none_or(|share| share == self.scene.grid.unwrap_or(self.scene.decider)),
             name: words.join(", "),
             area,
             radius: if is_round { CELL / 2.0 } else { 10.0 },
@@ -83,9 +88,10 @@ impl Painter<'_> {
 
     /// Like `white pawn`, or `3 × white checker`.
     pub(super) fn spoken_heap(&self, alike: &[Piece]) -> String {
-        let (owner, kind) = (&self.rules.players[alike[0].owner.index()], &self.rules.kinds[alike[0].kind.index()]);
+        let owner = &self.rules.players[alike[0].owner.index()];
+        let kind = self.rules.kinds.get(alike[0].kind.index()).map_or("piece face down", |kind| &kind.name);
         let times = if alike.len() > 1 { format!("{} × ", alike.len()) } else { String::new() };
-        spoken(&format!("{times}{} {}", owner.name, kind.name))
+        spoken(&format!("{times}{} {kind}", owner.name))
     }
 
     pub(super) fn point_at(&self, (right, up): Point) -> Point {
@@ -176,7 +182,9 @@ impl Painter<'_> {
     /// Where places hold nothing else, the first counter is a heap of seeds.
     fn put_numbers(&self, artwork: &mut Artwork, place: PlaceId, area: Rect) {
         let values: Vec<i32> = place_counters(self.rules).map(|it| self.scene.value(it, place.index())).collect();
-        let words = values.iter().map(i32::to_string).collect::<Vec<_>>().join(":");
+        let is_hidden = place_counters(self.rules).map(|it| self.scene.hides(it.slot(place.index())));
+        let word = |(value, is_hidden): (&i32, bool)| if is_hidden { "?".into() } else { value.to_string() };
+        let words = values.iter().zip(is_hidden).map(word).collect::<Vec<_>>().join(":");
         let (x, y) = area.middle();
         if !self.scene.counts_only() {
             if values.iter().any(|&value| value != 0) {

@@ -10,6 +10,7 @@ use crate::layout::Look;
 /// The length of a point on which pieces are piled, with half the gap between the two rows.
 const PILE: f64 = 5.6 * CELL;
 const TRAY: f64 = 1.25 * CELL;
+pub const GRID_BORDER: f64 = 46.0;
 const GAP: f64 = 14.0;
 /// A board has trays as wide as this, however small it is.
 const NARROWEST: f64 = 6.0 * CELL;
@@ -37,10 +38,11 @@ impl Plan {
         let layout = scene.layout;
         let cells: Vec<Rect> = layout.cells.iter().map(|cell| area_of(scene, cell)).collect();
         let whole = Rect::new(0.0, 0.0, layout.columns as f64 * CELL, layout.rows as f64 * CELL);
-        let is_grid = matches!(layout.look, Look::Squares | Look::Discs);
+        let is_grid = matches!(layout.look, Look::Squares | Look::Discs) && layout.grids.is_empty();
         let field = if is_grid { whole } else { cells.iter().copied().reduce(Rect::joined).unwrap_or_default() };
         let border = match layout.look {
             _ if cells.is_empty() => 0.0,
+            _ if !layout.grids.is_empty() => GRID_BORDER,
             Look::Piles => 48.0,
             Look::Hexagons => 56.0,
             _ if layout.files.is_empty() => 16.0,

@@ -37,7 +37,7 @@ impl Painter<'_> {
         let (livery, mut facts) =
             (colours::of_player(self.rules, player), self.scene.facts(Scope::Player, player.index()));
         let mut remarks = self.scene.remarks.get(player.index()).cloned().unwrap_or_default();
-        facts.extend(remarks.pips.map(|pips| Fact { label: "pips".into(), value: pips.to_string() }));
+        facts.extend(remarks.pips.map(|pips| Fact::new("pips".into(), pips.to_string())));
         facts.extend(self.scene.fate(player).map(Fact::bare));
         remarks.captured.sort_unstable();
         let captured = |alike: &[Piece]| Captured {

@@ -25,7 +25,7 @@ pub fn thumbnail(rules: &Arc<Rules>) -> String {
             let offset = |at: usize, of: usize| pitch * (at as f64 - (of - 1) as f64 / 2.0);
             let (x, y) = (offset(column, faces.len()), offset(row, dice.len().div_ceil(columns)));
             let (tilt, scale) = ((usize::from(face) * 7 + column * 11 + row * 5) as f64 % 30.0 - 15.0, pitch / 112.0);
-            let die = glyphs::die(face);
+            let die = glyphs::die(Some(face));
             parts += &format!(r#"<g transform="translate({x:.0} {y:.0}) rotate({tilt}) scale({scale:.2})">{die}</g>"#);
         }
     }
@@ -59,5 +59,6 @@ fn early_on(rules: &Arc<Rules>) -> (Position, Vec<u8>) {
     if dice.is_empty() && rules.has_chance_in_play() {
         dice.extend(rules.faces.get(seed as usize % rules.faces.len().max(1)));
     }
-    (game.position(), dice)
+    let mover = game.mover();
+    (if rules.board.on_board.is_empty() { game.view(mover) } else { game.position() }, dice)
 }

@@ -1,13 +1,10 @@
 //! The places beside the board, such as a hand.
 
-use houserules_engine::Piece;
-
 use super::colours::{self, GO, INK, LIGHT};
 use super::plan::Tray;
 use super::svg::{Rect, badge, breadth, circle, edged, fitted, placed, rect, stroke, tint};
 use super::{Artwork, CELL, Hotspot, Painter};
 use crate::Accent;
-use crate::contents::kinds_of;
 use crate::text::spoken;
 
 const HEADING: f64 = 32.0;
@@ -33,12 +30,11 @@ impl Painter<'_> {
     pub(super) fn fill_trays(&self, artwork: &mut Artwork) {
         for tray in &self.plan.trays {
             let (Tray { place, owner, area }, is_open) = (*tray, tray.owner == self.scene.decider);
-            let there = &self.scene.position.pieces[place.index()];
-            let alike = |piece: Piece| there.iter().copied().filter(|&other| other == piece).collect::<Vec<_>>();
-            let heaps: Vec<Vec<Piece>> = kinds_of(self.rules, owner).map(alike).filter(|it| !it.is_empty()).collect();
+            let heaps = self.scene.heaps(place, owner);
             artwork.hotspots.push(Hotspot {
                 place,
                 kind: None,
+                pile: None,
                 is_open,
                 name: self.tray_name(tray),
                 area,
@@ -70,6 +66,7 @@ impl Painter<'_> {
                 artwork.hotspots.push(Hotspot {
                     place,
                     kind: Some(heap[0].kind),
+                    pile: None,
                     is_open,
                     name,
                     area: reach,

@@ -56,6 +56,7 @@ impl Scene<'_> {
             let light = usize::from(!layout.is_dark(column, row));
             match layout.look {
                 Look::Points | Look::Hexagons => palette::WOOD[0],
+                Look::Squares if !layout.chequered && !layout.grids.is_empty() => palette::WATER[light],
                 Look::Squares if !layout.chequered => palette::FELT[light],
                 Look::Squares if !self.has_tokens() => palette::WALNUT[light],
                 Look::Track if self.counts_only() => palette::WOOD[1],
@@ -64,6 +65,7 @@ impl Scene<'_> {
         };
         for (row, column) in (0..layout.rows).flat_map(|row| (0..layout.columns).map(move |column| (row, column))) {
             let backdrop = match layout.look {
+                _ if !layout.grids.is_empty() && !layout.grids.iter().any(|grid| grid.holds(column, row)) => continue,
                 Look::Track if inset == 1 => palette::WALNUT[0],
                 Look::Track => palette::LAWN,
                 _ => tone(column, row),
@@ -75,9 +77,10 @@ impl Scene<'_> {
             let finish = self.finish.contains(cell.place).then_some(palette::FINISH);
             let zone = finish.or(self.zone(cell.place).map(palette::of_drawing));
             let area = self.rules.board.areas.contains(cell.place).then_some(palette::AREA);
-            let share = cell.share.map(|player| palette::of_share(self.rules, player));
+            let share = cell.share.filter(|_| layout.grids.is_empty()).map(|it| palette::of_share(self.rules, it));
+            let fog = self.is_fogged(cell).then(|| palette::FOG[usize::from(!layout.is_dark(cell.column, cell.row))]);
             let accent = self.accent_ground(index).filter(|_| layout.look != Look::Discs);
-            let ground = accent.or(share).or(zone).or(area).unwrap_or(tone(cell.column, cell.row));
+            let ground = accent.or(fog).or(share).or(zone).or(area).unwrap_or(tone(cell.column, cell.row));
             fill(canvas, cell.column, cell.row, ground, inset);
         }
         if layout.look == Look::Track && geometry.height > 1 && self.style.unicode {
@@ -91,7 +94,7 @@ impl Scene<'_> {
         let shows = |accent: &Accent| match (cell.share, accent) {
             (None, _) => true,
             (Some(_), Accent::LastMove) => false,
-            (Some(share), _) => share == self.decider,
+            (Some(share), _) => share == self.grid.unwrap_or(self.decider),
         };
         self.accent(cell.place).filter(shows)
     }
@@ -137,6 +140,7 @@ impl Scene<'_> {
         let mut line = self.widened(self.contents(cell, geometry.width - 1), geometry.width - 2);
         if line.width() == 0 {
             line = match (self.zone_symbol(cell.place), junction) {
+                _ if self.is_fogged(cell) && self.cell_accent(index).is_none() => faint(self.fog_symbol()),
                 _ if is_numbered(&self.rules.board) => {
                     let is_dark = self.layout.chequered && !self.has_tokens() && self.accent_ground(index).is_none();
                     let ink = if is_dark { palette::WOOD[1] } else { palette::LABEL };
@@ -161,7 +165,8 @@ impl Scene<'_> {
     fn is_plainly_in_play(&self, cell: &Cell) -> bool {
         let layout = self.layout;
         let dark = |cell: &Cell| layout.is_dark(cell.column, cell.row);
-        let all = layout.columns * layout.rows;
+        let on_grids = layout.grids.iter().map(|grid| grid.files * grid.ranks).reduce(|one, other| one + other);
+        let all = on_grids.unwrap_or(layout.columns * layout.rows);
         layout.cells.len() == all
             || layout.cells.len() == all / 2 && layout.cells.iter().all(|other| dark(other) == dark(cell))
     }

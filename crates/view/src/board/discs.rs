@@ -21,7 +21,7 @@ impl Scene<'_> {
         }
         let (radius, mut patches) = (self.radius(), Vec::new());
         for (index, cell) in self.layout.cells.iter().enumerate() {
-            let (Some(piece), Some(at)) = (self.position.top(cell.place), self.disc_centre(cell.place)) else {
+            let (Some(piece), Some(at)) = (self.pieces_on(cell.place).next(), self.disc_centre(cell.place)) else {
                 continue;
             };
             let patch = if self.painted() && self.style.unicode && geometry.height > 1 {

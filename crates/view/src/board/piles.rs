@@ -65,6 +65,7 @@ impl Scene<'_> {
                     Line::new(&pieces.len().to_string(), Paint { bold: true, ..Paint::ink(ink) })
                 }
                 Some(&piece) => self.symbol(piece),
+                None if level == 1 && self.is_fogged(cell) => faint(self.pick("?", "░")),
                 None if self.painted() => faint(" "),
                 None if self.rules.board.areas.contains(cell.place) => faint(self.pick("|", "│")),
                 None if self.hangs(cell) => faint(self.pick(".", "▿")),

@@ -42,6 +42,7 @@ impl Scene<'_> {
             Some(jump) if geometry.height > 1 => {
                 faint(self.pick(">", "→")).then(faint(&self.label(jump.to, inner - 1)))
             }
+            _ if contents.width() == 0 && self.is_fogged(cell) => faint(self.pick("?", "░")),
             _ => contents,
         };
         match geometry.height {

@@ -1,14 +1,14 @@
 //! Diagrams of a board, its pieces and their moves.
 
 use houserules_engine::{Move, Position};
-use houserules_rules::{PlaceId, Rules};
+use houserules_rules::{PlaceId, PlayerId, Rules};
 
 use super::situations::Situation;
 use crate::art::colours::{ALARM, GO};
 use crate::art::svg::{Point, Rect, arrow, circle, document, edged, escape, placed, stroke, toward};
 use crate::art::{CELL, Painter};
 use crate::layout::Look;
-use crate::{Layout, Scene, Style};
+use crate::{Accent, Layout, Scene, Style, grid_of};
 
 /// From the units of a picture to pixels.
 const SCALE: f64 = 0.44;
@@ -36,8 +36,15 @@ impl<'a> Diagrams<'a> {
     pub fn draw(&self, situation: &Situation, description: &str) -> String {
         let mut scene = Scene::new(self.rules, &self.layout, &situation.position, Style::RICH);
         scene.dice.clone_from(&situation.dice);
+        if !self.rules.cards.is_empty() {
+            let cards = situation.moves.iter().filter_map(Move::to).filter(|&to| self.rules.board.cards.contains(to));
+            (scene.accents, scene.viewer) = (cards.map(|card| (card, Accent::Target)).collect(), scene.decider);
+        }
+        scene.grid = situation.moves.first().map(|made| grid_of(self.rules, scene.decider, made.rule));
+        scene.grid.take_if(|_| self.layout.grids.is_empty());
+        let owner = scene.grid.unwrap_or(scene.decider);
         let painter = Painter::new(&scene);
-        let (artwork, ends) = (painter.artwork(), Ends { painter: &painter, situation, look: self.layout.look });
+        let (artwork, ends) = (painter.artwork(), Ends { painter: &painter, situation, owner, look: self.layout.look });
         let mut parts = format!("<use href=\"#empty-board\"/>{}{}", ends.arrows(), artwork.contents());
         parts.extend(situation.moves.iter().map(|made| ends.mark(made)));
         let mut frame = artwork.frame;
@@ -62,12 +69,14 @@ impl<'a> Diagrams<'a> {
 struct Ends<'a> {
     painter: &'a Painter<'a>,
     situation: &'a Situation,
+    /// Of the share of a place that is meant.
+    owner: PlayerId,
     look: Look,
 }
 
 impl Ends<'_> {
     fn end(&self, place: PlaceId, arrives: bool) -> Option<Point> {
-        self.painter.end(place, self.situation.position.mover, arrives)
+        self.painter.end(place, self.owner, arrives)
     }
 
     /// They lie under the pieces, and stop short of one at their end, so that no symbol is crossed out.

@@ -78,7 +78,8 @@ impl Rulebook {
     /// The board at the start, in text. It is empty for a game with no board.
     fn drawn_setup(&self) -> String {
         let (layout, start) = (Layout::of(&self.rules), situations::start(&self.rules));
-        let scene = Scene::new(&self.rules, &layout, &start, Style::default());
+        let mut scene = Scene::new(&self.rules, &layout, &start, Style::default());
+        scene.viewer = start.mover;
         let lines = [scene.board(Room::Least).lines, scene.legend(plain::WIDTH - 2, true)].concat();
         lines.iter().map(|line| line.to_text(false) + "\n").collect()
     }

@@ -38,7 +38,16 @@ pub(super) fn start(rules: &Arc<Rules>) -> Position {
     {
         game.apply(action);
     }
-    Position { progress: None, ..game.position() }
+    Position { progress: None, ..with_cards_hidden(game.as_mut()) }
+}
+
+/// The cards are as the player to decide sees them. Pieces all show, since a diagram is there to explain them.
+fn with_cards_hidden(game: &mut dyn Game) -> Position {
+    let player = if let Next::Choose(player) = game.next() { player } else { game.mover() };
+    match game.rules().cards.is_empty() {
+        true => game.position(),
+        false => Position { piles: game.view(player).piles, mover: player, ..game.position() },
+    }
 }
 
 /// For each move rule that touches a place and can be brought about.
@@ -60,7 +69,7 @@ pub(super) fn of_moves(rules: &Arc<Rules>) -> Vec<Option<Situation>> {
             let played = from.map(|_| Situation {
                 dice: game.dice(),
                 escorts: escorts(game.as_mut(), &moves),
-                ..Situation::of(game.position(), moves)
+                ..Situation::of(with_cards_hidden(game.as_mut()), moves)
             });
             found[rule] = played.map(|played| uncluttered(probe.as_mut(), played));
             found[rule].is_none()
@@ -111,7 +120,7 @@ fn uncluttered(probe: &mut dyn Game, mut situation: Situation) -> Situation {
     let mut is_same = |position: &Position| {
         moves_in(probe, position, first.rule).iter().filter(|made| made.from == first.from).eq(&situation.moves)
     };
-    if board.contains(first.from) && is_same(&bare) {
+    if board.contains(first.from) && bare.piles.is_empty() && is_same(&bare) {
         // Twice, since a piece may be needed only as a shield against one that goes later.
         for place in board.iter().chain(board.iter()) {
             let pieces = std::mem::take(&mut bare.pieces[place.index()]);
