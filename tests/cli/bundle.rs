@@ -4,6 +4,9 @@ use serde_json::Value;
 
 use crate::sandbox::Sandbox;
 
+const BASE: &str = "game \"Base\" extends tic-tac-toe\nrule barred \"Barred.\": forbid move where to == a1\n\
+                    rule blocked \"No move, no winner.\": draw when stuck\n";
+
 /// Who wins 300 random games, by which rule, how soon and with which moves.
 fn play(sandbox: &Sandbox, file: &str) -> Value {
     sandbox.run(&["simulate", file, "--games", "300", "--max-turns", "60", "--json"]).json()
@@ -47,7 +50,7 @@ fn layers_keep_their_replacements_removals_and_the_order_of_their_endings() {
 #[test]
 fn a_diamond_has_its_shared_parent_once_and_its_conflict_settled() {
     let (bundle, _) = plays_alike(&[
-        ("base.game", "game \"Base\" extends tic-tac-toe\nrule barred \"Barred.\": forbid move where to == a1\n"),
+        ("base.game", BASE),
         ("left/side.game", "game \"Left\" extends \"../base.game\"\nreplace barred: forbid move where to == b2\n"),
         ("right/side.game", "game \"Right\" extends \"../base\"\nremove barred\n"),
         (
@@ -66,18 +69,15 @@ fn parts_and_a_file_named_like_its_built_in_parent_mean_what_they_meant() {
             "chess.game",
             "game \"My chess\" extends chess\nmove hop \"A queen may hop.\": queen goes leap(1, 2) to empty\n",
         ),
-        ("no queens.game", "remove queen\n"),
+        ("no castling.game", "remove castle_short, castle_long\n"),
         ("hill.game", "rule summit \"The hill wins.\": win when own king on rank 3\n"),
-        ("evening.game", "game \"Evening\" extends chess, \"no queens.game\"\nextends hill\n"),
+        ("evening.game", "game \"Evening\" extends chess, \"no castling.game\"\nextends hill\n"),
     ]);
 }
 
 #[test]
 fn a_bundle_can_be_extended_and_saved_and_its_mistakes_are_placed() {
-    let (bundle, _) = plays_alike(&[
-        ("base.game", "game \"Base\" extends tic-tac-toe\nrule barred \"Barred.\": forbid move where to == a1\n"),
-        ("top.game", "game \"Top\" extends base\n"),
-    ]);
+    let (bundle, _) = plays_alike(&[("base.game", BASE), ("top.game", "game \"Top\" extends base\n")]);
     plays_alike(&[
         ("base.game", &bundle),
         ("more.game", "game \"More\" extends base\nreplace barred \"Still barred.\"\n"),

@@ -117,7 +117,7 @@ impl Hall {
 /// The hall as one connection comes to it.
 pub struct Entrance {
     pub hall: Arc<Hall>,
-    /// The host's secret is good only on the host's machine, where it crosses no network.
+    /// The host's secret is good only at the host's address, where it crosses no network.
     pub is_local: bool,
 }
 

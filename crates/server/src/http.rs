@@ -34,8 +34,10 @@ pub async fn accept(listener: TcpListener, hall: Arc<Hall>, crowd: Arc<Crowd>) {
     loop {
         match listener.accept().await {
             Ok((stream, peer)) => {
-                if let Some(place) = crowd.enter(peer.ip()) {
-                    tokio::spawn(serve(stream, Arc::new(place), hall.clone()));
+                if let Ok(local) = stream.set_nodelay(true).and_then(|()| stream.local_addr())
+                    && let Some(place) = crowd.enter(peer.ip(), local.ip())
+                {
+                    tokio::spawn(serve(stream, local, Arc::new(place), hall.clone()));
                 }
             }
             // The system has run out of something, which a connection that ends gives back.
@@ -44,13 +46,12 @@ pub async fn accept(listener: TcpListener, hall: Arc<Hall>, crowd: Arc<Crowd>) {
     }
 }
 
-async fn serve(stream: TcpStream, place: Arc<Place>, hall: Arc<Hall>) {
-    let Ok(local) = stream.set_nodelay(true).and_then(|()| stream.local_addr()) else { return };
+async fn serve(stream: TcpStream, local: SocketAddr, place: Arc<Place>, hall: Arc<Hall>) {
     let service = service_fn(|request| std::future::ready(Ok::<_, Infallible>(respond(request, local, &place, &hall))));
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(limits::GREETING)
-        .max_buf_size(limits::HEAD_BYTES)
+        .max_header_size(limits::HEAD_BYTES)
         .serve_connection(TokioIo::new(stream), service);
     // Whatever goes wrong with a connection is the peer's affair.
     _ = timeout(limits::PATIENCE, connection.with_upgrades()).await;

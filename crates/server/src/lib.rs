@@ -105,6 +105,8 @@ impl Server {
     /// # Errors
     /// If the system cannot watch the sockets.
     pub fn run(self) -> io::Result<()> {
+        #[cfg(unix)]
+        limits::make_room();
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             let crowd = Arc::new(limits::Crowd::default());
             for listener in self.listeners {

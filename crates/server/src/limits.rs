@@ -1,14 +1,14 @@
 //! How much the server takes. `docs/browser.md` lists these.
 
 use std::collections::HashMap;
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crate::threads::lock;
 
 pub const TABLES: usize = 64;
-/// From this machine, and apart from those, from all others together. So guests cannot shut the host out.
+/// To the host's address, and apart from those, of all guests together. So guests cannot shut the host out.
 pub const CONNECTIONS: usize = 200;
 pub const CONNECTIONS_OF_A_GUEST: usize = 32;
 /// Past the limit, so many more are told why before they are closed.
@@ -28,6 +28,17 @@ pub const GREETING: Duration = Duration::from_secs(10);
 /// For a page to take a message or a file, or to answer a ping.
 pub const PATIENCE: Duration = Duration::from_secs(30);
 
+/// Lets the program have a socket for every connection, and still save its games. macOS starts it with room for 256.
+#[cfg(unix)]
+pub(crate) fn make_room() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+    let (wanted, limit) = ((2 * CONNECTIONS + REFUSALS + 4 * TABLES) as u64, getrlimit(Resource::Nofile));
+    let current = limit.current.map(|current| current.max(wanted).min(limit.maximum.unwrap_or(u64::MAX)));
+    // If that is refused, connections past the system's limit wait for others to end.
+    _ = setrlimit(Resource::Nofile, Rlimit { current, ..limit });
+}
+
 /// Counts connections by their [`Origin`].
 #[derive(Default)]
 pub(crate) struct Crowd(Mutex<HashMap<Origin, usize>>);
@@ -43,12 +54,12 @@ enum Origin {
 pub(crate) struct Place(Arc<Crowd>, Origin);
 
 impl Crowd {
-    /// `None` if there is not even room to refuse it.
-    pub fn enter(self: &Arc<Self>, peer: IpAddr) -> Option<Place> {
+    /// A connection from `peer` to this machine's address `called`. `None` if there is not even room to refuse it.
+    pub fn enter(self: &Arc<Self>, peer: IpAddr, called: IpAddr) -> Option<Place> {
         let mut counts = lock(&self.0);
         let count = |origin| counts.get(&origin).copied().unwrap_or(0);
         let guests = counts.iter().filter(|(origin, _)| matches!(origin, Origin::Guest(_))).map(|(_, count)| count);
-        let origin = if peer.is_loopback() {
+        let origin = if peer.is_loopback() && called == Ipv4Addr::LOCALHOST {
             Some(Origin::ThisMachine).filter(|&origin| count(origin) < CONNECTIONS)
         } else {
             let has_room = guests.sum::<usize>() < CONNECTIONS;
@@ -103,13 +114,14 @@ mod tests {
     #[test]
     fn no_guest_shuts_out_another_and_all_of_them_not_the_host() {
         let crowd = Arc::new(Crowd::default());
-        let guest = |number: usize| crowd.enter(IpAddr::from([192, 168, 0, number as u8])).unwrap();
+        let own = IpAddr::from(Ipv4Addr::LOCALHOST);
+        let guest = |number: usize| crowd.enter(IpAddr::from([192, 168, 0, number as u8]), own).unwrap();
         let mut places: Vec<_> = (0..CONNECTIONS_OF_A_GUEST).map(|_| guest(0)).collect();
         assert!(guest(0).is_refused());
         places.extend((CONNECTIONS_OF_A_GUEST..CONNECTIONS).map(guest));
         assert!(places.iter().all(|place| !place.is_refused() && !place.is_local()));
         assert!(guest(1).is_refused());
-        assert!(crowd.enter(IpAddr::from([127, 0, 0, 1])).unwrap().is_local());
+        assert!(crowd.enter(own, own).unwrap().is_local());
         places.remove(0);
         assert!(!guest(0).is_refused());
     }

@@ -206,8 +206,10 @@ impl Sitting {
     }
 
     fn grant(&mut self, screen: u64, wish: Wish) -> Result<(), String> {
+        let rules = self.table.rules();
+        let is_guarded = rules.has_secrets() || self.company.has_links();
         let Some(attendee) = self.company.get(screen) else { return Ok(()) };
-        let (is_host, rules) = (attendee.is_host(), self.table.rules());
+        let is_host = attendee.is_host();
         match wish {
             Wish::Flip => attendee.flip(),
             Wish::Rulebook => self.company.tell(screen, rulebook(rules)),
@@ -224,12 +226,15 @@ impl Sitting {
                     .offer_rules(edited.map_err(|cause| format!("The new rules do not fit this game: {cause}."))?);
             }
             // A saved game holds every secret, and the seed that all later chance follows from.
-            Wish::Record if self.table.ending().is_none() && (rules.has_secrets() || self.company.has_links()) => {
+            Wish::Record if self.table.ending().is_none() && is_guarded => {
                 return Err("This game can be downloaded once it is over. It is saved after every move.".into());
             }
             Wish::Record => {
                 let name = format!("{}.ron", stem(&rules.sources[0].name));
-                self.company.tell(screen, Tell::File { name, text: self.table.to_saved().to_ron() });
+                let mut saved = self.table.to_saved();
+                // The deals and throws of a rematch follow from it.
+                saved.seed.take_if(|_| is_guarded);
+                self.company.tell(screen, Tell::File { name, text: saved.to_ron() });
             }
         }
         Ok(())

@@ -7,6 +7,7 @@ use super::{column, serve, text};
 use crate::sandbox::Sandbox;
 
 const HEAD: &str = "game \"Mine\" extends tic-tac-toe\n";
+const STUCK: &str = "rule blocked \"With no square left, it is a draw.\": draw when stuck\n";
 const NO_MIDDLE: &str = "rule edge \"Nobody takes the middle.\": forbid move where to == b2\n";
 
 #[test]
@@ -47,6 +48,10 @@ fn the_charts_have_the_figures_of_simulate_and_compare() {
     sandbox.write("mine.game", format!("{HEAD}{NO_MIDDLE}"));
     let server = serve(&sandbox, "mine.game");
     let mut host = server.page(&server.host);
+    let refusal = host.ask(json!({ "type": "simulate", "games": 500, "players": "random" }), "refused");
+    assert!(text(&refusal).contains("left with no move"));
+    sandbox.write("mine.game", format!("{HEAD}{NO_MIDDLE}{STUCK}"));
+    host.next("explanation");
     host.send(json!({ "type": "simulate", "games": 500, "players": "random" }));
     let results = &host.until("statistics", |told| told["is_done"] == true)["charts"][0]["rows"];
     let draws = results.as_array().unwrap().iter().find(|row| row["label"] == "draw").unwrap();
@@ -55,7 +60,8 @@ fn the_charts_have_the_figures_of_simulate_and_compare() {
 
     host.send(json!({ "type": "compare", "against": null, "games": 300, "players": "random" }));
     let told = host.until("comparison", |told| told["is_done"] == true);
-    assert_eq!((&told["titles"], column(&told["changes"], "name")), (&json!(["Tic-tac-toe", "Mine"]), vec!["edge"]));
+    assert_eq!(told["titles"], json!(["Tic-tac-toe", "Mine"]));
+    assert_eq!(column(&told["changes"], "name"), ["edge", "blocked"]);
     assert!(told["parting"].to_string().contains("Only Tic-tac-toe allows `b2`"), "{}", told["parting"]);
     let compared = sandbox.run_line("compare tic-tac-toe mine.game --games 300 --bot-games 0 --json", "").json();
     assert_eq!(told["charts"][1]["rows"][0]["bars"][0], compared["figures"]["length"]["first"]);

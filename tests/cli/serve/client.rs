@@ -12,6 +12,10 @@ use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 /// Only so that a test that would hang fails instead.
 const PATIENCE: Duration = Duration::from_secs(40);
 
+/// Where the links lead. Only on Linux is there a second address on loopback, by which one comes as from the network.
+pub const GUESTS_ADDRESS: &str = if cfg!(target_os = "linux") { "127.0.0.2" } else { HOSTS_ADDRESS };
+pub const HOSTS_ADDRESS: &str = "127.0.0.1";
+
 pub struct Server {
     pub child: Child,
     pub port: u16,
@@ -24,8 +28,8 @@ impl Server {
     /// With `--lan` among the flags, it reads the links as well.
     pub fn start(mut command: Command, flags: &str) -> Self {
         let is_lan = flags.contains("--lan");
-        command.args(["serve", "--no-open", "--port", "0"]).args(flags.split_whitespace());
-        command.args(["--address", "127.0.0.1"].iter().filter(|_| is_lan));
+        command.args(["serve", "--port", "0"]).args(flags.split_whitespace());
+        command.args(["--address", GUESTS_ADDRESS].iter().filter(|_| is_lan));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
         let first = lines.next().expect("an address");
@@ -40,15 +44,19 @@ impl Server {
         Self { child, port: port.parse().unwrap(), host: host.to_owned(), links }
     }
 
-    pub fn dial(&self) -> TcpStream {
-        let stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
+    pub fn dial(&self, address: &str) -> TcpStream {
+        let stream = TcpStream::connect((address, self.port)).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).and_then(|()| stream.set_nodelay(true)).unwrap();
         stream
     }
 
     /// The response to a request, in whose head `PORT` stands for the port. Of a socket it is only the first line.
     pub fn request(&self, head: &str) -> String {
-        let (mut stream, mut response) = (BufReader::new(self.dial()), String::new());
+        self.request_at(HOSTS_ADDRESS, head)
+    }
+
+    pub fn request_at(&self, address: &str, head: &str) -> String {
+        let (mut stream, mut response) = (BufReader::new(self.dial(address)), String::new());
         let head = head.replace("PORT", &self.port.to_string()).replace('\n', "\r\n");
         stream.get_mut().write_all(format!("{head}\r\n\r\n").as_bytes()).unwrap();
         stream.read_line(&mut response).unwrap();
@@ -59,16 +67,20 @@ impl Server {
     }
 
     /// A socket that has yet to say hello.
-    pub fn socket(&self) -> Page {
-        let mut request = format!("ws://127.0.0.1:{}/socket", self.port).into_client_request().unwrap();
-        request.headers_mut().insert("origin", format!("http://127.0.0.1:{}", self.port).parse().unwrap());
-        Page { socket: tungstenite::client(request, self.dial()).unwrap().0, heard: Vec::new() }
+    pub fn socket(&self, address: &str) -> Page {
+        let mut request = format!("ws://{address}:{}/socket", self.port).into_client_request().unwrap();
+        request.headers_mut().insert("origin", format!("http://{address}:{}", self.port).parse().unwrap());
+        Page { socket: tungstenite::client(request, self.dial(address)).unwrap().0, heard: Vec::new() }
     }
 
+    /// A page on the host's machine.
     pub fn page(&self, fragment: &str) -> Page {
-        let mut page = self.socket();
-        page.send(json!({ "type": "hello", "fragment": fragment }));
-        page
+        self.socket(HOSTS_ADDRESS).hello(fragment)
+    }
+
+    /// A page that has come by the address of the links.
+    pub fn guest(&self, fragment: &str) -> Page {
+        self.socket(GUESTS_ADDRESS).hello(fragment)
     }
 
     /// The host's page at the gallery.
@@ -94,6 +106,11 @@ pub struct Page {
 }
 
 impl Page {
+    fn hello(mut self, fragment: &str) -> Self {
+        self.send(json!({ "type": "hello", "fragment": fragment }));
+        self
+    }
+
     pub fn send(&mut self, message: Value) {
         self.socket.send(Message::text(message.to_string())).unwrap();
     }

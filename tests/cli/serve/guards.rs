@@ -2,20 +2,15 @@
 
 use std::net::TcpListener;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
-use tokio_tungstenite::tungstenite::Message;
 
-use super::client::links;
-use super::{column, serve, text};
+use super::client::{HOSTS_ADDRESS, links};
+use super::{TIC_TAC_TOE, column, serve, status, text};
 use crate::sandbox::Sandbox;
 
-const TWO_GUESTS: &str = "tic-tac-toe --lan --players human,human";
 const UPGRADE: &str = "GET /socket HTTP/1.1\nConnection: Upgrade\nUpgrade: websocket\nSec-WebSocket-Version: 13\n\
                        Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==";
-
-fn status(response: &str) -> &str {
-    response.split(' ').nth(1).unwrap()
-}
 
 #[test]
 #[cfg(target_os = "linux")]
@@ -88,7 +83,7 @@ fn only_the_pages_files_are_served_and_under_a_strict_policy() {
 #[test]
 fn without_the_secret_one_is_told_nothing_else() {
     let sandbox = Sandbox::new();
-    let server = serve(&sandbox, TWO_GUESTS);
+    let server = serve(&sandbox, TIC_TAC_TOE);
     let short = &server.links[0][..33];
     for fragment in ["", "k=", "t=1", "k=00000000000000000000000000000000&t=1", short, &format!("{}0", server.links[0])]
     {
@@ -97,14 +92,47 @@ fn without_the_secret_one_is_told_nothing_else() {
         while page.hear().is_some() {}
         assert_eq!(column(&page.heard.into(), "type"), ["goodbye"], "{fragment}");
     }
-    let mut page = server.socket();
+    let mut page = server.socket(HOSTS_ADDRESS);
     assert!(text(&page.ask(json!({ "type": "gallery", "query": "" }), "goodbye")).contains("`hello`"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_hosts_secret_is_no_good_at_the_address_of_the_links() {
+    let sandbox = Sandbox::new();
+    let server = serve(&sandbox, TIC_TAC_TOE);
+    assert!(text(&server.guest(&server.host).next("goodbye")).contains("Ask the host"));
+    let get = |host: &str| server.request_at("127.0.0.2", &format!("GET / HTTP/1.1\nHost: {host}:PORT"));
+    assert_eq!([get("127.0.0.2"), get("127.0.0.1")].each_ref().map(|it| status(it)), ["200", "403"]);
+    assert!(TcpListener::bind(("127.0.0.3", server.port)).is_ok());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_browser_is_started_with_a_secret_that_is_good_once() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let sandbox = Sandbox::new();
+    sandbox.write("bin/xdg-open", "#!/bin/sh\necho \"$1\" >opened\n").write("opened", "");
+    std::fs::set_permissions(sandbox.path("bin/xdg-open"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut command = sandbox.command();
+    command.env("PATH", sandbox.path("bin"));
+    let server = super::Server::start(command, "pig");
+    let look = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        Some(sandbox.read("opened").strip_suffix('\n')?.split_once('#')?.1.to_owned())
+    };
+    let ticket = (0..2000).find_map(look).expect("a browser");
+    assert!(!ticket.contains(&server.host[2..34]));
+    let address = server.page(&ticket).next("address");
+    server.page(&ticket).next("goodbye");
+    assert_eq!(server.page(address["fragment"].as_str().unwrap()).next("table")["title"], "Pig");
 }
 
 #[test]
 fn secrets_do_not_follow_from_the_seed() {
     let sandbox = Sandbox::new();
-    let servers = [0, 1].map(|_| serve(&sandbox, &format!("{TWO_GUESTS} --seed 1")));
+    let servers = [0, 1].map(|_| serve(&sandbox, &format!("{TIC_TAC_TOE} --seed 1")));
     let all = servers.iter().flat_map(|server| server.links.iter().chain([&server.host]));
     let secrets: std::collections::HashSet<&str> = all.map(|fragment| &fragment[2..34]).collect();
     assert_eq!(secrets.len(), 8);
@@ -114,9 +142,9 @@ fn secrets_do_not_follow_from_the_seed() {
 fn a_guest_reaches_no_file_and_no_other_table() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.game", "game \"Mine\" extends pig\n");
-    let server = serve(&sandbox, &format!("{TWO_GUESTS} --seed 987654321"));
+    let server = serve(&sandbox, &format!("{TIC_TAC_TOE} --seed 987654321"));
     server.gallery().start("mine.game", &["human", "human"]);
-    let mut guest = server.page(&format!("{}&t=2&g=mine.game&s=01", server.links[0]));
+    let mut guest = server.guest(&format!("{}&t=2&g=mine.game&s=01", server.links[0]));
     assert_eq!(guest.next("table")["title"], "Tic-tac-toe");
     let fields = json!({
         "fragment": server.host, "query": "", "id": "mine.game", "files": [], "text": "extends mine", "row": 0,
@@ -152,94 +180,24 @@ fn the_hosts_page_opens_only_what_is_on_offer() {
 }
 
 #[test]
-fn a_message_that_is_unreadable_too_large_or_too_soon_is_refused_in_words() {
+fn rules_from_the_page_extend_only_what_is_on_offer_and_what_that_extends() {
     let sandbox = Sandbox::new();
-    let server = serve(&sandbox, TWO_GUESTS);
-    let mut guest = server.page(&server.links[0]);
-    let deep = "[".repeat(4000);
-    for message in ["", "{}", "[1]", r#"{"type":"table"}"#, r#"{"type":"table","request":{"Point":-1}}"#, &deep] {
-        guest.socket.send(Message::text(message)).unwrap();
-        assert!(text(&guest.next("refused")).starts_with("The message cannot be read"), "{message}");
+    for name in ["private.game", "shared.game", "served/below/private.game", "served/plain.game"] {
+        sandbox.write(name, "game \"Parent\" extends pig\n");
     }
-    for spot in [json!({ "Place": 60000 }), json!({ "Held": [60000, 200] }), json!({ "Die": u64::MAX })] {
-        guest.send(json!({ "type": "table", "request": { "Point": spot } }));
-    }
-    guest.say("b2");
-    guest.after_turns(1);
-    guest.say(&"a".repeat(4096));
-    assert_eq!(text(&guest.next("goodbye")), "A message may have 4096 bytes at most.");
-
-    let mut host = server.page(&server.host);
-    host.say(&"a".repeat(2 << 20));
-    assert_eq!(text(&host.next("goodbye")), "A message may have 2097152 bytes at most.");
-
-    let mut host = server.page(&server.host);
-    (0..2000).for_each(|_| host.send(json!({ "type": "stop" })));
-    assert!(text(&host.next("goodbye")).starts_with("More than 30 messages"));
-    let head = format!("GET / HTTP/1.1\nHost: localhost:PORT\nCookie: {}", "a".repeat(40_000));
-    assert_eq!(status(&server.request(&head)), "431");
-}
-
-#[test]
-fn connections_past_the_limit_are_refused_and_those_before_go_on() {
-    let sandbox = Sandbox::new();
-    let server = serve(&sandbox, TWO_GUESTS);
-    let mut guest = server.page(&server.links[0]);
-    let idle: Vec<_> = (1..200).map(|_| server.dial()).collect();
-    let refusal = server.request("GET / HTTP/1.1\nHost: localhost:PORT");
-    assert!(status(&refusal) == "503" && refusal.ends_with("Try again in a moment.\n"), "{refusal}");
-    guest.say("b2");
-    guest.after_turns(1);
-    drop(idle);
-}
-
-#[test]
-fn a_link_serves_eight_screens() {
-    let sandbox = Sandbox::new();
-    let server = serve(&sandbox, TWO_GUESTS);
-    let arrive = |_| {
-        let mut page = server.page(&server.links[0]);
-        page.next("table");
-        page
-    };
-    let mut pages: Vec<_> = (0..9).map(arrive).collect();
-    assert!(text(&pages[0].next("goodbye")).starts_with("A link serves 8 screens"));
-    pages[1].say("b2");
-    pages[8].after_turns(1);
-}
-
-#[test]
-fn a_table_past_the_limit_is_refused_until_one_stands_empty() {
-    let sandbox = Sandbox::new();
-    let server = serve(&sandbox, "tic-tac-toe --lan");
-    let (mut host, mut guests) = (server.page(&server.host), Vec::new());
-    for number in 0..64 {
-        if number > 0 {
-            host.send(json!({ "type": "start" }));
-        }
-        let table = host.until("table", |table| table["invitations"][0]["is_taken"] == false);
-        guests.push(server.page(&links(&table)[0]));
-        guests[number].next("table");
-    }
-    assert_eq!(text(&host.ask(json!({ "type": "start" }), "refused")), "All 64 tables are taken. Leave one first.");
-    drop(guests.remove(0));
-    host.send(json!({ "type": "start" }));
-    while host.hear().unwrap()["type"] != "address" {
-        if host.heard.last().unwrap()["type"] == "refused" {
-            std::thread::sleep(std::time::Duration::from_millis(50));
-            host.send(json!({ "type": "start" }));
+    sandbox.write("served/mine.game", "game \"Mine\" extends \"../shared\"\n");
+    let mut command = sandbox.command();
+    command.current_dir(sandbox.path("served"));
+    let server = super::Server::start(command, "--no-open");
+    let whole = sandbox.path("private.game").display().to_string().replace('\\', "/");
+    let parents = [("plain", true), ("mine", true), ("../shared", true), ("../private", false), (&whole, false)];
+    for (parent, is_reached) in parents.into_iter().chain([("below/private.game", false)]) {
+        let text = format!("game \"Sent\" extends \"{parent}\"\n");
+        let files = json!([{ "name": "../sent.game", "base64": BASE64_STANDARD.encode(&text) }]);
+        for message in [json!({ "type": "draft", "text": text }), json!({ "type": "upload", "files": files })] {
+            let found = server.gallery().ask(message, "mistakes");
+            let is_refused = found.to_string().contains("is not in the folder that is served");
+            assert_eq!((&found["is_playable"], is_refused), (&json!(is_reached), !is_reached), "{parent}: {found}");
         }
     }
-    server.page(&server.links[0]).next("goodbye");
-}
-
-#[test]
-fn a_guest_that_reads_nothing_holds_nobody_up() {
-    let sandbox = Sandbox::new();
-    let server = serve(&sandbox, "chess --lan --players human,human");
-    let (mut stalled, mut white) = (server.page(&server.links[1]), server.page(&server.links[0]));
-    // Far more comes back than the system's buffers hold.
-    (0..250).for_each(|_| stalled.send(json!({ "type": "flip" })));
-    white.say("e4");
-    assert_eq!(white.after_turns(1)["view"]["status"], "black to move");
 }

@@ -3,6 +3,7 @@
 mod author;
 mod client;
 mod guards;
+mod limits;
 mod seats;
 
 use serde_json::Value;
@@ -10,8 +11,14 @@ use serde_json::Value;
 use crate::sandbox::Sandbox;
 use client::Server;
 
+const TIC_TAC_TOE: &str = "tic-tac-toe --lan --players human,human";
+
 fn serve(sandbox: &Sandbox, flags: &str) -> Server {
-    Server::start(sandbox.command(), flags)
+    Server::start(sandbox.command(), &format!("--no-open {flags}"))
+}
+
+fn status(response: &str) -> &str {
+    response.split(' ').nth(1).unwrap()
 }
 
 fn text(message: &Value) -> &str {

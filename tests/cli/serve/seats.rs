@@ -10,7 +10,7 @@ const TWO_GUESTS: &str = "chess --lan --players human,human";
 
 fn seated<const N: usize>(server: &Server) -> [Page; N] {
     std::array::from_fn(|link| {
-        let mut page = server.page(&server.links[link]);
+        let mut page = server.guest(&server.links[link]);
         page.next("table");
         page
     })
@@ -28,7 +28,7 @@ fn the_flags_of_play_set_the_table_and_a_bot_answers() {
     let table = host.after_turns(3);
     assert_eq!((own_side(&table), &table["running_clock"]), (Some("black"), &json!(1)));
     host.say("hint");
-    assert!(host.notice("Reply").contains('`'));
+    assert!(host.notice("Reply").starts_with("Hint: "));
     host.say("undo; Ke6");
     assert!(!host.notice("Refused").is_empty());
 }
@@ -37,12 +37,12 @@ fn the_flags_of_play_set_the_table_and_a_bot_answers() {
 fn a_flag_falls_with_no_message_from_anyone_but_not_before_all_have_come() {
     let sandbox = Sandbox::new();
     let server = serve(&sandbox, &format!("{TWO_GUESTS} --clock 0.002+0"));
-    let mut white = server.page(&server.links[0]);
+    let mut white = server.guest(&server.links[0]);
     let table = white.next("table");
     assert_eq!((&table["absent"], &table["running_clock"]), (&json!(["black"]), &Value::Null));
     std::thread::sleep(std::time::Duration::from_millis(300));
     assert_eq!(white.ask(json!({ "type": "flip" }), "table")["view"]["ending"], Value::Null);
-    let _black = server.page(&server.links[1]);
+    let _black = server.guest(&server.links[1]);
     let table = white.until("table", |table| table["view"]["ending"].is_object());
     assert_eq!(table["view"]["ending"]["winners"], json!(["black"]));
 }
@@ -115,7 +115,7 @@ fn a_link_stays_with_its_person_through_a_reload_a_rematch_and_a_kill() {
     let [mut one, _] = seated(&server);
     one.say("e4");
     one.after_turns(1);
-    let mut other = server.page(&server.links[1]);
+    let mut other = server.guest(&server.links[1]);
     assert_eq!(own_side(&other.after_turns(1)), Some("black"));
     other.say("resign; yes; rematch");
     one.until("table", |table| table["view"]["question"]["proposal"] == "Rematch");
@@ -128,7 +128,7 @@ fn a_link_stays_with_its_person_through_a_reload_a_rematch_and_a_kill() {
 
     let server = serve(&sandbox, "--resume --lan");
     for (link, side) in old.1.iter().zip([Some("black"), Some("white"), None]) {
-        let table = server.page(link).next("table");
+        let table = server.guest(link).next("table");
         assert_eq!((own_side(&table), column(&table["view"]["turns"], "short")), (side, vec!["c4"]));
     }
     server.page(&old.0).next("goodbye");

@@ -10,6 +10,7 @@ use houserules_table::catalogue::{Offer, Pick};
 use houserules_table::{Choices, Setup};
 use houserules_web::{Home, Keeper, Opened, Subject};
 
+use super::drafts;
 use super::keeper::{self, DiskKeeper};
 use crate::failure::{Failure, Result};
 use crate::play::catalogue;
@@ -22,7 +23,7 @@ const MANNERS: Manners = Manners { points: true, for_program: false };
 const GROUP: &str = "this folder";
 
 pub struct Folder {
-    /// The rule file that the command line names. It may be anywhere.
+    /// The rule file of the game that the command line names. It may be anywhere.
     named: Option<String>,
     /// What the command line says is meant for the first game, as in `play`.
     flags: Mutex<Opening>,
@@ -36,11 +37,17 @@ impl Folder {
         let first = flags.open_named()?;
         let source = first.as_ref().map(|first| &first.table.rules().sources[0]);
         let is_new = first.as_ref().is_some_and(|first| first.file.is_none());
-        let named = source.filter(|source| !source.built_in && is_new).map(|source| source.name.clone());
+        let named = source.filter(|it| !it.built_in).map(|it| it.name.clone()).filter(|it| is_new || is_rule_file(it));
         let later = if first.is_some() { Opening::default().with(MANNERS) } else { flags.clone() };
         let folder = Self { named, flags: Mutex::new(later), began: Instant::now() };
         let first = first.map(|first| folder.seat(first, None, flags.save.as_deref())).transpose()?;
         Ok((folder, first))
+    }
+
+    /// Those that are on offer.
+    fn rule_files(&self) -> Vec<String> {
+        let beside = files::beside(Path::new("any")).into_iter().filter(|path| files::game_stem(path).is_some());
+        beside.map(|path| path.display().to_string()).chain(self.named.clone()).collect()
     }
 
     fn flags(&self) -> std::sync::MutexGuard<'_, Opening> {
@@ -52,11 +59,12 @@ impl Folder {
         let secrets = file.as_ref().map(|file| keeper::secrets_of(file.path(), &table)).unwrap_or_default();
         let keeper = Box::new(DiskKeeper::new(saves::Keeper::new(file, record, save, &table)?));
         let subject = subject.unwrap_or_else(|| {
-            // A saved game may have come from anyone, so the name in it leads only to a rule file.
+            // A saved game may have come from anyone, so the name in it leads only to a file that is on offer.
             let name = Some(&table.rules().sources[0]).filter(|source| !source.built_in).map(|source| &source.name);
-            let name = name.filter(|&name| Some(name) == self.named.as_ref() || is_local_rule_file(name));
-            match name.and_then(|name| files::read_program(Path::new(name)).ok()) {
-                Some(program) => Subject { program, id: name.cloned(), ..Subject::of(&table) },
+            let is_named = |file: &String| name.is_some_and(|name| name.strip_prefix("./").unwrap_or(name) == file);
+            let id = self.named.clone().filter(|it| Some(it) == name).or(self.rule_files().into_iter().find(is_named));
+            match id.as_ref().and_then(|id| files::read_program(Path::new(id)).ok()) {
+                Some(program) => Subject { program, id, ..Subject::of(&table) },
                 None => Subject::of(&table),
             }
         });
@@ -65,7 +73,7 @@ impl Folder {
 }
 
 /// On Windows, merely asking after a path that starts with two slashes would log in to another machine.
-fn is_local_rule_file(name: &str) -> bool {
+fn is_rule_file(name: &str) -> bool {
     files::game_stem(Path::new(name)).is_some() && !name.replace('\\', "/").starts_with("//")
 }
 
@@ -82,8 +90,7 @@ impl Home for Folder {
     fn offers(&self, except: &[PathBuf]) -> Vec<Offer> {
         let mut offers = catalogue::offers();
         offers.retain(|offer| !matches!(&offer.pick, Pick::Unfinished(path) if except.contains(&draft::real(path))));
-        let beside = files::beside(Path::new("any")).into_iter().filter(|path| files::game_stem(path).is_some());
-        for name in beside.map(|path| path.display().to_string()).chain(self.named.clone()) {
+        for name in self.rule_files() {
             let program = offers.iter().all(|offer| offer.id != name).then(|| files::read_program(Path::new(&name)));
             let offer = match program.and_then(|program| program.ok()).filter(|program| !program.is_part()) {
                 Some(program) => match program.resolve(&[]) {
@@ -115,7 +122,7 @@ impl Home for Folder {
     }
 
     fn read(&self, name: &str, text: &str) -> Program {
-        Program::read(name, text, &files::Disk::default())
+        drafts::read(name, text, &self.rule_files())
     }
 
     /// The folders count too, since a parent that was missing may have come.

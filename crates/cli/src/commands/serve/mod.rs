@@ -1,3 +1,4 @@
+mod drafts;
 mod home;
 mod keeper;
 
