@@ -14,7 +14,8 @@ pub use cube::Cube;
 pub use family::{Family, white_and_black};
 pub use moves::{
     Algebraic, Illegal, MoveError, counted_from_one, is_shuffling, list_moves, may_count_from_zero, pdn_squares,
-    play_as_player, play_text, play_turn, write_actions, write_as_player, write_coordinates, write_coordinates_with,
+    play_as_player, play_text, play_turn, read_decision, write_actions, write_as_player, write_coordinates,
+    write_coordinates_with, write_seen,
 };
 pub use names::{place_named, write_choice, write_value};
 pub use positions::{

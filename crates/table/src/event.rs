@@ -9,7 +9,7 @@ use crate::{Listed, Party};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Notice {
-    /// Who may hear it. `None` is everybody, onlookers included.
+    /// `None` is everybody, onlookers included. [`Table::is_for`](crate::Table::is_for) says who may hear any other.
     pub to: Option<Party>,
     pub event: Event,
     /// The event in words.
@@ -26,6 +26,13 @@ pub enum Event {
     /// A rematch has begun, with these players in the seats of these names.
     Began(Vec<(String, crate::Seat)>),
     Wanted(Service),
+    /// A screen that several people share has gone to this one. What it showed before is not for them.
+    HandedOver {
+        player: String,
+        /// All since their latest move, and those among it that tell them more than an onlooker.
+        missed: Vec<Told>,
+        private: Vec<Told>,
+    },
 }
 
 /// A command that only the client can carry out.
@@ -44,7 +51,7 @@ pub enum Service {
 pub struct Told {
     pub player: String,
     pub deed: Deed,
-    /// As `--after` takes it.
+    /// As `--after` takes it, with `?` for what is not seen.
     pub text: String,
     pub outcomes: Vec<Outcome>,
     /// The sentences of the rules that have come into play for the first time at this sitting.
@@ -63,6 +70,13 @@ pub enum Deed {
     Skips,
     /// Chance has picked this move for the player.
     IsDealt(String),
+    Shuffles,
+    /// Of the player's move, or that of chance for them, only these ends are seen.
+    MovesUnseen {
+        from: Option<String>,
+        to: Option<String>,
+    },
+    ThrowsUnseen,
     /// So many minutes have passed.
     Time(u16),
 }
@@ -96,10 +110,30 @@ pub enum Effect {
         from: Vec<String>,
         to: Vec<String>,
     },
-    /// All that is told of a call at hidden pieces.
-    Hits {
-        hits: usize,
-        misses: bool,
+    /// Where nobody is seen to take them.
+    PiecesLost {
+        player: String,
+        count: usize,
+    },
+    /// The words of a `show` step.
+    Says(String),
+    /// With no places, it is shown that there is no such piece.
+    ShowsPieces {
+        piece: String,
+        owner: String,
+        places: Vec<String>,
+    },
+    /// Of a counter, a mark or the dice.
+    ShowsValue {
+        player: Option<String>,
+        label: String,
+        value: String,
+    },
+    /// The pile is named unless it is its owner's only one.
+    Cards {
+        player: Option<String>,
+        pile: Option<String>,
+        news: CardNews,
     },
     Scores {
         player: String,
@@ -168,6 +202,17 @@ pub enum Effect {
     SidesChange,
 }
 
+/// What is seen to happen to a pile.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CardNews {
+    Gets(Vec<String>),
+    GivesUp(Vec<String>),
+    /// They are shown, or have come into sight.
+    Has(Vec<String>),
+    /// Unseen cards have brought it to this size.
+    Grows(usize),
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     TakenBack(Vec<String>),
@@ -178,7 +223,6 @@ pub enum Reply {
     RulesChanged,
     Hint {
         text: String,
-        is_blind: bool,
         /// How the player would stand after it.
         outlook: Option<Outlook>,
     },
@@ -255,6 +299,7 @@ pub enum Refusal {
     NoReviewOfSecrets,
     NoMoreMarks,
     NoScore,
+    ScoreIsHidden,
     NoSuchPlace(String),
     NoSuchRule(String),
     NothingMayFollow,

@@ -18,11 +18,11 @@ pub mod wording;
 
 pub use command::completing;
 pub use event::{
-    Deed, Effect, Ending, Event, Explained, Lapse, Notice, Outcome, Proposal, Question, Quoted, Refusal, Reply,
-    Service, Told,
+    CardNews, Deed, Effect, Ending, Event, Explained, Lapse, Notice, Outcome, Proposal, Question, Quoted, Refusal,
+    Reply, Service, Told,
 };
 pub use request::{Request, Spot, Steer, Step};
 pub use setup::{Choices, Row, Setup};
 pub use table::{Errand, Finding, Purpose, Table};
 pub use terms::{Party, Seat, Terms, TimeControl};
-pub use view::{Aimed, Board, Browsing, Button, Dice, Listed, Prompt, Sitter, State, Tally, View, Wait};
+pub use view::{Aimed, Board, Browsing, Button, Concealed, Dice, Listed, Prompt, Sitter, State, Tally, View, Wait};

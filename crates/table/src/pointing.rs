@@ -2,7 +2,9 @@
 
 mod aim;
 mod buttons;
+mod cards;
 mod flick;
+mod naming;
 mod skipping;
 
 use houserules_analysis::figures;
@@ -65,6 +67,11 @@ impl Table {
         })
     }
 
+    /// The places on which they end.
+    fn targets(&self) -> Places {
+        self.open_moves().filter_map(|made| made.to()).collect::<Places>() - self.rules().board.cards
+    }
+
     fn may_keep(&self) -> bool {
         self.decisions().any(|action| matches!(action, Action::Keep(_)))
     }
@@ -78,21 +85,15 @@ impl Table {
             .collect()
     }
 
-    /// The legal moves that have no place, if they are few enough to be offered one by one.
-    pub(crate) fn named_moves(&self) -> Vec<Action> {
-        let named: Vec<Action> = self.legal_moves().filter(|made| made.to().is_none()).map(Action::Move).collect();
-        if named.len() <= MOST_BUTTONS { named } else { Vec::new() }
-    }
-
     pub(crate) fn pointed_accents(&self) -> Vec<(PlaceId, Accent)> {
-        let Pointing { chosen, aim, suggested, .. } = &self.pointing;
+        let Pointing { chosen, aim, suggested, menu, .. } = &self.pointing;
         let mut accents = Vec::new();
         let mut mark = |places: Places, accent| accents.extend(places.iter().map(|place| (place, accent)));
         let all_capture = self.legal_moves().all(|made| made.victim().is_some());
         if all_capture && self.decisions().all(|action| action.as_move().is_some()) {
             mark(self.legal_moves().filter_map(|made| made.from()).collect(), Accent::Compulsory);
         }
-        let targets: Places = self.open_moves().filter_map(|made| made.to()).collect();
+        let targets = self.targets();
         let board = &self.rules().board;
         let free = || board.on_board.iter().filter(|&place| self.game().top(place).is_none()).count();
         // Where nearly any place will do, marking them all says nothing.
@@ -105,7 +106,10 @@ impl Table {
         if chosen.is_some_and(|(place, kind)| kind.is_some() || self.drawn().contains(place)) || is_telling() {
             mark(targets, Accent::Target);
         }
-        mark(suggested.iter().flat_map(|made| [made.from(), made.to()]).flatten().collect(), Accent::Chosen);
+        mark(self.playable_cards(), Accent::Target);
+        let meant = suggested.iter().chain(menu.iter().map(|it| &it.1).filter(|made| self.is_card(made.to)));
+        let ends = meant.flat_map(|made| [made.from(), made.to()]).flatten();
+        mark(ends.map(|place| self.rules().cards.first_copy(place)).collect(), Accent::Chosen);
         mark(chosen.map(|(place, _)| place).or(aim.as_ref().map(Aim::disc)).into_iter().collect(), Accent::Chosen);
         accents
     }
@@ -118,13 +122,13 @@ impl Table {
         let sources = self.legal_moves().filter(|made| chosen.is_none() && made.from().is_some()).map(|made| {
             if drawn.contains(made.from) { Spot::Place(made.from) } else { Spot::Held(made.from, made.piece) }
         });
-        let targets: Places = self.open_moves().filter_map(|made| made.to()).collect();
+        let (targets, piles) = (self.targets() | self.playable_cards(), self.live_piles().into_iter().map(Spot::Pile));
         let dice = (0..self.game().dice().len()).filter(|_| self.may_keep()).map(Spot::Die);
-        for spot in targets.iter().map(Spot::Place).chain(sources).chain(dice).filter(|_| is_open) {
+        for spot in targets.iter().map(Spot::Place).chain(sources).chain(piles).chain(dice).filter(|_| is_open) {
             live.extend((!live.contains(&spot)).then_some(spot));
         }
         Prompt {
-            points_at_board: is_open && self.legal_moves().any(|made| made.to().is_some()),
+            points_at_board: is_open && self.legal_moves().any(|made| !self.is_placeless(&made)),
             live,
             chosen: chosen
                 .filter(|_| menu.is_empty())
@@ -144,7 +148,8 @@ impl Table {
         let rules = self.rules();
         let is_place = |place| (rules.board.on_board | rules.board.areas).iter().any(|known| known == place);
         let exists = match spot {
-            Spot::Place(place) => is_place(place),
+            Spot::Place(place) => is_place(place) || self.is_card(place),
+            Spot::Pile(index) => index < rules.cards.piles.len(),
             Spot::Held(place, kind) => is_place(place) && kind.index() < rules.kinds.len(),
             Spot::Die(_) => true,
         };
@@ -159,6 +164,8 @@ impl Table {
             Spot::Die(index) if self.may_keep() && index < self.game().dice().len() => self.pointing.kept.push(index),
             Spot::Die(_) => return self.do_the_obvious(party),
             _ if matches!(self.game().next(), Next::Throw(..)) => return Err(Refusal::ThrowFirst),
+            Spot::Pile(index) => return self.point_at_pile(party, index),
+            Spot::Place(card) if self.is_card(card) => return self.point_at_card(party, card),
             Spot::Held(place, kind) if self.legal_moves().any(|made| (made.from, made.piece) == (place, kind)) => {
                 self.choose(place, Some(kind));
             }
@@ -259,7 +266,8 @@ impl Table {
             menu.extend(menu.iter().all(|other| other.0 != label).then_some((label, made)));
         }
         // A stray click on an empty square must not drop a piece.
-        let moves_on_board = self.legal_moves().any(|made| self.rules().board.on_board.contains(made.from));
+        let moves_on_board = fitting.iter().all(|made| !self.is_card(made.to))
+            && self.legal_moves().any(|made| self.rules().board.on_board.contains(made.from));
         let needs_confirming = self.pointing.chosen.is_none() && moves_on_board && self.game().dice().is_empty();
         match menu[..] {
             [(_, only)] if !needs_confirming => self.play(party, &[Action::Move(only)]),

@@ -17,14 +17,17 @@ pub enum Request {
     Retract,
     Answer(bool),
     Browse(Step),
-    /// The pieces that were shown once may now be hidden.
-    EndLook,
+    /// Ends the one look at pieces that are then hidden, covers a shared screen, or lifts its cover.
+    Proceed,
 }
 
 /// Something in the game that can be pointed at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Spot {
+    /// Or a card, by its first copy.
     Place(PlaceId),
+    /// By its index among the piles.
+    Pile(usize),
     /// The player's pieces of one kind in an area beside the board.
     Held(PlaceId, KindId),
     /// By its index among the dice in play.

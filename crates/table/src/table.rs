@@ -2,6 +2,7 @@
 
 mod clocks;
 mod computer;
+mod cover;
 mod draws;
 mod effects;
 mod evening;
@@ -11,9 +12,11 @@ mod past;
 mod record;
 mod requests;
 mod sheet;
+mod showings;
 mod sight;
 mod typed;
 mod undo;
+mod witness;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
@@ -21,11 +24,13 @@ use std::time::Duration;
 
 use houserules_analysis::{Quote, winners};
 use houserules_bots::Course;
-use houserules_engine::{Action, Fault, Game, Move, Next, Position, Rng};
+use houserules_engine::{Action, Fault, Game, Move, Next, Piece, Position, Rng};
+use houserules_notation::is_shuffling;
 use houserules_records::Concession;
-use houserules_rules::{EntryId, PlaceId, PlayerId, Rules};
+use houserules_rules::{EntryId, PlaceId, Places, PlayerId, Rules};
 
 pub use computer::{Errand, Finding, Purpose};
+pub(crate) use cover::Handover;
 
 use crate::pointing::Pointing;
 use crate::wording::{self, Status};
@@ -33,7 +38,7 @@ use crate::{Ending, Event, Explained, Notice, Party, Refusal, Seat, Terms, Wait}
 use clocks::Clocks;
 use computer::Computers;
 use evening::Evening;
-use log::{Entry, Scribe};
+use log::{Entry, Eyes, Scribe};
 use offers::Pending;
 use past::Marked;
 use undo::Input;
@@ -49,6 +54,7 @@ pub struct Table {
     /// The comments of a converted record, each after so many actions.
     notes: Vec<(usize, String)>,
     secret: bool,
+    needs_cover: bool,
     course: Course,
     computers: Computers,
     scribe: Scribe,
@@ -60,6 +66,7 @@ pub struct Table {
     inputs: Vec<Input>,
     undone: Vec<Vec<Action>>,
     concession: Option<Concession>,
+    /// The people have had the look that the latest entry gives them.
     looked: bool,
     marks: Vec<Marked>,
     revision: u64,
@@ -69,16 +76,20 @@ pub struct Table {
     /// The decisions open to the person who is to move, and the one that leaves them no choice.
     legal: Vec<Action>,
     forced: Option<Action>,
+    /// The cards that this person can see.
+    pub(crate) in_sight: Places,
     /// The piece that the touch-move rule holds the player to.
     touched: Option<PlaceId>,
     pub(crate) pointing: Pointing,
     pending: Option<Pending>,
     desks: HashMap<Party, Desk>,
+    /// For each party that shares a screen, the one of them who has it.
+    holders: HashMap<Party, Party>,
 
     /// How many entries of the log have been told, and whether the ending has.
     told: usize,
     told_ending: bool,
-    taught: HashSet<EntryId>,
+    taught: HashSet<(Eyes, EntryId)>,
     outbox: Vec<Notice>,
     errands: VecDeque<Errand>,
     /// The revision for which the next action is being found.
@@ -101,6 +112,7 @@ impl Table {
         let rules = Arc::clone(game.rules());
         let mut table = Self {
             secret: rules.has_secrets(),
+            needs_cover: cover::needs_cover(&rules),
             course: Course::of(&rules),
             computers: Computers::new(&rules, &terms.seats),
             scribe: Scribe::new(game.as_ref(), !terms.for_program),
@@ -122,10 +134,12 @@ impl Table {
             lineage: 0,
             legal: Vec::new(),
             forced: None,
+            in_sight: Places::NONE,
             touched: None,
             pointing: Pointing::default(),
             pending: None,
             desks: HashMap::new(),
+            holders: HashMap::new(),
             told: 0,
             told_ending: false,
             taught: HashSet::new(),
@@ -133,7 +147,6 @@ impl Table {
             errands: VecDeque::new(),
             sent_for: None,
         };
-        table.show_computers();
         table.changed();
         table.catch_up(actions);
         table.sit_down();
@@ -177,7 +190,8 @@ impl Table {
         match self.game.next() {
             _ if self.concession.is_some() => Wait::Nobody,
             Next::Over(_) | Next::Broken => Wait::Nobody,
-            _ if self.secret && !self.looked && !self.game.in_opening() && self.people().next().is_some() => Wait::Look,
+            _ if !self.glimpse().is_empty() && self.people().next().is_some() => Wait::Look,
+            Next::Draw(player) if self.terms.real_dice && is_shuffling(self.game()) => Wait::Person(player),
             Next::Throw(player, _) if self.terms.real_dice => Wait::Person(player),
             Next::Throw(player, _) if self.game.in_opening() || self.chose_to_throw() => Wait::Computer(player),
             Next::Choose(player) | Next::Throw(player, _) if self.is_person(player) => Wait::Person(player),
@@ -209,14 +223,23 @@ impl Table {
         self.notices()
     }
 
+    /// The hidden pieces that are being shown to everybody.
+    fn glimpse(&self) -> &[(PlaceId, Piece)] {
+        self.log.last().filter(|_| !self.looked).map_or(&[], |entry| &entry.glimpse)
+    }
+
     /// Like `white to move`.
-    fn status(&self) -> String {
+    fn status(&self, party: Party) -> String {
         if let Some(ending) = self.ending() {
             return ending.headline();
         }
-        let is_in_check = self.log.last().is_some_and(|entry| !entry.checks.is_empty());
+        let is_in_check = self.log.last().is_some_and(|entry| !entry.to(self.eyes(party)).checks.is_empty());
         let status = match (self.wait(), self.game.next()) {
             (Wait::Look, _) => Status::Look,
+            _ if let Some(Handover::Leaving(next) | Handover::Covered(next)) = self.handover(party) => {
+                Status::HandOver(self.name(next))
+            }
+            _ if is_shuffling(self.game()) => Status::Shuffle,
             (_, Next::Choose(player)) => Status::ToMove(self.name(player), is_in_check),
             (_, Next::Throw(player, dice)) => Status::ToThrow(self.name(player), dice, is_in_check),
             (_, Next::Draw(player)) => Status::Chance(self.name(player)),
@@ -229,7 +252,7 @@ impl Table {
         self.game.as_ref()
     }
 
-    fn name(&self, player: PlayerId) -> &str {
+    pub(crate) fn name(&self, player: PlayerId) -> &str {
         &self.rules.players[player.index()].name
     }
 
@@ -244,7 +267,7 @@ impl Table {
 
     /// The side from which the party sees the board best.
     pub fn facing(&self, party: Party) -> Option<PlayerId> {
-        if let [only] = self.seats_of(party).collect::<Vec<_>>()[..] { Some(only) } else { None }
+        self.watcher(party)
     }
 
     fn people(&self) -> impl Iterator<Item = PlayerId> {
@@ -258,6 +281,11 @@ impl Table {
 
     /// The player for whom the party has to decide, to throw, or to say what real dice show.
     pub(crate) fn turn_of(&self, party: Party) -> Option<PlayerId> {
+        self.due_from(party).filter(|_| self.handover(party).is_none())
+    }
+
+    /// The same, though a shared screen may have yet to get to that player.
+    fn due_from(&self, party: Party) -> Option<PlayerId> {
         let Wait::Person(player) = self.wait() else { return None };
         let is_theirs = match self.is_person(player) {
             true => self.seats_of(party).any(|seat| seat == player),
@@ -268,7 +296,7 @@ impl Table {
 
     /// The person who speaks for a party: the one to move, or else the first.
     fn speaker(&self, party: Party) -> Answer<PlayerId> {
-        let mover = self.turn_of(party).filter(|&player| self.is_person(player));
+        let mover = self.due_from(party).filter(|&player| self.is_person(player));
         let nobody = if self.everybody().is_empty() { Refusal::OnlyComputers } else { Refusal::OnlyWatching };
         mover.or_else(|| self.seats_of(party).next()).ok_or(nobody)
     }
@@ -311,21 +339,20 @@ impl Table {
         }
         self.note_input();
         self.undone.clear();
-        for (index, &action) in actions.iter().enumerate() {
+        for (index, run) in runs(&Arc::clone(&self.rules), actions).enumerate() {
             if index == 0 || self.turn_of(party).is_some() {
-                self.push(action);
+                self.push_run(run);
             }
         }
     }
 
     fn catch_up(&mut self, actions: &[Action]) {
-        for &action in actions {
-            self.looked |= !self.game.in_opening();
+        for run in runs(&Arc::clone(&self.rules), actions) {
+            self.looked = true;
             if matches!(self.wait(), Wait::Person(_)) && self.log.last().is_none_or(|entry| entry.closed) {
                 self.note_input();
             }
-            self.remind_computer();
-            self.push(action);
+            self.push_run(run);
         }
     }
 
@@ -343,23 +370,46 @@ impl Table {
         self.log.last().map_or(0, Entry::end)
     }
 
+    /// What chance does next: a throw, a move, or all that is left of a shuffle.
+    fn by_chance(&self) -> Vec<Action> {
+        let (mut game, mut rng, mut actions) = (self.game.fork(), self.generator(Stream::Chance), Vec::new());
+        let shuffles = is_shuffling(game.as_ref());
+        while (actions.is_empty() || shuffles && is_shuffling(game.as_ref()))
+            && let Some(action) = game.random_action(&mut rng)
+        {
+            game.apply(action);
+            actions.push(action);
+        }
+        actions
+    }
+
+    /// Plays what an errand has found. The first card of a shuffle stands for all of it.
+    fn push_found(&mut self, action: Action) {
+        if is_shuffling(self.game()) { self.push_run(&self.by_chance()) } else { self.push(action) }
+    }
+
     fn push(&mut self, action: Action) {
-        let (was_opening, mover, turns) = (self.game.in_opening(), self.seat_of(self.game.mover()), self.game.turns());
+        self.push_run(&[action]);
+    }
+
+    fn push_all(&mut self, actions: &[Action]) {
+        runs(&Arc::clone(&self.rules), actions).for_each(|run| self.push_run(run));
+    }
+
+    /// One action, or some cards of a shuffle.
+    fn push_run(&mut self, run: &[Action]) {
+        let (mover, turns) = (self.seat_of(self.game.mover()), self.game.turns());
         let (mut first, mut actions) = (self.played(), Vec::new());
         if let Some(open) = self.log.pop_if(|entry| !entry.closed) {
             open.actions.iter().for_each(|_| _ = self.game.undo());
             (first, actions) = (open.first, open.actions);
         }
-        actions.push(action);
+        actions.extend(run);
         self.log.push(self.scribe.play(self.game.as_mut(), first, actions));
         if self.game.turns() != turns {
             self.clocks.end_turn(mover);
         }
-        let is_new_game = self.log.last().is_some_and(|entry| entry.last_board.is_some());
-        self.looked &= !is_new_game;
-        if was_opening || is_new_game {
-            self.show_computers();
-        }
+        self.looked = false;
         self.changed();
     }
 
@@ -375,9 +425,16 @@ impl Table {
         self.pending = None;
         self.touched = None;
         self.legal.clear();
-        if matches!((self.wait(), self.game.next()), (Wait::Person(_), Next::Choose(_))) {
+        if let (Wait::Person(player), Next::Choose(_)) = (self.wait(), self.game.next()) {
+            let cards = &self.rules.cards;
             self.game.actions(&mut self.legal);
-            self.legal.sort_unstable();
+            // Which copy of a card a player holds is more than they know.
+            self.legal.sort_unstable_by_key(|&action| match action {
+                Action::Move(made) => (Action::Move(Move { to: cards.first_copy(made.to), ..made }), action),
+                _ => (action, action),
+            });
+            let piles = if cards.is_empty() { Vec::new() } else { self.game.view(player).piles };
+            self.in_sight = piles.into_iter().flatten().flatten().map(|card| cards.first_copy(card)).collect();
         }
         self.forced = self.only_way();
         self.put_back();
@@ -400,7 +457,7 @@ impl Table {
     /// and opening it again, brings no better dice.
     fn generator(&self, stream: Stream) -> Rng {
         let index = match stream {
-            Stream::Chance => self.log.iter().filter(|entry| entry.by_chance).count(),
+            Stream::Chance => self.log.iter().filter(|entry| entry.by_chance && entry.closed).count(),
             Stream::Choices | Stream::Advice | Stream::Rematch => self.played(),
         };
         Rng::for_game(self.terms.seed, (stream as u64) << 32 | index as u64)
@@ -413,19 +470,27 @@ impl Table {
 
     fn tell_moves(&mut self) {
         let closed = self.log.len() - usize::from(self.log.last().is_some_and(|entry| !entry.closed));
-        for index in self.told.min(closed)..closed {
-            if !self.log[index].unseen {
-                let event = Event::Played(self.with_lessons(&self.log[index]));
-                self.taught.extend(&self.log[index].teaches);
-                self.outbox.push(Notice { to: None, text: event.to_string(), event });
+        let hearers: Vec<(Option<Party>, Eyes)> = if self.secret && self.people().next().is_some() {
+            let viewers = self.people().map(Some).chain([None]);
+            viewers.map(|viewer| (Some(self.party_of(viewer)), self.eyes_of(viewer))).collect()
+        } else {
+            vec![(None, Eyes::All)]
+        };
+        for entry in &self.log[self.told.min(closed)..closed] {
+            for &(to, eyes) in hearers.iter().filter(|(_, eyes)| entry.is_news(*eyes)) {
+                let event = Event::Played(self.with_lessons(entry, eyes));
+                self.taught.extend(entry.to(eyes).teaches.iter().map(|&rule| (eyes, rule)));
+                self.outbox.push(Notice { to, text: event.to_string(), event });
             }
         }
         self.told = closed;
     }
 
-    fn with_lessons(&self, entry: &Entry) -> crate::Told {
-        let new = entry.teaches.iter().filter(|rule| !self.taught.contains(rule));
-        crate::Told { lessons: new.map(|&rule| Quote::of(&self.rules, rule).sentence).collect(), ..entry.told.clone() }
+    fn with_lessons(&self, entry: &Entry, eyes: Eyes) -> crate::Told {
+        let telling = entry.to(eyes);
+        let new = telling.teaches.iter().filter(|&&rule| !self.taught.contains(&(eyes, rule)));
+        let lessons = new.map(|&rule| Quote::of(&self.rules, rule).sentence).collect();
+        crate::Told { lessons, ..telling.told.clone() }
     }
 
     fn notices(&mut self) -> Vec<Notice> {
@@ -438,6 +503,12 @@ impl Table {
         }
         std::mem::take(&mut self.outbox)
     }
+}
+
+/// Each action alone, but the cards of a shuffle together.
+fn runs<'a>(rules: &'a Rules, actions: &'a [Action]) -> impl Iterator<Item = &'a [Action]> {
+    let shuffles = |action: &Action| action.as_move().is_some_and(|made| rules.cards.is_shuffle(made.rule));
+    actions.chunk_by(move |one, next| shuffles(one) && shuffles(next))
 }
 
 fn keeps_to(touched: Option<PlaceId>, action: &Action) -> bool {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use houserules_engine::{Piece, Position};
-use houserules_rules::{PlaceId, PlayerId, Rules};
+use houserules_engine::{Piece, Position, Unseen};
+use houserules_rules::{PlaceId, PlayerId, Rules, Slot};
 use houserules_view::{Accent, Sheet};
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,8 @@ pub struct View {
     pub sitters: Vec<Sitter>,
     /// The seat from which the board is best seen.
     pub facing: Option<PlayerId>,
+    /// Who is to take a screen that several people share. Until they do, this is an onlooker's view.
+    pub cover: Option<String>,
     pub board: Board,
     pub accents: Vec<(PlaceId, Accent)>,
     /// The places that end a race.
@@ -55,7 +57,7 @@ pub enum Wait {
     Person(PlayerId),
     /// An errand finds the next action.
     Computer(PlayerId),
-    /// The people are having their one look at pieces that will then be hidden.
+    /// The people are having their one look at hidden pieces that the opening shows to all.
     Look,
     /// The game has ended, or its rules have broken down.
     Nobody,
@@ -82,16 +84,48 @@ pub struct Board {
     pub pieces: Vec<Vec<Piece>>,
     /// For each slot.
     pub counters: Vec<i32>,
+    /// For each slot, unless the mark is hidden or has its natural value.
+    pub marks: Vec<Option<Vec<PlaceId>>>,
+    /// For each pile its cards, top first, with `None` for one that is not seen.
+    pub piles: Vec<Vec<Option<PlaceId>>>,
+    pub concealed: Option<Concealed>,
     pub finished: Vec<PlayerId>,
     pub lost: Vec<PlayerId>,
 }
 
+/// What a party knows of the things that it cannot see: an [`Unseen`] that can be sent.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Concealed {
+    pub face_down: Vec<(PlaceId, PlayerId)>,
+    pub fog: Vec<PlaceId>,
+    pub counters: Vec<Slot>,
+    pub marks: Vec<Slot>,
+    pub dice: usize,
+}
+
 impl Board {
+    /// A position or a view of one, with the value of each counter that is seen.
+    pub(crate) fn of(position: Position, counters: &[Option<i32>]) -> Self {
+        let Position { mover, pieces, piles, marks, finished, lost, unseen, .. } = position;
+        let concealed = unseen.map(|unseen| {
+            let Unseen { face_down, fog, counters, marks, dice } = *unseen;
+            Concealed { face_down, fog: fog.iter().collect(), counters, marks, dice }
+        });
+        let counters = counters.iter().map(|value| value.unwrap_or(0)).collect();
+        let marks = marks.into_iter().map(|mark| Some(mark?.iter().collect())).collect();
+        Self { mover, pieces, counters, marks, piles, concealed, finished, lost }
+    }
+
     /// As much of a position as a drawing needs.
     pub fn to_position(&self, rules: &Rules) -> Position {
-        let Self { mover, pieces, counters, finished, lost } = self.clone();
-        let counters = counters.into_iter().map(Some).collect();
-        Position { mover, pieces, counters, finished, lost, ..Position::empty(rules) }
+        let Self { mover, pieces, counters, marks, piles, concealed, finished, lost } = self.clone();
+        let mut counters: Vec<_> = counters.into_iter().map(Some).collect();
+        let marks = marks.into_iter().map(|mark| Some(mark?.into_iter().collect())).collect();
+        let unseen = concealed.map(|Concealed { face_down, fog, counters, marks, dice }| {
+            Box::new(Unseen { face_down, fog: fog.into_iter().collect(), counters, marks, dice })
+        });
+        unseen.iter().flat_map(|unseen| &unseen.counters).for_each(|slot| counters[slot.index()] = None);
+        Position { mover, pieces, piles, counters, marks, finished, lost, unseen, ..Position::empty(rules) }
     }
 }
 
@@ -111,6 +145,8 @@ pub struct Prompt {
     pub opens_turn: bool,
     /// What real dice show is to be typed.
     pub wants_dice: bool,
+    /// So many cards of a real pack are still to be typed.
+    pub wants_cards: usize,
     /// What may be typed besides moves, like `stop`.
     pub words: Vec<String>,
     pub has_moves: bool,

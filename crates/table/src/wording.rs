@@ -8,8 +8,8 @@ use houserules_rules::words::{counted, listed};
 use houserules_view::Style;
 
 use crate::{
-    Browsing, Deed, Effect, Ending, Event, Explained, Lapse, Listed, Prompt, Proposal, Question, Refusal, Reply, Seat,
-    Sitter, Tally, Told, View, command,
+    Browsing, CardNews, Deed, Effect, Ending, Event, Explained, Lapse, Listed, Prompt, Proposal, Question, Refusal,
+    Reply, Seat, Sitter, Tally, Told, View, command,
 };
 
 /// More moves than this are not worth reading.
@@ -28,6 +28,9 @@ impl Display for Event {
                 write!(out, "A new game: {}.", seating(seats.iter().map(|(name, seat)| (name, *seat))))
             }
             Self::Wanted(_) => Ok(()),
+            Self::HandedOver { missed, .. } => {
+                out.write_str(&missed.iter().map(Told::to_string).collect::<Vec<_>>().join("\n"))
+            }
         }
     }
 }
@@ -49,14 +52,23 @@ impl Told {
             Deed::Passes => format!("{name} passes"),
             Deed::Skips => format!("{name} declines"),
             Deed::IsDealt(text) => format!("Chance plays {text} for {name}"),
+            Deed::Shuffles => "The cards are shuffled".to_owned(),
+            Deed::MovesUnseen { from: None, to: None } => format!("{name} moves in secret"),
+            Deed::MovesUnseen { from, to } => {
+                let end = |word, place: &Option<String>| place.as_ref().map(|it| format!(" {word} {it}"));
+                format!("{name} moves{}{}", end("from", from).unwrap_or_default(), end("to", to).unwrap_or_default())
+            }
+            Deed::ThrowsUnseen => format!("{name} throws in secret"),
             Deed::Time(minutes) => format!("The clock shows {}", counted(minutes, "minute")),
         };
-        if self.outcomes.is_empty() { deed + "." } else { format!("{deed}: {}.", self.phrases()) }
+        let sentence = if self.outcomes.is_empty() { deed } else { format!("{deed}: {}", self.phrases()) };
+        // Quoted words bring their own full stop.
+        if [".\"", "!\"", "?\""].iter().any(|end| sentence.ends_with(end)) { sentence } else { sentence + "." }
     }
 
     fn phrases(&self) -> String {
         // A phrase with no subject is said of the player who was named last.
-        let mut subject = self.player.as_str();
+        let mut subject = if self.deed == Deed::Shuffles { "" } else { self.player.as_str() };
         let mut phrases = Vec::new();
         for outcome in &self.outcomes {
             phrases.extend(outcome.effects.iter().map(|effect| phrase(effect, &mut subject)));
@@ -90,9 +102,28 @@ fn phrase<'a>(effect: &'a Effect, subject: &mut &'a str) -> String {
             (from, to) if to.is_empty() => format!("{piece}{} leaves {from}", of(owner)),
             (from, to) => format!("{piece}{} from {from} to {to}", of(owner)),
         },
-        Effect::Hits { hits: 0, .. } => "a miss".into(),
-        Effect::Hits { hits, misses: true } => format!("{}, then a miss", counted(hits, "hit")),
-        Effect::Hits { hits, .. } => counted(hits, "hit"),
+        Effect::PiecesLost { player, count } => format!("{}loses {}", by(player), counted(count, "piece")),
+        Effect::Says(words) => format!("\"{words}\""),
+        Effect::ShowsPieces { places, .. } if places.is_empty() => "there is no piece to show".into(),
+        Effect::ShowsPieces { piece, owner, places } => format!("{piece} of {owner} is shown on {}", places.join(", ")),
+        Effect::ShowsValue { player, label, value } => format!("{label}{} is {value}", of(player)),
+        Effect::Cards { player, pile, news } => {
+            let (holder, within) = match (player, pile) {
+                (Some(player), pile) => (by(player), pile.as_ref().map(|pile| format!(" in {pile}"))),
+                (None, Some(pile)) => {
+                    *subject = "";
+                    (format!("{pile} "), None)
+                }
+                (None, None) => ("no pile ".to_owned(), None),
+            };
+            let news = match news {
+                CardNews::Gets(cards) => format!("gets {}", cards.join(" ")),
+                CardNews::GivesUp(cards) => format!("gives up {}", cards.join(" ")),
+                CardNews::Has(cards) => format!("has {}", cards.join(" ")),
+                CardNews::Grows(count) => format!("now has {}", counted(count, "card")),
+            };
+            format!("{holder}{news}{}", within.unwrap_or_default())
+        }
         Effect::Scores { player, gain, total } => {
             format!("{}{} {}, now {total}", by(player), if *gain > 0 { "scores" } else { "loses" }, gain.abs())
         }
@@ -142,8 +173,7 @@ impl Display for Reply {
                 Proposal::NewRules => "The game goes on under the rules that it was saved with.",
             }),
             Self::RulesChanged => out.write_str("The game goes on under the new rules."),
-            Self::Hint { text, is_blind: true, .. } => write!(out, "Hint: {text}, which is a blind guess."),
-            Self::Hint { text, outlook, .. } => match outlook {
+            Self::Hint { text, outlook } => match outlook {
                 Some(Outlook::Wins) => write!(out, "Hint: {text}, which forces a win."),
                 Some(Outlook::Loses) => write!(out, "Hint: {text}, though the game is lost against best play."),
                 Some(Outlook::Chance(chance)) => {
@@ -284,13 +314,14 @@ impl Display for Refusal {
             Self::NothingToUndo => out.write_str("There is nothing to take back."),
             Self::NothingToRedo => out.write_str("There is nothing to play again."),
             Self::UndoWouldReveal => {
-                out.write_str("Nothing can be taken back in this game, since a move shows what was hidden.")
+                out.write_str("Nothing can be taken back in this game, since a move may show what was hidden.")
             }
             Self::LostOnTime => out.write_str("A loss on time cannot be taken back."),
             Self::PastIsHidden => out.write_str("Earlier positions would show what is hidden. Wait for the end."),
-            Self::NoReviewOfSecrets => out.write_str("A game with hidden pieces has no review."),
+            Self::NoReviewOfSecrets => out.write_str("A game with secrets has no review."),
             Self::NoMoreMarks => out.write_str("No more moves are marked that way. `review` marks them."),
             Self::NoScore => out.write_str("This game keeps no score."),
+            Self::ScoreIsHidden => out.write_str("Some scores are hidden until the end."),
             Self::NoSuchPlace(name) => write!(out, "This board has no place `{name}`."),
             Self::NoSuchRule(word) => write!(out, "No rule speaks of `{word}`."),
             Self::NothingMayFollow => out.write_str("Nothing may follow that command. `help` lists them all."),
@@ -350,6 +381,9 @@ pub(crate) fn is_legal(text: &str) -> String {
 /// The state of a game that has no result.
 pub(crate) enum Status<'a> {
     Look,
+    /// The screen is to go to this player.
+    HandOver(&'a str),
+    Shuffle,
     ToMove(&'a str, bool),
     ToThrow(&'a str, u8, bool),
     Chance(&'a str),
@@ -361,6 +395,8 @@ impl Display for Status<'_> {
         let check = |is_in_check: bool| if is_in_check { ", in check" } else { "" };
         match *self {
             Self::Look => out.write_str("look at the board, and remember it"),
+            Self::HandOver(name) => write!(out, "{name} is next"),
+            Self::Shuffle => out.write_str("the cards are being shuffled"),
             Self::ToMove(name, is_in_check) => write!(out, "{name} to move{}", check(is_in_check)),
             Self::ToThrow(name, 1, is_in_check) => write!(out, "{name} to throw 1 die{}", check(is_in_check)),
             Self::ToThrow(name, dice, is_in_check) => write!(out, "{name} to throw {dice} dice{}", check(is_in_check)),
@@ -413,16 +449,22 @@ impl View {
 }
 
 impl Prompt {
+    pub fn deal_aid(&self) -> String {
+        format!("type {} from the top down; `shuffle` leaves the rest to chance", counted(self.wants_cards, "card"))
+    }
+
     fn aid(&self) -> Option<String> {
         match (&self.formality, &self.example) {
             (Some(word), _) if word == "roll" || word == "pass" => Some(format!("Enter to {word}")),
             (Some(text), _) => Some(format!("Enter to play {text}")),
             _ if self.wants_dice => Some("type what came up".into()),
+            _ if self.wants_cards > 0 => Some(self.deal_aid()),
+            (_, Some(example)) if !self.choices.is_empty() => {
+                let others: String = self.words.iter().map(|word| format!(", or {word}")).collect();
+                Some(format!("type the {}, as in `{example}`{others}", listed(&self.choices)))
+            }
             _ if !self.words.is_empty() => {
                 Some(format!("{}{}", if self.has_moves { "a move, " } else { "" }, self.words.join(", ")))
-            }
-            (_, Some(example)) if !self.choices.is_empty() => {
-                Some(format!("type the {}, as in `{example}`", listed(&self.choices)))
             }
             _ => None,
         }

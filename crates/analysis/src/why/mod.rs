@@ -1,5 +1,6 @@
 //! Why a move is not legal.
 
+mod blind;
 mod causes;
 mod rights;
 mod spoken;
@@ -62,9 +63,9 @@ impl fmt::Display for Explanation {
 pub fn explain(game: &mut dyn Game, text: &str, error: &MoveError) -> Explanation {
     let (reason, entries) = match (error, game.next()) {
         (MoveError::Illegal(illegal), _) => {
-            let Cause { particulars, rules } = causes::find(game, illegal);
-            // Particulars would give away what is hidden.
-            if particulars.is_empty() || game.rules().has_secrets() {
+            let Cause { particulars, rules } =
+                if game.rules().has_secrets() { blind::find(game, illegal) } else { causes::find(game, illegal) };
+            if particulars.is_empty() {
                 (illegal.to_string(), rules)
             } else {
                 (format!("`{}` is not a legal move: {particulars}", illegal.text), rules)

@@ -24,8 +24,9 @@ pub fn run(session: &mut Session) -> Result {
             (_, Wait::Nobody) => return state(session, "state"),
             (_, Wait::Look) => {
                 state(session, "look")?;
-                heard = session.ask(&Request::EndLook);
+                heard = session.ask(&Request::Proceed);
             }
+            _ if session.is_handing_over() => heard = session.ask(&Request::Proceed),
             _ if let Some(line) = pending.pop_front() => heard = session.ask(&Request::Typed(line)),
             _ => {
                 if shown.replace(session.table.revision()) != Some(session.table.revision()) {
@@ -50,6 +51,12 @@ pub fn run(session: &mut Session) -> Result {
                     Event::Played(told) => {
                         let (player, text) = (&told.player, told.sentence());
                         output::json(&json!({ "event": "move", "player": player, "move": told.text, "text": text }))?;
+                        continue;
+                    }
+                    Event::HandedOver { player, private, .. } => {
+                        for told in private {
+                            output::json(&json!({ "event": "seen", "player": player, "text": told.sentence() }))?;
+                        }
                         continue;
                     }
                     Event::Reply(_) | Event::Asked(_) => ("reply", notice.text),

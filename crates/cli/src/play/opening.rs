@@ -40,8 +40,8 @@ pub struct Opening {
     /// Give each player so many minutes, and so many more seconds for each turn
     #[arg(long, value_name = "5+3")]
     clock: Option<TimeControl>,
-    /// Ask what real dice show, for every player
-    #[arg(long)]
+    /// Ask what real dice show, for every player, and how a real pack lies
+    #[arg(long, visible_alias = "real-deal")]
     real_dice: bool,
     /// Hold a player to the piece first chosen
     #[arg(long)]

@@ -85,6 +85,9 @@ impl Plain<'_> {
         if view.wait == Wait::Look && view.question.is_none() {
             return self.look(&view);
         }
+        if self.session.is_handing_over() && view.question.is_none() {
+            return self.hand_over(&view);
+        }
         let is_new = self.shown != Some(view.revision) && view.question.is_none();
         if is_new && (self.pending.is_empty() || view.wait == Wait::Nobody) {
             self.shown = Some(view.revision);
@@ -123,7 +126,7 @@ impl Plain<'_> {
     /// People at a terminal stay at the table when the game is over.
     fn stays(&self, view: &View) -> bool {
         let has_people = view.sitters.iter().any(|sitter| sitter.seat == houserules_table::Seat::Human);
-        has_people && view.ending.is_some() && io::stdin().is_terminal() && io::stdout().is_terminal()
+        has_people && view.ending.is_some() && is_watched()
     }
 
     /// A script that resigns means it, unless it goes on to say no.
@@ -155,6 +158,11 @@ impl Plain<'_> {
                     Event::Wanted(Service::Quit) => self.leaving = Some(Leaving::Quit),
                     Event::Wanted(Service::Games) => self.leaving = Some(Leaving::ToList),
                     Event::Wanted(_) | Event::Ended(_) | Event::Reply(Reply::Browsed(_)) => self.shown = None,
+                    Event::HandedOver { missed, private, .. } => {
+                        self.shown = None;
+                        // A pipe has not been wiped, and still holds what everybody was told.
+                        if is_watched() { missed } else { private }.iter().try_for_each(output::say)?;
+                    }
                     _ => output::say(notice.text)?,
                 },
             }
@@ -209,17 +217,53 @@ impl Plain<'_> {
             output::say(self.session.table.state(self.session.party).position)?;
         }
         output::say("Remember the board: it is shown only once.")?;
-        let stays = !io::stdin().is_terminal() || self.prompt.read("Press Enter to hide it> ", Vec::new)?.is_some();
-        if io::stdout().is_terminal() {
-            // The last of these empties the scrollback.
-            let wipe = if output::is_dumb_terminal() { "\n".repeat(200) } else { "\x1b[H\x1b[2J\x1b[3J".into() };
-            output::say_styled(&wipe)?;
+        if self.pause("Press Enter to hide it> ")? {
+            output::say("The pieces are now hidden.")?;
+            self.ask(&Request::Proceed)?;
         }
-        if !stays {
-            self.leaving = Some(Leaving::Quit);
-            return Ok(());
+        Ok(())
+    }
+
+    /// Lets the one who has the terminal read on, or waits for the next one to take it.
+    fn hand_over(&mut self, view: &View) -> Result {
+        if is_watched() {
+            // Neither a line typed ahead nor one that Up would recall is for the next player.
+            self.pending.clear();
+            self.prompt.forget();
         }
-        output::say("The pieces are now hidden.")?;
-        self.ask(&Request::EndLook)
+        let stays = match &view.cover {
+            Some(name) if is_watched() => {
+                wipe()?;
+                view.latest.iter().try_for_each(|(told, _)| output::say(told.sentence()))?;
+                self.pause(&output::clean(&format!("{name} is next. Press Enter when nobody else is looking> ")))?
+            }
+            Some(name) => output::say(format!("\nOnly {name} may read on.")).map(|()| true)?,
+            None if is_watched() => self.draw(view).and_then(|()| self.pause("Press Enter to hand over> "))?,
+            None => true,
+        };
+        if stays { self.ask(&Request::Proceed) } else { Ok(()) }
+    }
+
+    /// Waits for Enter on a terminal, and then wipes it. False if the players leave.
+    fn pause(&mut self, question: &str) -> Result<bool> {
+        if io::stdin().is_terminal() {
+            let line = self.prompt.read_within(question, Vec::new, None)?;
+            self.leaving = (!matches!(line, Line::Typed(word) if word.trim() != "quit")).then_some(Leaving::Quit);
+        }
+        wipe().map(|()| self.leaving.is_none())
+    }
+}
+
+/// Whether people sit at a terminal, and no script types for them.
+fn is_watched() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
+}
+
+fn wipe() -> Result {
+    match io::stdout().is_terminal() {
+        true if output::is_dumb_terminal() => output::say_styled(&"\n".repeat(200)),
+        // The last of these empties the scrollback.
+        true => output::say_styled("\x1b[H\x1b[2J\x1b[3J"),
+        false => Ok(()),
     }
 }

@@ -87,6 +87,11 @@ impl Prompt {
         }
     }
 
+    /// Drops the lines that Up would recall.
+    pub fn forget(&mut self) {
+        self.editor.iter_mut().for_each(|editor| _ = editor.clear_history());
+    }
+
     fn ask(&self, question: &str) -> Result {
         if self.asks { output::say_styled(question) } else { Ok(()) }
     }

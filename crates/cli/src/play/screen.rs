@@ -263,6 +263,12 @@ impl Screen<'_> {
             }
         }
         let view = self.session.view();
+        if view.cover.is_some() && self.view.cover.is_none() {
+            self.pending.clear();
+            self.typed.clear();
+            self.news = view.latest.iter().map(|(told, _)| told.clone()).collect();
+            (self.notice, self.page, self.focus) = (None, None, None);
+        }
         if view.revision != self.view.revision {
             self.stirred = Instant::now();
             self.focus.take_if(|spot| !matches!(spot, Spot::Cell(_)));
@@ -294,6 +300,7 @@ impl Screen<'_> {
             Event::Wanted(Service::Quit) => self.leaving = Some(Leaving::Quit),
             Event::Wanted(Service::Games) => self.leaving = Some(Leaving::ToList),
             Event::Wanted(_) => {}
+            Event::HandedOver { missed, .. } => self.news = missed,
         }
     }
 

@@ -82,6 +82,11 @@ impl Session {
         }
     }
 
+    /// Whether the screen is on its way to another of the people who share it.
+    pub fn is_handing_over(&self) -> bool {
+        self.table.is_handing_over(self.party)
+    }
+
     pub fn asks_to_overwrite(&self) -> bool {
         self.overwrite.is_some()
     }
@@ -89,6 +94,9 @@ impl Session {
     fn hear(&mut self, notices: Vec<Notice>) -> Vec<Heard> {
         let mut heard = Vec::new();
         for notice in notices {
+            if !self.table.is_for(self.party, &notice) {
+                continue;
+            }
             match &notice.event {
                 Event::Wanted(Service::Save(name)) => {
                     heard.push(self.save(name));

@@ -6,7 +6,7 @@ use houserules_engine::{Action, Game, Move, Next};
 use houserules_rules::{KindId, PlaceId, Rules};
 
 use super::description::Manner;
-use super::search::moves;
+use super::search::{Reach, moves};
 use super::{castling, read, template, turn, write};
 use crate::{is_shuffled, names};
 
@@ -85,7 +85,7 @@ fn as_one_word(
     let outcome = (game.hash(), game.turns());
     turn::take_back(game, actions.len());
     let word = words.into_iter().collect::<Option<Vec<String>>>().map(|words| words.join(","));
-    word.filter(|word| read::read(game, word, true).is_ok_and(|reading| reading.outcome == outcome))
+    word.filter(|word| read::read(game, word, Reach::WholeTurn).is_ok_and(|reading| reading.outcome == outcome))
         .unwrap_or_else(|| write::in_full(game, actions).replace(' ', "_"))
 }
 

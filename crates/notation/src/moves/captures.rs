@@ -3,6 +3,7 @@
 use houserules_engine::{Action, Game, Move};
 use houserules_rules::{Board, PlaceId};
 
+use super::search::Reach;
 use super::{read, turn};
 
 /// The squares to write for a turn, and whether it captures. `None` unless one piece makes the whole turn, and its
@@ -24,7 +25,7 @@ pub fn pdn_squares(game: &mut dyn Game, actions: &[Action]) -> Option<(Vec<Place
     let outcome = turn::outcome(game, actions);
     let reads_back = |squares: &Vec<PlaceId>| {
         let names: Vec<&str> = squares.iter().map(|&place| rules.board.name(place)).collect();
-        let reading = read::read(game, &names.join(if captures { "x" } else { "-" }), true);
+        let reading = read::read(game, &names.join(if captures { "x" } else { "-" }), Reach::WholeTurn);
         reading.is_ok_and(|reading| reading.outcome == outcome)
     };
     Some(([vec![first, last], standard, through(&|step, _| step.to)].into_iter().find(reads_back)?, captures))

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use houserules_engine::{Action, Game, Move, Next};
 use houserules_rules::Rules;
 
+use super::search::Reach;
 use super::write::{self, Speller, Step};
 use super::{read, turn};
 use crate::names;
@@ -40,14 +41,17 @@ pub fn list_moves(game: &mut dyn Game) -> Vec<(String, Vec<Action>)> {
 }
 
 fn entry(game: &mut dyn Game, steps: &[Step]) -> (String, Vec<Action>) {
+    if game.rules().has_secrets() {
+        return (write::shortest(game, steps), steps.iter().map(|step| step.action).collect());
+    }
     if let [Step { action: Action::Skip, .. }] = steps
-        && read::read(game, "roll", false).is_ok_and(|reading| reading.actions == [Action::Skip])
+        && read::read(game, "roll", Reach::Any).is_ok_and(|reading| reading.actions == [Action::Skip])
     {
         return ("roll".to_owned(), vec![Action::Skip]);
     }
     let text = write::shortest(game, steps);
     let has_twins = steps.iter().any(|step| !step.details.is_empty());
-    let as_read = has_twins.then(|| read::read(game, &text, false).ok()).flatten();
+    let as_read = has_twins.then(|| read::read(game, &text, Reach::Any).ok()).flatten();
     let actions = as_read.map_or_else(|| steps.iter().map(|step| step.action).collect(), |reading| reading.actions);
     (text, actions)
 }

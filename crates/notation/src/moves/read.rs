@@ -6,7 +6,7 @@ use houserules_engine::{Action, Game, Move, Next, Rng};
 use houserules_rules::{Choice, Exit, ExitWord, Node, Rules, Shape, Stmt};
 
 use super::error::{Illegal, MoveError};
-use super::search::{Failure, Reading, Search};
+use super::search::{Failure, Reach, Reading, Search};
 use super::{own_numbers, relative, turn, write};
 use crate::names;
 use crate::text::{Text, alike, quotable};
@@ -21,7 +21,7 @@ pub fn play_text(game: &mut dyn Game, text: &str, mut rng: Option<&mut Rng>) -> 
     let mut parts = text.split(';').filter(|part| !part.trim().is_empty()).peekable();
     parts.peek().ok_or(MoveError::Empty)?;
     for part in parts {
-        match play(game, part, false, rng.as_deref_mut()) {
+        match play(game, part, Reach::Any, rng.as_deref_mut()) {
             Ok(actions) => played.extend(actions),
             Err(mut error) => {
                 turn::take_back(game, played.len());
@@ -41,7 +41,7 @@ pub fn play_text(game: &mut dyn Game, text: &str, mut rng: Option<&mut Rng>) -> 
 /// # Errors
 /// The game is then as it was.
 pub fn play_turn(game: &mut dyn Game, text: &str) -> Result<Vec<Action>, MoveError> {
-    play(game, text, true, None)
+    play(game, text, Reach::WholeTurn, None)
 }
 
 /// As [`play_turn`], for a text that is known to count the points from its player's side.
@@ -51,13 +51,38 @@ pub fn play_turn(game: &mut dyn Game, text: &str) -> Result<Vec<Action>, MoveErr
 pub fn play_as_player(game: &mut dyn Game, text: &str) -> Result<Vec<Action>, MoveError> {
     is_going_on(game, text)?;
     let on_board = own_numbers::to_board(game, text);
-    let Reading { actions, .. } = read_parts(game, on_board.as_deref().unwrap_or(text), text, true)?;
+    let Reading { actions, .. } = read_parts(game, on_board.as_deref().unwrap_or(text), text, Reach::WholeTurn)?;
     actions.iter().for_each(|&action| game.apply(action));
     Ok(actions)
 }
 
-fn play(game: &mut dyn Game, text: &str, whole_turn: bool, rng: Option<&mut Rng>) -> Result<Vec<Action>, MoveError> {
-    let Reading { mut actions, throw_open, .. } = match read(game, text, whole_turn) {
+/// The first decision in a text and the rest of that text, for a game with secrets. The answer follows from the legal
+/// decisions alone, and the game is left as it was. A throw goes with the choice to throw, and a shuffle is read whole.
+///
+/// # Errors
+/// If the text does not begin with a legal decision.
+pub fn read_decision<'a>(game: &mut dyn Game, text: &'a str) -> Result<(Vec<Action>, &'a str), MoveError> {
+    /// In bytes.
+    const LONGEST: usize = 60;
+    let first = &text[..text.find(';').unwrap_or(text.len())];
+    let (reading, end) = match read(game, first, Reach::Blind) {
+        Err(MoveError::Illegal(illegal)) if illegal.turn_over => {
+            let ends = (1..first.len().min(LONGEST)).rev().filter(|&end| first.is_char_boundary(end));
+            let mut ends = ends.filter(|&end| !first[end..].starts_with(|sign: char| sign.is_ascii_digit()));
+            let found = ends.find_map(|end| Some((read(game, &first[..end], Reach::Blind).ok()?, end)));
+            found.ok_or(MoveError::Unreadable { text: illegal.text })?
+        }
+        Err(_) if first.trim().is_empty() => return Err(MoveError::Empty),
+        reading => (reading?, first.len()),
+    };
+    if reading.actions.is_empty() {
+        return Err(MoveError::DiceNotGiven);
+    }
+    Ok((reading.actions, text[end..].trim_start_matches([' ', ',', '-', ';'])))
+}
+
+fn play(game: &mut dyn Game, text: &str, reach: Reach, rng: Option<&mut Rng>) -> Result<Vec<Action>, MoveError> {
+    let Reading { mut actions, throw_open, .. } = match read(game, text, reach) {
         Err(_) if alike(text.trim(), "stop") && stopped_by_itself(game) => return Ok(Vec::new()),
         Err(_) if alike(text.trim(), "pass") && left_a_die(game) => return Ok(Vec::new()),
         reading => reading?,
@@ -88,20 +113,20 @@ fn is_going_on(game: &dyn Game, typed: &str) -> Result<(), MoveError> {
 }
 
 /// Other numberings of the board are tried only where its own gives no move. Leaves the game as it was.
-pub(super) fn read(game: &mut dyn Game, typed: &str, whole_turn: bool) -> Result<Reading, MoveError> {
+pub(super) fn read(game: &mut dyn Game, typed: &str, reach: Reach) -> Result<Reading, MoveError> {
     is_going_on(game, typed)?;
     let text = without_move_number(typed);
-    read_parts(game, text, typed, whole_turn).or_else(|error| {
+    read_parts(game, text, typed, reach).or_else(|error| {
         if !matches!(error, MoveError::Illegal(_) | MoveError::NoSuchPlace { .. } | MoveError::Unreadable { .. }) {
             return Err(error);
         }
         if let Some(coordinates) = relative::translate(game, text) {
-            return read_parts(game, &coordinates?, typed, whole_turn);
+            return read_parts(game, &coordinates?, typed, reach);
         }
         match own_numbers::to_board(game, text).filter(|on_board| on_board != text.trim()) {
             Some(on_board) if !own_numbers::suits_the_board(game, text) => {
                 let is_meant = own_numbers::suits_the_board(game, &on_board) || !matches!(error, MoveError::Illegal(_));
-                read_parts(game, &on_board, typed, whole_turn).map_err(|own| if is_meant { own } else { error })
+                read_parts(game, &on_board, typed, reach).map_err(|own| if is_meant { own } else { error })
             }
             _ => Err(error),
         }
@@ -109,14 +134,14 @@ pub(super) fn read(game: &mut dyn Game, typed: &str, whole_turn: bool) -> Result
 }
 
 /// A play of the dice may have a `pass` for each die that is left over.
-fn read_parts(game: &mut dyn Game, text: &str, typed: &str, whole_turn: bool) -> Result<Reading, MoveError> {
-    read_in_any_order(game, text, typed, whole_turn).or_else(|error| {
+fn read_parts(game: &mut dyn Game, text: &str, typed: &str, reach: Reach) -> Result<Reading, MoveError> {
+    read_in_any_order(game, text, typed, reach).or_else(|error| {
         let (passes, played): (Vec<&str>, Vec<&str>) = text.split_whitespace().partition(|word| alike(word, "pass"));
-        if passes.is_empty() {
+        if passes.is_empty() || reach == Reach::Blind {
             return Err(error);
         }
         let played = if played.is_empty() { "pass".to_owned() } else { played.join(" ") };
-        let reading = read_in_any_order(game, &played, typed, true).ok().filter(|reading| {
+        let reading = read_in_any_order(game, &played, typed, Reach::WholeTurn).ok().filter(|reading| {
             let Some((&last, earlier)) = reading.actions.split_last() else { return false };
             earlier.iter().for_each(|&action| game.apply(action));
             let has_dice_left = game.dice().len() >= passes.len() + usize::from(last != Action::Pass);
@@ -128,21 +153,21 @@ fn read_parts(game: &mut dyn Game, text: &str, typed: &str, whole_turn: bool) ->
     })
 }
 
-fn read_in_any_order(game: &mut dyn Game, text: &str, typed: &str, whole_turn: bool) -> Result<Reading, MoveError> {
+fn read_in_any_order(game: &mut dyn Game, text: &str, typed: &str, reach: Reach) -> Result<Reading, MoveError> {
     let written_out = super::usi::respelled(game, text).or_else(|| write_out_repeats(text));
     let text = written_out.as_deref().unwrap_or(text);
-    read_in_order(game, text, typed, whole_turn).or_else(|error| {
+    read_in_order(game, text, typed, reach).or_else(|error| {
         // Players list the parts of a throw from the highest point down, whichever must be played first.
         let parts: Vec<&str> = text.split_whitespace().collect();
         let free_order = matches!(error, MoveError::Illegal(_)) && parts.len() <= 4 && !game.dice().is_empty();
         let orders = if free_order { permutations(&parts) } else { Vec::new() };
-        orders.iter().skip(1).find_map(|order| read_in_order(game, order, typed, whole_turn).ok()).ok_or(error)
+        orders.iter().skip(1).find_map(|order| read_in_order(game, order, typed, reach).ok()).ok_or(error)
     })
 }
 
-fn read_in_order(game: &mut dyn Game, text: &str, typed: &str, whole_turn: bool) -> Result<Reading, MoveError> {
+fn read_in_order(game: &mut dyn Game, text: &str, typed: &str, reach: Reach) -> Result<Reading, MoveError> {
     let (rules, text) = (Arc::clone(game.rules()), Text::new(text));
-    let Search { mut readings, failure, bad_throw, gave_up, .. } = Search::run(game, &rules, &text, whole_turn);
+    let Search { mut readings, failure, bad_throw, gave_up, .. } = Search::run(game, &rules, &text, reach);
     if let Some(fault) = game.fault() {
         return Err(MoveError::Broken(fault));
     }

@@ -1,5 +1,7 @@
 //! Matches text against the legal actions, one decision after another, backing up where it does not fit.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use houserules_engine::{Action, Dice, Game, Move, Next, Wish};
 use houserules_rules::{PlaceId, Rules};
 
@@ -21,6 +23,16 @@ const DECLINED: Cost = 15;
 const UNMARKED_HIT: Cost = 10;
 const LEFT_HANGING: Cost = 10;
 const UNFINISHED: Cost = 1000;
+
+/// How much of a turn a text may stand for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    Any,
+    /// A reading that ends the turn beats any that does not.
+    WholeTurn,
+    /// One decision, which is not tried out: what would follow it may depend on what is hidden.
+    Blind,
+}
 
 /// One way to read the whole text.
 pub(super) struct Reading {
@@ -46,8 +58,7 @@ pub(super) struct Search<'a> {
     game: &'a mut dyn Game,
     rules: &'a Rules,
     text: &'a Text,
-    /// A reading that ends the turn beats any that does not.
-    whole_turn: bool,
+    reach: Reach,
     path: Vec<Action>,
     turn_over: bool,
     work: usize,
@@ -78,12 +89,12 @@ impl Cursor {
 
 impl<'a> Search<'a> {
     /// Leaves the game as it was.
-    pub fn run(game: &'a mut dyn Game, rules: &'a Rules, text: &'a Text, whole_turn: bool) -> Self {
+    pub fn run(game: &'a mut dyn Game, rules: &'a Rules, text: &'a Text, reach: Reach) -> Self {
         let mut search = Self {
             game,
             rules,
             text,
-            whole_turn,
+            reach,
             path: Vec::new(),
             turn_over: false,
             work: 0,
@@ -106,13 +117,18 @@ impl<'a> Search<'a> {
             self.gave_up = true;
             return;
         }
-        let ended = turn::apply(self.game, action);
+        let is_tried = self.reach != Reach::Blind
+            || matches!(action, Action::Roll | Action::Keep(_))
+            || turn::is_shuffle(self.rules, action);
+        let ended = !is_tried || turn::apply(self.game, action);
         let before = std::mem::replace(&mut self.turn_over, ended);
         self.path.push(action);
         go_on(self);
         self.path.pop();
         self.turn_over = before;
-        self.game.undo();
+        if is_tried {
+            self.game.undo();
+        }
     }
 
     fn legal(&mut self) -> Vec<Action> {
@@ -151,7 +167,8 @@ impl<'a> Search<'a> {
         }
         let is_for_this_step =
             legal.contains(&Action::Roll) && ["keep", "roll"].iter().any(|word| text.word(at, word).is_some());
-        if legal.contains(&Action::Skip) && declined < MOST_DECLINED && !is_for_this_step {
+        if legal.contains(&Action::Skip) && declined < MOST_DECLINED && !is_for_this_step && self.reach != Reach::Blind
+        {
             self.after(Action::Skip, |search| search.read_decision(cursor.on(at, DECLINED), declined + 1));
         }
     }
@@ -165,7 +182,8 @@ impl<'a> Search<'a> {
     fn accept(&mut self, cursor: Cursor, throw_open: bool) {
         let mut cost = cursor.cost;
         if !self.turn_over {
-            let legal = if self.whole_turn { self.legal() } else { Vec::new() };
+            let whole_turn = self.reach == Reach::WholeTurn;
+            let legal = if whole_turn { self.legal() } else { Vec::new() };
             if legal.contains(&Action::Stop) {
                 return self.after(Action::Stop, |search| search.accept(cursor.on(cursor.at, 1), false));
             }
@@ -174,14 +192,17 @@ impl<'a> Search<'a> {
             {
                 self.after(Action::Skip, |search| search.accept(cursor.on(cursor.at, 1), false));
             }
-            cost += if self.whole_turn { UNFINISHED } else { 0 } + if cursor.shortened { LEFT_HANGING } else { 0 };
+            cost += if whole_turn { UNFINISHED } else { 0 } + if cursor.shortened { LEFT_HANGING } else { 0 };
         }
         if cost < self.lowest {
             self.lowest = cost;
             self.readings.clear();
         }
         if cost == self.lowest {
-            let outcome = (self.game.hash(), self.game.turns());
+            let outcome = match self.reach {
+                Reach::Blind => (BuildHasherDefault::<DefaultHasher>::default().hash_one(&self.path), 0),
+                _ => (self.game.hash(), self.game.turns()),
+            };
             self.readings.push(Reading { actions: self.path.clone(), outcome, throw_open });
         }
     }

@@ -7,7 +7,7 @@ use houserules_engine::{Action, Dice, Game, Move, Next};
 use houserules_rules::{Choice, PlaceId, Rules};
 
 use super::description::Manner;
-use super::search::moves;
+use super::search::{Reach, moves};
 use super::template::{self, Part};
 use super::{drops, own_numbers, read, turn};
 use crate::names;
@@ -23,8 +23,15 @@ pub fn write_as_player(game: &mut dyn Game, actions: &[Action]) -> String {
     write_turns(game, actions, |game, turn, text| {
         let Some(own) = own_numbers::from_board(game.rules(), game.mover(), &text) else { return text };
         let outcome = turn::outcome(game, turn);
-        if read::read(game, &own, false).is_ok_and(|reading| reading.outcome == outcome) { own } else { text }
+        if read::read(game, &own, Reach::Any).is_ok_and(|reading| reading.outcome == outcome) { own } else { text }
     })
+}
+
+/// A move as those write it who see it made, and know neither the position nor what else was legal.
+pub fn write_seen(rules: &Rules, made: Move) -> String {
+    let unchanged = Move { becomes: made.piece, ..made };
+    let legal = [Action::Move(made), Action::Move(if made.becomes().is_some() { unchanged } else { made })];
+    Speller::new(rules, &legal).move_step(made).text
 }
 
 fn write_turns(
@@ -72,10 +79,14 @@ pub(super) fn shortest(game: &mut dyn Game, steps: &[Step]) -> String {
     if steps.iter().all(|step| step.details.is_empty() && step.action != Action::Skip) {
         return plain;
     }
+    // Whether two moves come to the same may depend on what is hidden.
+    if game.rules().has_secrets() {
+        return join(steps, true);
+    }
     steps.iter().for_each(|step| game.apply(step.action));
     let outcome = (game.hash(), game.turns());
     turn::take_back(game, steps.len());
-    if read::read(game, &plain, false).is_ok_and(|reading| reading.outcome == outcome) {
+    if read::read(game, &plain, Reach::Any).is_ok_and(|reading| reading.outcome == outcome) {
         plain
     } else {
         join(steps, true)
@@ -177,7 +188,11 @@ impl<'a> Speller<'a> {
         let with_faces =
             |word: &str, dice: Dice| dice.faces().iter().fold(word.to_owned(), |out, face| format!("{out} {face}"));
         let text = match action {
-            Action::Move(made) => return self.move_step(game, made),
+            Action::Move(made) => {
+                let mut step = self.move_step(made);
+                step.text.extend(self.marks_a_hit(game, &made).then_some('*'));
+                return step;
+            }
             Action::Pass => "pass".to_owned(),
             Action::Stop => "stop".to_owned(),
             Action::Skip => "skip".to_owned(),
@@ -189,19 +204,18 @@ impl<'a> Speller<'a> {
         Step { action, text, details: String::new(), from_length: 0, attaches: false }
     }
 
-    fn move_step(&self, game: &dyn Game, made: Move) -> Step {
-        let rules = self.rules;
-        let name = &rules.moves[made.rule.index()];
-        let parts: Vec<Part> =
-            if name.spelling.is_some() { template::parts(name).collect() } else { self.usual_parts(&made) };
+    fn parts(&self, made: &Move) -> Vec<Part<'a>> {
+        let name = &self.rules.moves[made.rule.index()];
+        if name.spelling.is_some() { template::parts(name).collect() } else { self.usual_parts(made) }
+    }
+
+    fn move_step(&self, made: Move) -> Step {
+        let parts = self.parts(&made);
         let mut text: String = parts.iter().map(|&part| self.fill(part, &made)).collect();
         let another_kind =
             |other: &Move| other.becomes != made.becomes && made == Move { becomes: made.becomes, ..*other };
         if made.becomes().is_some() && !parts.contains(&Part::New) && moves(self.legal).any(another_kind) {
             text.extend(["=", &self.fill(Part::New, &made)]);
-        }
-        if parts == [Part::From, Part::Word("/"), Part::To] && self.is_by_die(game, &made) && turn::hits(game, &made) {
-            text.push('*');
         }
         let is_sign = |word: &str| word == "x" || word.starts_with(|sign: char| !sign.is_alphanumeric() && sign != ' ');
         let (from_length, attaches) = match parts[..] {
@@ -212,9 +226,12 @@ impl<'a> Speller<'a> {
         Step { action: Action::Move(made), text, details: String::new(), from_length, attaches }
     }
 
-    fn is_by_die(&self, game: &dyn Game, made: &Move) -> bool {
+    fn marks_a_hit(&self, game: &dyn Game, made: &Move) -> bool {
         let Next::Choose(player) = game.next() else { return false };
         self.rules.sides[player.index()].moves[made.rule.index()].choices.contains(&Choice::Die)
+            && self.parts(made) == [Part::From, Part::Word("/"), Part::To]
+            && !self.rules.has_secrets()
+            && turn::hits(game, made)
     }
 
     fn usual_parts(&self, made: &Move) -> Vec<Part<'a>> {

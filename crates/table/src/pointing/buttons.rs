@@ -1,12 +1,14 @@
 //! The buttons that a party is offered, and what pressing each does.
 
-use houserules_engine::{Action, Dice};
+use houserules_engine::{Action, Dice, Move};
 
-use crate::table::Answer;
+use crate::table::{Answer, Handover};
 use crate::{Button, Party, Request, Step, Table, Wait};
 
 pub(crate) enum Press {
     Play(Vec<Action>),
+    /// Offers these moves.
+    Open(Vec<Move>),
     Ask(Request),
 }
 
@@ -24,6 +26,10 @@ impl Table {
         let request = match (pressed, label) {
             (Some((_, Press::Play(actions))), _) => {
                 self.play(party, &actions);
+                return Ok(());
+            }
+            (Some((_, Press::Open(moves))), _) => {
+                self.open_group(moves);
                 return Ok(());
             }
             (Some((_, Press::Ask(request))), _) => request,
@@ -47,7 +53,14 @@ impl Table {
                 marks.push(ask("to the end", true, Request::Browse(Step::Last)));
                 marks
             }
-            Wait::Look => vec![ask("hide the pieces", true, Request::EndLook)],
+            Wait::Look => vec![ask("hide the pieces", true, Request::Proceed)],
+            _ if let Some(handover) = self.handover(party) => {
+                let label = match handover {
+                    Handover::Leaving(next) => format!("hand over to {}", self.name(next)),
+                    Handover::Covered(next) => format!("I am {}", self.name(next)),
+                };
+                vec![ask(&label, true, Request::Proceed)]
+            }
             Wait::Nobody => {
                 let is_offered = |word: &&str| *word != "review" || !self.rules().has_secrets();
                 let words = ["rematch", "review", "games", "quit"].into_iter().filter(is_offered);
@@ -85,6 +98,10 @@ impl Table {
             [Action::Stop, throw, Action::Pass].into_iter().filter(|word| self.decisions().any(|it| it == *word));
         let spelt = |action| play(&self.spell(&[action]), is_default(action), action);
         let mut buttons: Vec<_> = words.chain(self.named_moves()).map(spelt).collect();
+        buttons.extend(self.named_groups().into_iter().map(|(label, moves)| button(&label, false, Press::Open(moves))));
+        if houserules_notation::is_shuffling(self.game()) {
+            buttons.push(button("shuffle", false, Press::Ask(Request::Typed("shuffle".into()))));
+        }
         let later = self.named_after_skipping();
         if self.skips_to_throw() && buttons.iter().all(|(button, _)| button.label != "roll") {
             buttons.insert(0, play("roll", true, Action::Skip));

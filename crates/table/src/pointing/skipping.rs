@@ -16,14 +16,15 @@ impl Table {
         matches!(game.next(), Next::Throw(next, _) if next == player) && game.turns() == self.game().turns()
     }
 
+    /// Where something is hidden, what follows is not looked at beforehand.
     fn may_skip(&self) -> bool {
-        self.decisions().any(|action| action == Action::Skip)
+        !self.rules().has_secrets() && self.decisions().any(|action| action == Action::Skip)
     }
 
     /// The player's moves that follow in this turn, each with the number of steps that have to be declined first.
     fn after_skipping(&self) -> Vec<(usize, Move)> {
         let (mut found, mut legal) = (Vec::new(), vec![Action::Skip]);
-        let Some(mut game) = (self.may_skip() && !self.rules().has_secrets()).then(|| self.game().fork()) else {
+        let Some(mut game) = self.may_skip().then(|| self.game().fork()) else {
             return found;
         };
         for skips in 1..=MOST_SKIPS {

@@ -125,14 +125,14 @@ impl Table {
                 // A question to the people outlasts a move that none of them made.
                 let pending = self.pending.take();
                 match action.or_else(|| self.game.random_action(&mut rng)) {
-                    Some(action) => self.push(action),
+                    Some(action) => self.push_found(action),
                     None => self.changed(),
                 }
                 self.pending = pending.filter(|_| self.wait() != Wait::Nobody);
             }
             Found::Hint { revision, party, line, outlook } if revision == self.revision => {
                 self.pointing.suggested = line.first().and_then(Action::as_move);
-                self.reply(party, Reply::Hint { text: self.spell(&line), is_blind: self.secret, outlook });
+                self.reply(party, Reply::Hint { text: self.spell(&line), outlook });
             }
             Found::Review { lineage, party, slips } if lineage == self.lineage => self.mark(party, slips),
             _ => {}
@@ -142,7 +142,9 @@ impl Table {
 
     /// The step that the table makes for a person who has no other way to go on with the turn.
     pub(super) fn unasked_step(&self) -> Option<Action> {
-        self.forced.filter(|_| self.terms.plays_forced && self.game.turn_begun())
+        // Its speed would tell the other people that there was no choice.
+        let is_telling = self.secret && self.people().nth(1).is_some();
+        self.forced.filter(|_| self.terms.plays_forced && self.game.turn_begun() && !is_telling)
     }
 
     /// A computer is given its seat's sight, and never the game.
@@ -165,23 +167,6 @@ impl Table {
         })
     }
 
-    /// Gives the computers their one look, if the pieces are about to be hidden.
-    pub(super) fn show_computers(&mut self) {
-        if self.secret && !self.game.in_opening() {
-            let (position, mut rng) = (self.game.position(), self.generator(Stream::Advice));
-            for player in self.computers.0.iter().flatten() {
-                with(player, |player| player.glimpse(&position, &mut rng));
-            }
-        }
-    }
-
-    /// A computer that cannot see the board relies on what it remembers, so it has to live through the game again.
-    pub(super) fn remind_computer(&mut self) {
-        if self.secret && matches!((self.wait(), self.game.next()), (Wait::Computer(_), Next::Choose(_))) {
-            self.next_action().run(&|| Duration::ZERO);
-        }
-    }
-
     pub(super) fn may_hint(&self, party: Party) -> bool {
         self.turn_of(party).is_some() && !self.legal.is_empty()
     }
@@ -189,7 +174,7 @@ impl Table {
     /// Finds what a bot would do for the person who is to move, from no more than that person can see.
     pub(super) fn want_hint(&mut self, party: Party) -> Answer {
         if !self.may_hint(party) {
-            return Err(Refusal::NothingToChoose(self.status()));
+            return Err(Refusal::NothingToChoose(self.status(party)));
         }
         self.check_untouched()?;
         self.come_back(party);

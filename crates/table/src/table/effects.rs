@@ -1,6 +1,6 @@
 //! What an action did and which rule did it, from what the engine notes of each block of steps.
 
-use houserules_engine::{Effect as Steps, Move, Piece, Position};
+use houserules_engine::{Effect as Steps, Move, Piece, Position, Showing};
 use houserules_reading::Readings;
 use houserules_rules::{
     Counter, EntryId, EntryKind, Holding, KindId, Node, Num, PlaceId, Places, PlayerId, Rules, Scope, Slot, Stmt, Unit,
@@ -19,6 +19,7 @@ pub(super) struct Change<'a> {
     pub before: &'a Position,
     pub after: &'a Position,
     pub steps: &'a [Steps],
+    pub showings: &'a [Showing],
     /// Each player's score before and after.
     pub scores: Vec<(i32, i32)>,
     pub opening: bool,
@@ -36,7 +37,7 @@ pub(super) struct Gain {
 }
 
 pub(super) struct Account<'a> {
-    rules: &'a Rules,
+    pub rules: &'a Rules,
     pub outcomes: Vec<Outcome>,
     pub causes: Vec<EntryId>,
     pub teaches: Vec<EntryId>,
@@ -44,7 +45,12 @@ pub(super) struct Account<'a> {
     pub captured: Vec<Piece>,
 }
 
-impl Account<'_> {
+impl<'a> Account<'a> {
+    pub fn new(rules: &'a Rules) -> Self {
+        let (outcomes, causes, teaches, gains, captured) = Default::default();
+        Self { rules, outcomes, causes, teaches, gains, captured }
+    }
+
     pub fn add(&mut self, rule: Option<EntryId>, effects: impl IntoIterator<Item = Effect>) {
         let (effects, name) = (Vec::from_iter(effects), rule.map(|rule| self.rules.entry(rule).name.clone()));
         if effects.is_empty() {
@@ -69,18 +75,17 @@ fn writes(steps: &Steps, slot: Option<Slot>) -> bool {
 }
 
 impl<'a> Change<'a> {
+    /// For those who see everything.
     pub fn account(&self) -> Account<'a> {
-        let (rules, (outcomes, causes, teaches, gains, captured)) = (self.rules, Default::default());
-        let mut account = Account { rules, outcomes, causes, teaches, gains, captured };
-        if rules.has_secrets() {
-            account.add(None, self.hit_or_miss());
-        }
+        let (rules, mut account) = (self.rules, Account::new(self.rules));
         // Where a later move of the turn takes, a rule may first have granted that.
         let takes_later = self.moves.first().is_some_and(|it| it.victim().is_none())
             && self.moves.iter().any(|it| it.victim().is_some());
-        if !self.moves.is_empty() && !rules.has_secrets() && !takes_later {
+        if !self.moves.is_empty() && !takes_later {
             self.note_captures(&mut account);
         }
+        self.note_showings(&mut account);
+        account.add(None, self.of_piles());
         let mut is_judged = !self.is_throw || !self.ends_turn;
         for steps in self.steps {
             if !is_judged && self.named(steps.rule).is_some() && self.may_throw_on() {
@@ -89,7 +94,7 @@ impl<'a> Change<'a> {
             }
             self.note_steps(&mut account, steps);
         }
-        if takes_later && !rules.has_secrets() {
+        if takes_later {
             self.note_captures(&mut account);
         }
         // The steps are followed without the game's history, so the real scores have the last word.
@@ -103,8 +108,10 @@ impl<'a> Change<'a> {
         if !is_judged {
             self.note_blank_throw(&mut account);
         }
-        let fills_in =
-            self.ends_turn && rules.has_chance() && self.moves.last().is_some_and(|made| made.to().is_none());
+        let fills_in = self.ends_turn
+            && rules.has_chance()
+            && rules.cards.is_empty()
+            && self.moves.last().is_some_and(|made| made.to().is_none());
         let is_blank = fills_in && account.outcomes.is_empty() && !self.scores.is_empty();
         account.add(None, is_blank.then_some(Effect::GainsNothing));
         account.add(None, self.of_players());
@@ -112,18 +119,18 @@ impl<'a> Change<'a> {
     }
 
     /// Only a rule needs naming: the move and the turn are what the player has just done.
-    fn named(&self, entry: EntryId) -> Option<EntryId> {
+    pub fn named(&self, entry: EntryId) -> Option<EntryId> {
         (self.rules.entry(entry).kind == EntryKind::Rule).then_some(entry)
     }
 
     fn note_steps(&self, account: &mut Account, steps: &Steps) {
-        let (rule, is_open) = (self.named(steps.rule), !self.rules.has_secrets());
+        let rule = self.named(steps.rule);
         let is_cause = matches!(self.rules.entry(steps.rule).kind, EntryKind::Rule | EntryKind::Turn);
-        account.causes.extend((is_cause && is_open && !account.causes.contains(&steps.rule)).then_some(steps.rule));
+        account.causes.extend((is_cause && !account.causes.contains(&steps.rule)).then_some(steps.rule));
         if steps.stops && rule.is_some() && !steps.turn_begun && !self.opening {
             return account.add(rule, [Effect::MissesTurn { player: self.player_name(steps.mover) }]);
         }
-        if self.moves.is_empty() && is_open {
+        if self.moves.is_empty() {
             account.add(rule, self.all_pieces().filter_map(|piece| self.journey(piece, steps)));
         }
         // Points that only follow their owners to the other side are no news, and the standing is told afterwards.
@@ -138,7 +145,7 @@ impl<'a> Change<'a> {
         if self.opening {
             return;
         }
-        account.add(rule, self.of_counters(steps, !account.gains.is_empty()));
+        account.add(rule, self.of_counters(&steps.counters, !account.gains.is_empty()));
         let turn_order = |next| match self.player_name(next) {
             player if next == steps.mover && next == self.player => Effect::MovesAgain { player },
             player => Effect::MovesNext { player },
@@ -148,7 +155,7 @@ impl<'a> Change<'a> {
         account.add(rule, (steps.stops && rule.is_some() && self.ends_turn).then_some(Effect::EndsTurn));
     }
 
-    fn note_score(&self, account: &mut Account, rule: Option<EntryId>, player: PlayerId, was: i32, now: i32) {
+    pub fn note_score(&self, account: &mut Account, rule: Option<EntryId>, player: PlayerId, was: i32, now: i32) {
         if was != now {
             account.gains.push(Gain { player, points: now - was, rule });
             account.add(rule, [Effect::Scores { player: self.player_name(player), gain: now - was, total: now }]);
@@ -181,7 +188,7 @@ impl<'a> Change<'a> {
     }
 
     /// The counters that the panel shows. One that only goes back to its start is no news after a change of score.
-    fn of_counters(&self, steps: &Steps, has_scored: bool) -> Vec<Effect> {
+    pub fn of_counters(&self, changes: &[(Slot, i32, i32)], has_scored: bool) -> Vec<Effect> {
         let is_told = |counter: &&Counter| {
             let is_score = Some(counter.first_slot) == self.rules.score_slot(PlayerId(0));
             let is_shown = counter
@@ -199,7 +206,7 @@ impl<'a> Change<'a> {
             self.of_counter(counter, index, was, now)
                 .filter(|_| !has_scored || counter.natural[index] != Num::Const(now))
         };
-        steps.counters.iter().filter_map(effect).collect()
+        changes.iter().filter_map(effect).collect()
     }
 
     fn of_counter(&self, counter: &Counter, index: usize, was: i32, now: i32) -> Option<Effect> {
@@ -227,7 +234,7 @@ impl<'a> Change<'a> {
         })
     }
 
-    fn of_players(&self) -> Vec<Effect> {
+    pub fn of_players(&self) -> Vec<Effect> {
         let finished = self.after.finished.iter().zip(1..).skip(self.before.finished.len());
         let finished = finished.map(|(&player, place)| Effect::Finishes { player: self.player_name(player), place });
         let lost = self.after.lost.iter().skip(self.before.lost.len()).filter(|_| self.rules.players.len() > 2);
@@ -237,10 +244,11 @@ impl<'a> Change<'a> {
     /// The ends of the moves, or where a throw moved pieces by itself, the places that changed.
     pub fn places(&self) -> Places {
         let differs = |place: &PlaceId| self.before.pieces[place.index()] != self.after.pieces[place.index()];
-        if self.moves.is_empty() && !self.rules.has_secrets() {
+        if self.moves.is_empty() {
             return self.rules.board.on_board.iter().filter(differs).collect();
         }
-        self.moves.iter().flat_map(|made| [made.from(), made.to()]).flatten().collect()
+        let ends = self.moves.iter().flat_map(|made| [made.from(), made.to()]).flatten();
+        ends.map(|place| self.rules.cards.first_copy(place)).collect()
     }
 
     /// Where a throw by itself has brought the player's pieces.
@@ -248,16 +256,7 @@ impl<'a> Change<'a> {
         let (before, after, board) = (&self.before.pieces, &self.after.pieces, self.rules.board.on_board);
         let own = self.all_pieces().filter(|piece| piece.owner == self.player);
         let reached: Vec<PlaceId> = own.flat_map(|piece| self.surplus(after, before, piece, board)).collect();
-        (self.moves.is_empty() && !reached.is_empty() && !self.rules.has_secrets())
-            .then(|| self.names(&reached).join(", "))
-    }
-
-    /// All that is told of hidden pieces: whether naming a place removed one.
-    fn hit_or_miss(&self) -> Option<Effect> {
-        let calls = self.moves.iter().filter(|made| made.to().is_some() && made.piece().is_none()).count();
-        let total = |position: &Position| position.pieces.iter().flatten().count();
-        let hits = total(self.before).saturating_sub(total(self.after));
-        (calls > 0).then_some(Effect::Hits { hits, misses: hits < calls })
+        (self.moves.is_empty() && !reached.is_empty()).then(|| self.names(&reached).join(", "))
     }
 
     fn note_captures(&self, account: &mut Account) {
@@ -316,15 +315,15 @@ impl<'a> Change<'a> {
         self.rules.player_ids().flat_map(move |owner| kinds.clone().map(move |kind| Piece { owner, kind }))
     }
 
-    fn names(&self, places: &[PlaceId]) -> Vec<String> {
+    pub fn names(&self, places: &[PlaceId]) -> Vec<String> {
         places.iter().map(|&place| (self.name)(place)).collect()
     }
 
-    fn kind_name(&self, piece: Piece) -> String {
+    pub fn kind_name(&self, piece: Piece) -> String {
         self.rules.kinds[piece.kind.index()].name.clone()
     }
 
-    fn player_name(&self, player: PlayerId) -> String {
+    pub fn player_name(&self, player: PlayerId) -> String {
         self.rules.players[player.index()].name.clone()
     }
 }

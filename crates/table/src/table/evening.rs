@@ -61,7 +61,7 @@ impl Table {
         self.inputs.clear();
         self.undone.clear();
         self.forget_the_future();
-        self.show_computers();
+        self.holders.clear();
         self.sit_down();
         let names = self.rules.players.iter().map(|player| player.name.clone());
         self.post(None, Event::Began(names.zip(self.terms.seats.clone()).collect()));

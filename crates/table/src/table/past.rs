@@ -4,9 +4,9 @@ use houserules_bots::Critic;
 use houserules_engine::{Action, Game, Move};
 
 use super::computer::Found;
-use super::log::{Entry, turns};
+use super::log::{Entry, Eyes, turns};
 use super::{Answer, Table};
-use crate::{Browsing, Errand, Lapse, Listed, Party, Purpose, Refusal, Reply, Step, Wait};
+use crate::{Browsing, Errand, Lapse, Listed, Party, Purpose, Refusal, Reply, Step};
 
 /// The work of a whole review and of one decision, in about nanoseconds.
 const WHOLE_WORK: u64 = 1_500_000_000;
@@ -27,15 +27,15 @@ pub(super) struct Marked {
 }
 
 impl Table {
-    pub(super) fn listed_turns(&self) -> Vec<Listed> {
+    pub(super) fn listed_turns(&self, eyes: Eyes) -> Vec<Listed> {
         let listed = |(index, turn): (usize, &[Entry])| {
             let player = turn[0].player;
-            let gains = turn.iter().flat_map(|entry| &entry.gains).filter(|gain| gain.player == player);
+            let gains = turn.iter().flat_map(|entry| &entry.to(eyes).gains).filter(|gain| gain.player == player);
             let gain: i32 = gains.map(|gain| gain.points).sum();
-            let mut short = turn.iter().map(|entry| entry.short.as_str()).collect::<Vec<_>>().join(" ");
+            let mut short = turn.iter().map(|entry| entry.to(eyes).short.as_str()).collect::<Vec<_>>().join(" ");
             short.extend(self.marks.iter().find(|mark| mark.turn == index).map(|mark| mark.lapse.mark()));
             short.extend((gain != 0).then(|| format!(" {gain:+}")));
-            let parts = turn.iter().map(|entry| entry.spoken.clone()).collect();
+            let parts = turn.iter().map(|entry| entry.to(eyes).spoken.clone()).collect();
             Listed {
                 number: turn[0].turn.map(|(_, turns)| turns + 1),
                 player: self.name(player).to_owned(),
@@ -76,7 +76,7 @@ impl Table {
         Some(Browsing {
             at,
             of: turns(&self.log).count(),
-            told: latest.iter().map(|entry| entry.told.clone()).collect(),
+            told: latest.iter().map(|entry| entry.to(self.eyes(party)).told.clone()).collect(),
             lapse: self.marks.iter().find(|mark| mark.turn == at).map(|mark| mark.lapse.clone()),
         })
     }
@@ -87,7 +87,7 @@ impl Table {
     }
 
     pub(super) fn may_browse(&self) -> bool {
-        !self.secret || self.wait() == Wait::Nobody
+        !self.secret || self.ending().is_some()
     }
 
     pub(super) fn browse(&mut self, party: Party, step: Step) -> Answer {

@@ -11,6 +11,7 @@ use houserules_records::{Concession, Format, Records, Replay, SavedClock, SavedG
 use houserules_rules::Rules;
 
 use super::Table;
+use super::log::Eyes;
 use crate::{Seat, Terms};
 
 impl Terms {
@@ -43,7 +44,7 @@ impl Table {
         });
         saved.tags = self.tags.clone();
         saved.start = self.start.as_ref().map(|start| write_position(&self.rules, start));
-        saved.moves = self.log.iter().map(|entry| entry.told.text.clone()).collect();
+        saved.moves = self.log.iter().map(|entry| entry.to(Eyes::All).told.text.clone()).collect();
         let moves_before = |after: usize| self.log.partition_point(|entry| entry.first < after);
         saved.notes = self.notes.iter().map(|(after, note)| (moves_before(*after), note.clone())).collect();
         saved.concession = self.concession.clone();
@@ -70,9 +71,9 @@ impl Table {
         Ok(Self { evening: self.evening.clone(), ..table })
     }
 
-    /// The game as a record for other programs. `None` if the format cannot hold it.
+    /// The game as a record for other programs. `None` if the format cannot hold it, as none can hold secrets.
     pub fn export(&self, format: Format) -> Option<String> {
-        let mut writer = Writer::new(&self.rules).filter(|writer| writer.format() == format)?;
+        let mut writer = Writer::new(&self.rules).filter(|writer| writer.format() == format && !self.secret)?;
         let (record, mut game) = (Records::new(self.to_saved().to_ron().as_bytes()).next()?.ok()?, self.game.fork());
         let replay = Replay::run(game.as_mut(), &record);
         writer.write(game.as_mut(), &record, &replay).ok()

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use houserules_analysis::Quote;
 use houserules_notation::{place_named, quotable};
-use houserules_rules::EntryId;
+use houserules_rules::{EntryId, PlayerId};
 use houserules_view::Rulebook;
 
 use super::{Answer, Table};
 use crate::command::{self, Command};
-use crate::{Event, Notice, Party, Proposal, Refusal, Reply, Request, Service, Step, Wait};
+use crate::{Event, Notice, Party, Proposal, Refusal, Reply, Request, Service, Step};
 
 impl Table {
     /// Lets time pass until `now`, and then does as the party asks, or says why not.
@@ -45,11 +45,8 @@ impl Table {
             }
             Request::Retract if self.may_retract(party) => self.propose(party, Proposal::Undo),
             Request::Retract => Ok(()),
-            Request::EndLook => {
-                if self.wait() == Wait::Look && party.overlaps(self.everybody()) {
-                    self.looked = true;
-                    self.changed();
-                }
+            Request::Proceed => {
+                self.proceed(party);
                 Ok(())
             }
         }
@@ -74,6 +71,7 @@ impl Table {
         match command::parse(&self.rules, line).filter(|_| !is_move(self)) {
             Some((command, rest)) => self.obey(party, command, rest),
             None if self.come_back(party) && line.is_empty() => Ok(()),
+            None if line.is_empty() && self.handover(party).is_some() => self.take(party, &Request::Proceed),
             None if line.is_empty() => self.do_the_obvious(party),
             None => self.take_move(party, line),
         }
@@ -93,8 +91,12 @@ impl Table {
             _ if !rest.is_empty() => return Err(Refusal::NothingMayFollow),
             Command::Why => Reply::Explained(self.why_latest(party)?),
             Command::Position => Reply::Position(self.position_text(party)),
-            Command::History => Reply::History(self.listed_turns()),
-            Command::Score => Reply::Sheet(self.sheet(self.game.as_ref(), &self.log).ok_or(Refusal::NoScore)?),
+            Command::History => Reply::History(self.listed_turns(self.eyes(party))),
+            Command::Score => {
+                let sheet = self.sheet(self.game.fork().as_mut(), &self.log, self.eyes(party));
+                let is_kept = self.rules.score_slot(PlayerId(0)).is_some();
+                Reply::Sheet(sheet.ok_or(if is_kept { Refusal::ScoreIsHidden } else { Refusal::NoScore })?)
+            }
             Command::Hint => return self.want_hint(party),
             Command::Review => return self.want_review(party),
             Command::Undo => return self.propose(party, Proposal::Undo),
@@ -116,7 +118,7 @@ impl Table {
     }
 
     fn list_moves(&self, party: Party, name: &str) -> Answer<Reply> {
-        self.turn_of(party).ok_or_else(|| Refusal::NoMoveNow(self.status()))?;
+        self.turn_of(party).ok_or_else(|| Refusal::NoMoveNow(self.status(party)))?;
         let unknown = || Refusal::NoSuchPlace(quotable(name));
         let place = (!name.is_empty()).then(|| place_named(&self.rules.board, name).ok_or_else(unknown)).transpose()?;
         Ok(Reply::Moves {

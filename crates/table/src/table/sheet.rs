@@ -1,17 +1,19 @@
 //! The score sheet: what each player scored, round by round.
 
-use houserules_engine::{Action, Game};
-use houserules_rules::{EntryId, EntryKind, Node, Stmt};
+use houserules_engine::Game;
+use houserules_rules::{EntryId, EntryKind, Node, PlayerId, Stmt};
 use houserules_view::{Scored, Sheet};
 
 use super::Table;
-use super::log::{Entry, scores, turns};
+use super::log::{Entry, Eyes, turns};
 
 impl Table {
     /// Rounds are those that the rules count, or else one begins when somebody has a second turn. `None` in a game
-    /// that keeps no score.
-    pub(super) fn sheet(&self, game: &dyn Game, log: &[Entry]) -> Option<Sheet> {
-        let (totals, is_telling) = (scores(game)?, self.scoring_rules() > 1);
+    /// that keeps no score, or hides one.
+    pub(super) fn sheet(&self, game: &mut dyn Game, log: &[Entry], eyes: Eyes) -> Option<Sheet> {
+        self.rules.score_slot(PlayerId(0))?;
+        let totals: Vec<i32> = self.scores(game, eyes).into_iter().collect::<Option<_>>()?;
+        let is_telling = self.scoring_rules() > 1;
         let mut rounds: Vec<Vec<Option<Scored>>> = Vec::new();
         let (mut have_moved, mut round) = (Vec::new(), None);
         for turn in turns(log) {
@@ -27,12 +29,16 @@ impl Table {
             if number < game.turns() {
                 cells[mover.index()].get_or_insert_default();
             }
-            for (entry, gain) in turn.iter().flat_map(|entry| entry.gains.iter().map(move |gain| (entry, gain))) {
+            for (entry, gain) in turn
+                .iter()
+                .map(|entry| entry.to(eyes))
+                .flat_map(|entry| entry.gains.iter().map(move |gain| (entry, gain)))
+            {
                 let scored = cells[gain.player.index()].get_or_insert_default();
                 scored.points += gain.points;
                 let name = gain.rule.filter(|_| is_telling).map(|rule| self.rules.entry(rule).name.replace('_', " "));
                 // A move that is made by its name, such as a box of a score card, is its own reason.
-                let is_named = entry.actions.last().and_then(Action::as_move).is_some_and(|made| made.to().is_none());
+                let is_named = entry.dice().is_none() && entry.moves.last().is_some_and(|made| made.to().is_none());
                 let name = name.or_else(|| (is_named && self.rules.has_chance()).then(|| entry.short.clone()));
                 if let Some(name) = name.filter(|name| !scored.reason.split(", ").any(|known| known == name)) {
                     scored.reason += &if scored.reason.is_empty() { name } else { format!(", {name}") };

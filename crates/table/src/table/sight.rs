@@ -1,13 +1,13 @@
 //! What each party may see. Every channel to a client is made here, or from the log.
 
-use houserules_analysis::scores;
 use houserules_engine::{Action, Game, Move, Next, Position};
-use houserules_notation::{list_moves, write_position};
-use houserules_rules::{PlaceId, Places, PlayerId, Slot};
+use houserules_notation::{is_shuffling, list_moves, write_position};
+use houserules_rules::{PlaceId, Places, PlayerId, Slot, Unit};
 use houserules_view::Accent;
 
-use super::log::{Entry, turns};
-use super::{Table, keeps_to};
+use super::log::{Entry, Eyes, turns};
+use super::witness::seen_counters;
+use super::{Handover, Table, keeps_to};
 use crate::pointing::Flicks;
 use crate::{Board, Dice, Party, Prompt, Sitter, State, Tally, View, Wait};
 
@@ -17,45 +17,49 @@ const LINGERING: usize = 50;
 impl Table {
     pub fn view(&self, party: Party) -> View {
         let (mut game, log) = self.moment(party);
-        let (position, browsing) = (self.visible(game.as_mut(), party), self.browsing(party));
+        let (position, browsing, eyes) = (self.visible(game.as_mut(), party), self.browsing(party), self.eyes(party));
+        let counters = seen_counters(game.as_ref(), &position);
         let is_asked = self.turn_of(party).is_some() && browsing.is_none();
         let (facing, tally) = (self.facing(party), self.tally());
-        let this_game = log.rsplit(|entry| entry.last_board.is_some()).next().unwrap_or_default();
+        let this_game = log.rsplit(|entry| entry.ends_game).next().unwrap_or_default();
         let sitter = |player: PlayerId| Sitter {
             name: self.name(player).to_owned(),
             seat: self.terms.seats[game.seat_of(player).index()],
             is_you: facing.is_some_and(|side| self.game.seat_of(side) == game.seat_of(player)),
             time_left: self.clocks.left.get(game.seat_of(player).index()).copied(),
             pips: self.course.pips(&position, player),
-            match_points: self.rules.match_slot(player).map(|slot| game.counter(slot)),
+            match_points: self.rules.match_slot(player).and_then(|slot| counters[slot.index()]),
             captured: this_game
                 .iter()
                 .filter(|entry| entry.player == player)
-                .flat_map(|it| it.captured.clone())
+                .flat_map(|it| it.to(eyes).captured.clone())
                 .collect(),
         };
-        let mut accents = self.accents(game.as_ref(), this_game, self.better_move(party));
+        let sitters = self.rules.player_ids().map(sitter).collect();
+        let mut accents = self.accents(game.as_ref(), this_game, eyes, self.better_move(party));
         if is_asked {
             accents.extend(self.pointed_accents());
         }
-        let latest = self.log.last().filter(|entry| !entry.unseen);
+        let latest = self.log.last().filter(|entry| entry.is_news(eyes));
+        let cover = if let Some(Handover::Covered(next)) = self.handover(party) { Some(self.name(next)) } else { None };
         View {
             revision: self.revision,
             wait: self.wait(),
-            status: browsing.as_ref().map_or_else(|| self.status(), |browsing| browsing.heading()),
-            sitters: self.rules.player_ids().map(sitter).collect(),
+            status: browsing.as_ref().map_or_else(|| self.status(party), |browsing| browsing.heading()),
+            sitters,
             facing,
+            cover: cover.map(Into::into),
             accents,
             finish: self.course.finish.iter().collect(),
             labels: self.labels(is_asked, facing.unwrap_or(game.mover())),
-            dice: self.dice(game.as_ref(), this_game),
+            dice: self.dice(game.as_ref(), &position, this_game, eyes),
             prompt: is_asked.then(|| self.prompt(party)),
             question: self.question_for(party).cloned(),
             buttons: self.buttons(party).into_iter().map(|(button, _)| button).collect(),
             controls: self.controls(party).into_iter().map(Into::into).collect(),
-            turns: self.listed_turns(),
-            latest: latest.map(|entry| (self.with_lessons(entry), !entry.closed)),
-            sheet: self.sheet(game.as_ref(), this_game),
+            turns: self.listed_turns(eyes),
+            latest: latest.map(|entry| (self.with_lessons(entry, eyes), !entry.closed)),
+            sheet: self.sheet(game.as_mut(), this_game, eyes),
             browsing,
             ending: self.ending(),
             tally: (tally.games > 0).then(|| Tally {
@@ -64,7 +68,7 @@ impl Table {
             }),
             game_number: self.rules.course.is_match().then(|| game.game_number()),
             elapsed: self.clocks.elapsed,
-            board: board(game.as_ref(), position),
+            board: Board::of(position, &counters),
         }
     }
 
@@ -73,23 +77,24 @@ impl Table {
         let mut game = self.game.fork();
         let mut moves = self.turn_of(party).map(|_| list_moves(game.as_mut())).unwrap_or_default();
         moves.retain(|(_, actions)| actions.first().is_none_or(|first| keeps_to(self.touched, first)));
-        let names = self.rules.players.iter().map(|player| player.name.clone());
+        let scores = self.rules.players.iter().zip(self.scores(game.as_mut(), self.eyes(party)));
         State {
             to_move: if let Wait::Person(player) = self.wait() { Some(self.name(player).to_owned()) } else { None },
             moves: moves.into_iter().map(|(text, _)| text).collect(),
             position: write_position(&self.rules, &self.visible(game.as_mut(), party)),
-            scores: names.zip(scores(game.as_ref()).unwrap_or_default()).collect(),
+            scores: scores.filter_map(|(player, score)| Some((player.name.clone(), score?))).collect(),
         }
     }
 
     /// The board at even intervals while the discs of the latest move slide. If that move ended a game of a match, its
     /// last position stays for a while. After any other move there is nothing to show.
     pub fn slide(&self) -> Vec<Board> {
-        if let Some(last) = self.log.last().and_then(|entry| entry.last_board.clone()) {
+        let latest = self.log.last().filter(|_| !self.secret);
+        if let Some(last) = latest.and_then(|entry| entry.to(Eyes::All).last_board.clone()) {
             return vec![last; LINGERING];
         }
         let frames = || {
-            let entry = self.log.last().filter(|_| self.rules.board.disc_shift.is_some() && !self.secret)?;
+            let entry = latest.filter(|_| self.rules.board.disc_shift.is_some())?;
             let ([.., Action::Move(made)], mut game) = (&entry.actions[..], self.game.fork()) else { return None };
             game.undo();
             Flicks::of(&self.rules, entry.player, made)?.frames(
@@ -106,30 +111,28 @@ impl Table {
         write_position(&self.rules, &self.visible(self.moment(party).0.as_mut(), party))
     }
 
-    /// The position without what is hidden from the party's person who is to move, or else from any of them. An
-    /// onlooker sees only what all the people see.
+    /// The position without what is hidden from the party, unless everybody is having a look at that.
     pub(crate) fn visible(&self, game: &mut dyn Game, party: Party) -> Position {
-        let is_seated = party.overlaps(self.everybody());
-        let viewers: Vec<_> = match (self.wait(), self.turn_of(party)) {
-            _ if !self.secret => Vec::new(),
-            (Wait::Look, _) if is_seated => Vec::new(),
-            (Wait::Nobody, _) if self.fault().is_none() => Vec::new(),
-            (_, Some(player)) if self.is_person(player) => vec![player],
-            _ => self.seats_of(if is_seated { party } else { self.everybody() }).collect(),
-        };
-        let mut position = game.position();
-        for viewer in viewers {
-            let view = game.view(viewer);
-            for (pieces, seen) in position.pieces.iter_mut().zip(&view.pieces) {
-                pieces.retain(|piece| seen.contains(piece));
-            }
-            (position.counters, position.marks) = (view.counters, view.marks);
+        let mut view = through(game, self.eyes(party));
+        let Some(unseen) = view.unseen.as_mut().filter(|_| self.wait() == Wait::Look) else { return view };
+        for &(place, piece) in self.glimpse() {
+            unseen.face_down.retain(|&other| other != (place, piece.owner));
+            view.pieces[place.index()].push(piece);
         }
-        position
+        unseen.fog = Places::NONE;
+        view
     }
 
-    fn accents(&self, game: &dyn Game, log: &[Entry], better: Option<Move>) -> Vec<(PlaceId, Accent)> {
-        let places = |turn: &[Entry]| turn.iter().fold(Places::NONE, |all, entry| all | entry.places);
+    /// Each player's, if the game keeps a score and it is seen.
+    pub(super) fn scores(&self, game: &mut dyn Game, eyes: Eyes) -> Vec<Option<i32>> {
+        let view = (eyes != Eyes::All).then(|| through(game, eyes));
+        let seen = view.map(|view| seen_counters(game, &view));
+        let value = |slot: Slot| seen.as_ref().map_or_else(|| Some(game.counter(slot)), |seen| seen[slot.index()]);
+        self.rules.player_ids().map(|player| self.rules.score_slot(player).and_then(value)).collect()
+    }
+
+    fn accents(&self, game: &dyn Game, log: &[Entry], eyes: Eyes, better: Option<Move>) -> Vec<(PlaceId, Accent)> {
+        let places = |turn: &[Entry]| turn.iter().fold(Places::NONE, |all, entry| all | entry.to(eyes).places);
         let last_move = turns(log).rev().take(self.rules.players.len()).map(places).find(|all| !all.is_empty());
         let under_way = log.last().filter(|entry| !entry.closed && !self.secret).into_iter();
         let victims = under_way.flat_map(|entry| &entry.actions).filter_map(|action| action.as_move()?.victim());
@@ -137,7 +140,7 @@ impl Table {
         let marked = [
             (last_move.unwrap_or_default(), Accent::LastMove),
             (jumped.collect(), Accent::Jumped),
-            (log.last().map(|entry| entry.checks).unwrap_or_default(), Accent::Check),
+            (log.last().map(|entry| entry.to(eyes).checks).unwrap_or_default(), Accent::Check),
             (better.iter().flat_map(|made| [made.from(), made.to()]).flatten().collect(), Accent::Chosen),
         ];
         marked.into_iter().flat_map(|(places, accent)| places.iter().map(move |place| (place, accent))).collect()
@@ -159,13 +162,16 @@ impl Table {
         places.map(|place| (place, self.scribe.name(reader, place))).collect()
     }
 
-    fn dice(&self, game: &dyn Game, log: &[Entry]) -> Option<Dice> {
-        let in_play = game.dice();
+    fn dice(&self, game: &dyn Game, view: &Position, log: &[Entry], eyes: Eyes) -> Option<Dice> {
+        let seen = || view.progress.as_ref().map(|progress| progress.dice.clone()).unwrap_or_default();
+        let in_play = if eyes == Eyes::All { game.dice() } else { seen() };
         if matches!(game.next(), Next::Choose(_)) && !in_play.is_empty() {
             return Some(Dice { faces: in_play, thrown_by: None });
         }
-        let thrown = |entry: &Entry| Some(Dice { faces: entry.dice()?, thrown_by: Some(entry.told.player.clone()) });
-        turns(log).rev().take(2).flat_map(|turn| turn.iter().rev()).find_map(thrown)
+        // Dice that a counter holds are drawn with it.
+        let log = if self.rules.counters.iter().any(|counter| counter.unit == Unit::Dice) { &[] } else { log };
+        let mut latest = turns(log).rev().take(2).flat_map(|turn| turn.iter().rev()).map(|entry| entry.to(eyes));
+        latest.find_map(|it| Some(Dice { faces: it.dice()?, thrown_by: Some(it.told.player.clone()) }))
     }
 
     fn prompt(&self, party: Party) -> Prompt {
@@ -179,13 +185,15 @@ impl Table {
         ];
         let mut words: Vec<String> = words.into_iter().filter(|word| word.0).map(|word| word.1.to_owned()).collect();
         let choices = self.choices_to_name().unwrap_or_default();
-        let named = if choices.is_empty() { self.named_moves() } else { Vec::new() };
+        let named = if choices.is_empty() { self.named_moves() } else { self.words_among_many() };
         let later = self.named_after_skipping().into_iter().map(|(text, _)| text);
         words.splice(..0, named.iter().map(|&action| self.spell(&[action])).chain(later));
+        let shuffling = self.rules.cards.shuffling.filter(|_| is_shuffling(self.game()));
         Prompt {
             opens_turn: !self.game.turn_begun(),
             formality: self.formality(party),
             wants_dice: self.terms.real_dice && matches!(self.game.next(), Next::Throw(..)),
+            wants_cards: shuffling.map_or(0, |shuffling| self.game.mark(shuffling.left).len()),
             words,
             has_moves: self.decisions().any(|action| action.as_move().is_some() && !named.contains(&action)),
             example: self.example(party),
@@ -205,8 +213,17 @@ impl Table {
     }
 }
 
+fn through(game: &mut dyn Game, eyes: Eyes) -> Position {
+    let viewer = match eyes {
+        Eyes::All => return game.position(),
+        Eyes::Seat(seat) => game.rules().player_ids().find(|&side| game.seat_of(side).index() == seat),
+        Eyes::Onlooker => None,
+    };
+    let veil = game.veil(viewer);
+    game.view_through(&veil)
+}
+
 pub(super) fn board(game: &dyn Game, position: Position) -> Board {
-    let Position { mover, pieces, finished, lost, counters, .. } = position;
-    let counters = (0..counters.len()).map(|slot| game.counter(Slot::new(slot))).collect();
-    Board { mover, pieces, counters, finished, lost }
+    let counters = seen_counters(game, &position);
+    Board::of(position, &counters)
 }

@@ -1,16 +1,15 @@
 //! Moves that people type, and the answers to those that cannot be played.
 
 use houserules_analysis::{Quote, explain};
-use houserules_engine::{Action, Game, Next, Sketch, Wish};
-use houserules_notation::{Illegal, MoveError, list_moves, own_name, place_named, play_text, quotable};
-use houserules_rules::{EntryKind, Node, PlaceId, Stmt, Unit};
+use houserules_engine::{Action, Move, Next, Sketch, Wish};
+use houserules_notation::{
+    Illegal, MoveError, is_shuffling, list_moves, own_name, place_named, play_text, quotable, read_decision,
+};
+use houserules_rules::{EntryKind, Node, PlaceId, Rules, Stmt, Unit};
 
 use super::log::spell;
-use super::{Answer, Stream, Table, keeps_to};
+use super::{Answer, Table, keeps_to};
 use crate::{Explained, Party, Quoted, Refusal, Reply, Wait, command, wording};
-
-/// In bytes.
-const LONGEST_STEP: usize = 60;
 
 impl Table {
     /// The party's legal moves as text, or those of the piece on a place, for a caller that may never need them.
@@ -51,9 +50,12 @@ impl Table {
         Some(self.spell(&[middle.or_else(|| self.decisions().last())?]))
     }
 
-    /// Like `place`, `angle` and `power`, if all the legal moves are of one rule and have choices that need naming.
+    /// Like `place`, `angle` and `power`, if the legal moves are of one rule and have choices that need naming. Beside
+    /// very many such moves there may be a few that are words.
     pub(super) fn choices_to_name(&self) -> Option<Vec<String>> {
-        let rule = self.decisions().next()?.as_move()?.rule;
+        let words = self.words_among_many();
+        let decisions = self.decisions().filter(|action| !words.contains(action));
+        let rule = decisions.clone().next()?.as_move()?.rule;
         let name = &self.rules.moves[rule.index()];
         let choice = |hole: &str| name.choices.iter().find(|choice| choice.name == hole);
         let holes: Vec<&str> =
@@ -64,7 +66,7 @@ impl Table {
             (None, "to" | "from") => "place".to_owned(),
             _ => hole.replace('_', " "),
         };
-        let is_only = self.decisions().all(|action| action.as_move().is_some_and(|made| made.rule == rule));
+        let is_only = decisions.clone().all(|action| action.as_move().is_some_and(|made| made.rule == rule));
         (is_only && holes.iter().any(|hole| choice(hole).is_some())).then(|| holes.iter().map(word).collect())
     }
 
@@ -88,9 +90,7 @@ impl Table {
     }
 
     fn throw(&mut self, party: Party) {
-        let mut rng = self.generator(Stream::Chance);
-        let throw = self.game.random_action(&mut rng);
-        self.play(party, throw.as_slice());
+        self.play(party, &self.by_chance());
     }
 
     /// The sentences of the rules that make a player throw again, in a game where one may stop at other times.
@@ -110,13 +110,19 @@ impl Table {
         quotes.into_iter().filter(|quote| !particular || !is_turn(quote)).map(|quote| quote.sentence).collect()
     }
 
-    /// The actions that a text stands for.
-    pub(super) fn read(&self, text: &str) -> Result<Vec<Action>, MoveError> {
-        play_text(self.game.fork().as_mut(), text, None)
+    /// The actions that a text begins with, and the rest of it. Only where something is hidden is there a rest: whether
+    /// a second decision is legal may depend on that, so it is not looked at until the first has been played.
+    pub(super) fn read<'a>(&self, text: &'a str) -> Result<(Vec<Action>, &'a str), MoveError> {
+        let mut game = self.game.fork();
+        if self.secret { read_decision(game.as_mut(), text) } else { Ok((play_text(game.as_mut(), text, None)?, "")) }
     }
 
     /// Plays a move, or takes up the piece whose place is named.
     pub(crate) fn take_move(&mut self, party: Party, text: &str) -> Answer {
+        // The answer would come from what another player can see.
+        if self.secret && self.wait() != Wait::Nobody {
+            self.turn_of(party).ok_or_else(|| Refusal::Wait(self.status(party)))?;
+        }
         let (read, revision) = (self.read(text), self.revision);
         if let Some(place) = place_named(&self.rules.board, text).filter(|_| read.is_err()) {
             let place = self.as_counted(place);
@@ -140,38 +146,23 @@ impl Table {
         match self.wait() {
             Wait::Nobody if self.concession.is_some() => return Err(Refusal::GameOver),
             Wait::Nobody => {}
-            _ => _ = self.turn_of(party).ok_or_else(|| Refusal::Wait(self.status()))?,
-        }
-        if let Some((step, rest)) = self.blind_step(text) {
-            let (player, turns) = (self.wait(), self.game.turns());
-            self.vet(&[step])?;
-            self.play(party, &[step]);
-            return match rest {
-                "" => Ok(()),
-                _ if (self.wait(), self.game.turns()) == (player, turns) => self.enter(party, rest),
-                _ => Err(Refusal::TurnOver { before: quotable(rest) }),
-            };
+            _ => _ = self.turn_of(party).ok_or_else(|| Refusal::Wait(self.status(party)))?,
         }
         match self.read(text) {
-            Ok(actions) => {
+            Ok((actions, rest)) => {
+                let (player, turns) = (self.wait(), self.game.turns());
                 self.vet(&actions)?;
                 self.play(party, &actions);
+                match rest {
+                    "" => {}
+                    _ if (self.wait(), self.game.turns()) == (player, turns) => return self.enter(party, rest),
+                    _ => return Err(Refusal::TurnOver { before: quotable(rest) }),
+                }
             }
-            Err(MoveError::DiceNotGiven) if !self.terms.real_dice => self.throw(party),
+            Err(MoveError::DiceNotGiven) if !self.terms.real_dice || is_shuffling(self.game()) => self.throw(party),
             Err(error) => return Err(self.refuse(text, &error)),
         }
         Ok(())
-    }
-
-    /// Where pieces are hidden, the first decision in a text and the rest of that text. Whether a second one is legal
-    /// may depend on what is hidden, so it is not looked at until the first has been played.
-    fn blind_step<'a>(&self, text: &'a str) -> Option<(Action, &'a str)> {
-        let ends = (1..=text.len().min(LONGEST_STEP)).rev().filter(|&end| self.secret && text.is_char_boundary(end));
-        let mut ends = ends.filter(|&end| !text[end..].starts_with(|sign: char| sign.is_ascii_digit()));
-        ends.find_map(|end| match self.read(&text[..end]).ok()?[..] {
-            [step] => Some((step, text[end..].trim_start_matches([' ', ',', '-']))),
-            _ => None,
-        })
     }
 
     /// Holds actions that the rules allow to the terms of the table.
@@ -206,18 +197,21 @@ impl Table {
     pub(super) fn why(&self, party: Party, text: &str) -> Answer<Explained> {
         // The answer would come from what another player can see.
         if self.secret && self.turn_of(party).is_none() && self.wait() != Wait::Nobody {
-            return Err(Refusal::Wait(self.status()));
+            return Err(Refusal::Wait(self.status(party)));
         }
-        let (text, actions) = match (self.blind_step(text), self.read(text)) {
-            (Some((step, _)), _) => (self.spell(&[step]), vec![step]),
-            (None, Ok(actions)) => (quotable(text), actions),
-            (None, Err(MoveError::DiceNotGiven)) => (quotable(text), Vec::new()),
-            (None, Err(error)) => return Ok(self.explain(text, &error)),
+        let (text, actions) = match self.read(text) {
+            Ok((actions, "")) => (quotable(text), actions),
+            Ok((actions, _)) => (self.spell(&actions), actions),
+            Err(MoveError::DiceNotGiven) => (quotable(text), Vec::new()),
+            Err(error) => return Ok(self.explain(text, &error)),
         };
         if let Err(refusal) = self.vet(&actions) {
             return Ok(Explained { reason: refusal.to_string(), rules: Vec::new() });
         }
-        Ok(Explained { reason: wording::is_legal(&text), rules: quote_moves(self.game.as_ref(), &actions) })
+        Ok(Explained {
+            reason: wording::is_legal(&text),
+            rules: quote_moves(&self.rules, actions.iter().filter_map(Action::as_move)),
+        })
     }
 
     /// Explains the move just refused, or else the ending, or else the latest move.
@@ -229,8 +223,9 @@ impl Table {
         if let Some(ending) = self.ending() {
             return Ok(Explained { reason: ending.to_string(), rules: Vec::new() });
         }
-        let latest = self.log.last().filter(|entry| !entry.unseen).ok_or(Refusal::WhichMove)?;
-        let mut rules = quote_moves(self.game.as_ref(), &latest.actions);
+        let eyes = self.eyes(party);
+        let latest = self.log.last().filter(|entry| entry.is_news(eyes)).ok_or(Refusal::WhichMove)?.to(eyes);
+        let mut rules = quote_moves(&self.rules, latest.moves.iter().copied());
         rules.extend(latest.causes.iter().map(|&rule| Quoted::from(Quote::of(&self.rules, rule))));
         Ok(Explained { reason: latest.told.sentence(), rules })
     }
@@ -261,10 +256,10 @@ impl Table {
     }
 }
 
-/// The declarations of the moves among some actions, each once.
-fn quote_moves(game: &dyn Game, actions: &[Action]) -> Vec<Quoted> {
-    let (rules, mut quotes) = (game.rules(), Vec::new());
-    for made in actions.iter().filter_map(Action::as_move) {
+/// The declarations of some moves, each once.
+fn quote_moves(rules: &Rules, moves: impl Iterator<Item = Move>) -> Vec<Quoted> {
+    let mut quotes = Vec::new();
+    for made in moves {
         let quote = Quoted::from(Quote::of(rules, rules.moves[made.rule.index()].entry));
         quotes.extend((!quotes.contains(&quote)).then_some(quote));
     }

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use houserules_notation::is_shuffling;
 use houserules_records::Concession;
 
+use super::log::Eyes;
 use super::{Answer, Table};
 use crate::{Party, Refusal, Reply, Wait};
 
@@ -39,9 +41,14 @@ impl Table {
         self.inputs.iter().rposition(|input| !input.was_forced && (input.by.overlaps(party) || input.by == party))
     }
 
+    /// Whether the party has typed some cards of a real pack, and nothing has been dealt from it.
+    fn is_typing_cards(&self, party: Party) -> bool {
+        self.turn_of(party).is_some() && is_shuffling(self.game()) && self.log.last().is_some_and(|it| !it.closed)
+    }
+
     pub(super) fn check_undo(&self, party: Party) -> Answer {
         match &self.concession {
-            _ if self.secret => Err(Refusal::UndoWouldReveal),
+            _ if self.secret && !self.is_typing_cards(party) => Err(Refusal::UndoWouldReveal),
             Some(Concession::OutOfTime(_)) => Err(Refusal::LostOnTime),
             Some(_) => Ok(()),
             None => self.check_untouched().and(self.latest_input(party).map(drop).ok_or(Refusal::NothingToUndo)),
@@ -71,12 +78,12 @@ impl Table {
         let (mut actions, mut texts) = (Vec::new(), Vec::new());
         while let Some(entry) = self.log.pop_if(|entry| entry.end() > kept) {
             entry.actions.iter().for_each(|_| _ = self.game.undo());
+            texts.insert(0, entry.to(Eyes::All).spoken.clone());
             actions.splice(..0, entry.actions);
-            texts.insert(0, entry.spoken);
         }
         let undone = actions.split_off(kept - self.played());
-        actions.iter().for_each(|&action| self.push(action));
-        if !actions.is_empty() {
+        self.push_all(&actions);
+        if !actions.is_empty() && !is_shuffling(self.game()) {
             texts = vec![self.spell(&undone)];
         }
         if !times.is_empty() {
@@ -104,7 +111,7 @@ impl Table {
         let is_theirs = self.everybody().without(party).is_empty();
         let actions = self.undone.pop_if(|_| is_theirs).ok_or(Refusal::NothingToRedo)?;
         self.note_input();
-        actions.into_iter().for_each(|action| self.push(action));
+        self.push_all(&actions);
         Ok(())
     }
 }

@@ -46,7 +46,6 @@ fn an_undo_a_draw_and_a_rematch_need_the_other_party() {
 fn what_is_hidden_makes_no_difference_to_a_view() {
     let seen = |position, party| {
         let mut sitting = Sitting::new("sniper", position, terms("human,human"));
-        sitting.ask(Request::EndLook);
         let told = ["why a1", "position", "back", "review", "moves", "h1"].map(|line| say(&mut sitting, party, line));
         (sitting.table.view(party), sitting.table.state(party), told)
     };
@@ -70,7 +69,7 @@ fn requests_that_no_view_offered_change_nothing() {
             Request::Answer(true),
             Request::Retract,
             Request::Browse(Step::Forward),
-            Request::EndLook,
+            Request::Proceed,
         ] {
             sitting.ask(request);
         }

@@ -196,7 +196,7 @@ impl Company {
                 if is_answer {
                     to == party && self.has_voice(&self.attendees[index], table)
                 } else {
-                    to.overlaps(party)
+                    table.is_for(party, notice)
                 }
             };
             if notice.to.is_none_or(hears) {

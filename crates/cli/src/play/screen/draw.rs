@@ -126,6 +126,8 @@ impl Screen<'_> {
                 _ if view.browsing.is_some() => "Left and Right step through the game; Esc comes back".into(),
                 _ if !self.pending.is_empty() => format!("next: {}", Vec::from(self.pending.clone()).join("; ")),
                 Wait::Look => "the board is shown only once: press Enter when you have seen enough".into(),
+                _ if view.cover.is_some() => "press Enter when nobody else is looking".into(),
+                _ if self.session.is_handing_over() => "press Enter to cover the screen".into(),
                 Wait::Nobody => "Tab chooses a button; Left steps back through the game; `save` keeps it".into(),
                 Wait::Computer(_) | Wait::Person(_) => String::new(),
             };
@@ -139,6 +141,7 @@ impl Screen<'_> {
             }
             _ if self.notice.as_ref().is_some_and(|notice| notice.rule.is_some()) => "`why` quotes the rules".into(),
             _ if prompt.wants_dice => "type what came up".into(),
+            _ if prompt.wants_cards > 0 => prompt.deal_aid(),
             (Some(word), _) if word == "roll" || word == "pass" => format!("press Enter to {word}"),
             (Some(only), _) => format!("press Enter to play {only}"),
             (None, Some(example)) if prompt.points_at_board => {
