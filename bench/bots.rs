@@ -200,29 +200,6 @@ fn main() {
             contest(name, number(games), [&|rules| new(rules, None), &|rules| new(rules, Some(step))], RANDOM_OPENING);
         }),
         ["time", turns, level, names @ ..] => each_game(names, |name| time(name, number(turns), number(level))),
-        ["train", name, work] => {
-            // TEMP
-            let all: f64 = number(work);
-            let t = ProcessTime::now(); // TEMP
-            let pace =
-                houserules_bots::Pace { gone: &|w| w as f64 / 1e9 / all, is_parallel: false, is_afresh: true, seed: 0 }; // TEMP
-            let r = houserules_bots::train(start(name).as_ref(), &pace).unwrap(); // TEMP
-            println!(
-                "{name} {:?} games {} pos {} score {:.2}±{:.2} n{} {:?}",
-                t.elapsed(),
-                r.games,
-                r.positions,
-                r.trial.score(),
-                r.trial.error(),
-                r.trial.rounds,
-                r.worths.iter().map(|w| (&w.name, w.leads)).collect::<Vec<_>>()
-            ); // TEMP
-            std::fs::write(
-                format!("{}/{}.weights", std::env::var("WEIGHTS").unwrap(), name.split(',').next().unwrap()),
-                r.lessons.to_string(),
-            )
-            .unwrap(); // TEMP
-        } // TEMP
         ["seat"] => seat(),
         _ => panic!("the top of bench/bots.rs says how it is run"),
     }

@@ -49,6 +49,6 @@ def match(seat: Seat, gnubg: str, games: int) -> Result:
                     moves = [f"{start}/{end}" for start, end in zip(places[::2], places[1::2], strict=True)]
                     seat.ask(f"type {' '.join(moves) or 'pass'}")
                 mover, is_first = 1 - mover, False
-            result.shares.append(share)
+            result.add(share)
     result.remark = f"{1000 * seat.seconds / seat.turns:.0f} ms a turn"
     return result

@@ -63,6 +63,6 @@ def match(seat: Seat, game: str, games: int) -> Result:
         seat.ask(f"new {game} 1 {number}")
         (play_chess if game == "chess" else play_draughts)(seat, number % 2, random.Random(number))
         share = seat.share(number % 2)
-        result.shares.append(0.5 if share is None else share)
+        result.add(0.5 if share is None else share)
     result.remark = f"loses {interval(result.shares.count(0), games)}"
     return result

@@ -130,6 +130,6 @@ def match(seat: Seat, name: str, games: int) -> Result:
             state.apply_action(action)
             searcher.turns += not is_opening and state.current_player() != 1 - us
         share = seat.share(side)
-        result.shares.append((1 + state.returns()[us]) / 2 if share is None else share)
+        result.add((1 + state.returns()[us]) / 2 if share is None else share)
     result.remark = times(seat.seconds, seat.turns, searcher.seconds, searcher.turns)
     return result

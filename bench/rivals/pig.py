@@ -75,7 +75,7 @@ def match(seat: Seat, games: int) -> Result:
                     break
             scores[mover] = min(scores[mover] + pot, HIGHEST)
             mover = 1 - mover
-        result.shares.append(share)
+        result.add(share)
         losses.append(loss)
     expected, margin = 0.5 - statistics.mean(losses), Z * statistics.stdev(losses) / math.sqrt(games)
     result.remark = f"{expected:.1%} ± {100 * margin:.1f} by the exact worth of its choices"

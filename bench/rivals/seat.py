@@ -2,6 +2,7 @@
 
 import math
 import subprocess
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -45,6 +46,11 @@ class Result:
     # Our points in each game.
     shares: list[float] = field(default_factory=list)
     remark: str = ""
+
+    def add(self, share: float) -> None:
+        """A long match shows how it stands."""
+        self.shares.append(share)
+        print(self.record(), end="\r", file=sys.stderr, flush=True)
 
     def record(self) -> str:
         wins, losses = self.shares.count(1), self.shares.count(0)

@@ -184,6 +184,14 @@ impl<'g> Budget<'g> {
         self.spend(self.prices.list + if is_moves { self.prices.listed } else { OUTCOME } * actions.len() as u64);
     }
 
+    /// In an order that does not depend on the engine, for a search that does not rank them itself.
+    pub fn sorted(&mut self) -> Vec<Action> {
+        let mut actions = Vec::new();
+        self.list(&mut actions);
+        actions.sort_unstable();
+        actions
+    }
+
     pub fn apply(&mut self, action: Action) {
         self.game.apply(action);
         self.nodes += 1;

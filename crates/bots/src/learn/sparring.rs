@@ -82,7 +82,7 @@ impl<'a> Ring<'a> {
                     Some(if strays { stray } else { action })
                 }
                 Next::Choose(_) => actions.pop(),
-                _ => self.outcome_of_chance(rng),
+                _ => self.game.random_action(rng),
             };
             let Some(action) = action else { break };
             self.game.apply(action);
@@ -111,7 +111,7 @@ impl<'a> Ring<'a> {
                     Some(self.decide(&mut judges[which], &mut memories[which], actions, is_slow, &mut rng).0)
                 }
                 Next::Choose(_) => actions.pop(),
-                _ => self.outcome_of_chance(&mut dice),
+                _ => self.game.random_action(&mut dice),
             };
             let Some(action) = action else { break };
             self.game.apply(action);
@@ -141,19 +141,6 @@ impl<'a> Ring<'a> {
         self.work += 1000;
         self.choices += u64::from(actions.len() > 1);
         actions
-    }
-
-    /// Drawn from the list, so that it does not depend on the engine either.
-    fn outcome_of_chance(&mut self, rng: &mut Rng) -> Option<Action> {
-        let mut outcomes = Vec::new();
-        self.game.actions(&mut outcomes);
-        outcomes.sort_unstable();
-        let all = outcomes.iter().fold(0u64, |all, outcome| all.saturating_add(self.game.weight(outcome)));
-        let mut left = ((u128::from(rng.next_u64()) * u128::from(all)) >> 64) as u64;
-        self.work += 30 * outcomes.len() as u64;
-        outcomes
-            .into_iter()
-            .find(|outcome| left.checked_sub(self.game.weight(outcome)).map(|rest| left = rest).is_none())
     }
 
     /// The action, and without chance what the search makes of the player's chance.

@@ -226,9 +226,8 @@ impl<'a, 'g> Expectation<'a, 'g> {
 
     /// Keeps the best few values of whole turns from here, the best first. Moves that come to the same count once.
     fn gather(&mut self, me: PlayerId, most: usize, values: &mut Vec<f64>) -> Option<()> {
-        let (mut actions, turn, mut judged) = (Vec::new(), self.budget.game.turns(), Vec::new());
-        self.budget.list(&mut actions);
-        for action in actions {
+        let (turn, mut judged) = (self.budget.game.turns(), Vec::new());
+        for action in self.budget.sorted() {
             judged.push((self.after(action, Left::of(HORIZONS[1]))?[me.index()], action));
         }
         judged.sort_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
@@ -294,9 +293,8 @@ impl<'a, 'g> Expectation<'a, 'g> {
 
     fn chance(&mut self, left: Left) -> Option<Prospects> {
         let Some(throws) = left.throws.checked_sub(1) else { return Some(self.sample_turn()) };
-        let (mut outcomes, mut sum, mut weights) = (Vec::new(), Prospects::default(), 0.0);
-        self.budget.list(&mut outcomes);
-        for outcome in outcomes {
+        let (mut sum, mut weights) = (Prospects::default(), 0.0);
+        for outcome in self.budget.sorted() {
             let weight = self.budget.game.weight(&outcome) as f64;
             let prospects = self.after(outcome, Left { throws, ..left })?;
             sum.iter_mut().zip(prospects).for_each(|(sum, prospect)| *sum += weight * prospect);
@@ -306,8 +304,7 @@ impl<'a, 'g> Expectation<'a, 'g> {
     }
 
     fn choice(&mut self, player: PlayerId, left: Left) -> Option<Prospects> {
-        let mut actions = Vec::new();
-        self.budget.list(&mut actions);
+        let mut actions = self.budget.sorted();
         let listed = actions.len();
         if left.throws == 0 && actions.contains(&Action::Stop) {
             actions.retain(|action| !matches!(action, Action::Roll | Action::Keep(_)));

@@ -225,9 +225,7 @@ impl Tree {
             return known.or_else(|| Some(self.add(index, outcome)));
         }
         if self.nodes[index].children.is_empty() {
-            let mut actions = Vec::new();
-            budget.list(&mut actions);
-            actions.sort_unstable();
+            let actions = budget.sorted();
             budget.spend(40 * actions.len() as u64);
             actions.into_iter().for_each(|action| _ = self.add(index, action));
         }

@@ -60,8 +60,7 @@ fn prospect(
     player: PlayerId,
     ply: usize,
 ) -> Option<Prospect> {
-    let mut actions = Vec::new();
-    budget.list(&mut actions);
+    let actions = budget.sorted();
     let mut prospect = if player == me { (-1.0, 0.0) } else { (2.0, 0.0) };
     for &action in &actions {
         let next = after(budget, known, me, action, ply + 1)?;

@@ -69,7 +69,7 @@ fn the_built_in_weights_read_back_and_suit_their_games() {
 
 #[test]
 fn damage_is_told_apart() {
-    let text = include_str!("../../weights/pig.weights");
+    let text = trained("pig", 1, false).unwrap().lessons.to_string();
     assert!(Lessons::read(&text.replace('\n', "\r\n")).is_ok());
     let cases = [
         (String::new(), Damage::Foreign),
