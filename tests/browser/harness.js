@@ -12,12 +12,16 @@ import { chromium } from "playwright-core";
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const BINARY = resolve(ROOT, process.env.HOUSERULES ?? "target/debug/houserules");
 export const ONE_FILE = resolve(ROOT, process.env.HOUSERULES_HTML ?? "target/page/houserules.html");
+export const PATIENCE_MS = 1000 * Number(process.env.PATIENCE ?? 30);
 export const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true };
 export const DESK = { viewport: { width: 1280, height: 800 } };
+/** Seats get their links, and the server stays on this machine. */
+export const ON_LOOPBACK = ["--lan", "--address", "127.0.0.1"];
 
 export function launch() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const found = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  // The first does the least besides showing the page.
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+  const found = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? found.find(existsSync);
   assert(executablePath, "put chromium on the PATH, or its path in CHROMIUM");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
@@ -46,8 +50,9 @@ export class Home {
 
   async serve(...args) {
     const port = args.includes("--port") ? [] : ["--port", "0"];
-    const stdio = ["ignore", "pipe", "inherit"];
-    const child = spawn(BINARY, ["serve", ...args, ...port, "--no-open"], { ...this.#options, stdio });
+    const child = spawn(BINARY, ["serve", ...args, ...port, "--no-open"], this.#options);
+    let said = "";
+    child.stderr.on("data", (text) => (said += text));
     const ended = once(child, "exit");
     const kill = () => (child.kill("SIGKILL"), ended);
     this.#stops.push(kill);
@@ -57,7 +62,8 @@ export class Home {
         const link = line.value.match(/http:\S+/);
         if (link) return link[0];
       }
-      assert.fail("the server ended without giving a link");
+      await ended;
+      assert.fail(`the server ended without giving a link: ${said}`);
     };
     return { address: await nextLink(), nextLink, kill };
   }
@@ -66,10 +72,14 @@ export class Home {
 /** A page in a browser profile of its own. Any error or breach of its security policy fails the test. */
 export async function visit(t, browser, address, options = DESK) {
   const context = await browser.newContext({ reducedMotion: "reduce", ...options });
+  context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
   const faults = [];
   page.heard = [];
-  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("pageerror", (error) => {
+    faults.push(error.stack);
+    page.close({ reason: error.stack });
+  });
   page.on("console", (line) => line.type() === "error" && !line.text().includes("WebSocket") && faults.push(line.text()));
   page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => page.heard.push(payload)));
   page.on("request", (request) => {

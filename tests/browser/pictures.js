@@ -1,4 +1,5 @@
-// Takes the picture in the README. With `all FOLDER`, it takes one of every built-in game at both widths instead.
+// Takes the picture in the README. With `all FOLDER`, it takes one of every built-in game at both widths instead,
+// one of them dark.
 
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
@@ -12,18 +13,21 @@ const [browser, home] = [await launch(), new Home(run)];
 async function everyGame(folder, ids) {
   mkdirSync(folder, { recursive: true });
   const page = await visit(run, browser, (await home.serve()).address);
+  let isDark = false;
   for (const id of ids.length > 0 ? ids : home.json("list").map((game) => game.id)) {
     await page.getByRole("searchbox").fill(id);
     await page.locator(`.cards li:first-child .card[data-id="${id}"]`).first().waitFor();
     await pick(page, id);
     await press(page, "Start the game");
     const player = new Player(page);
-    for (let acts = 0; acts < 7; acts++) await player.act();
+    for (let acts = 0; acts < 4; acts++) await player.act();
     await page.locator(".status:is([data-mood=yours], [data-mood=over])").waitFor();
     for (const [name, { viewport }] of Object.entries({ phone: PHONE, desk: DESK })) {
       await page.setViewportSize(viewport);
+      await page.emulateMedia({ colorScheme: isDark === (name === "desk") ? "dark" : "light" });
       await page.screenshot({ path: join(folder, `${id}.${name}.png`) });
     }
+    isDark = !isDark;
     await page.keyboard.press("Escape");
     await press(page, "Games");
   }

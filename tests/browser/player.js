@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
+import { PATIENCE_MS } from "./harness.js";
 
 /** The server takes thirty messages a second. */
 const GAP_MS = 35;
-const PATIENCE_MS = 30_000;
 
 export function spot(page, name) {
   return page.locator(`.spot[aria-label="${name}"], .spot[aria-label^="${name},"]`).first();

@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { Home, PHONE, launch, visit } from "./harness.js";
+import { Home, ON_LOOPBACK, PHONE, launch, visit } from "./harness.js";
 import { movesListed, press, sees, spot, tap } from "./player.js";
 
 const browser = await launch();
 after(() => browser.close());
-
-const ON_LOOPBACK = ["--lan", "--address", "127.0.0.1"];
 
 test("a guest joins by a seat's link, answers an offer, and comes back after a reload", async (t) => {
   const { address } = await new Home(t).serve("chess", "--players", "human,human", ...ON_LOOPBACK);

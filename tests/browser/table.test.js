@@ -82,7 +82,7 @@ test("a game is played by keyboard, and a screen reader is told of it", async (t
 });
 
 test("a disc is flicked by dragging, also from the far side", async (t) => {
-  const position = "turn=white; white man: a1 h1; black man: d4 h8";
+  const position = "turn=white; white disc: a1 h1; black disc: d4 h8";
   const page = await sitDown(t, `chapaev|--players|human|--position|${position}`);
   await press(page, "More");
   await press(page, "Turn the board round");

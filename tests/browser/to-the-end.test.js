@@ -17,8 +17,13 @@ const BOARDS = {
   "piles on points": ["backgammon", "--position", "turn=white; white checker: bar 8 6*2 off*11; black checker: 17 19*2 off*12"],
   pits: ["kalah"],
   "dice and a score sheet": ["yacht", "--set", "rounds=3"],
-  discs: ["chapaev", "--position", "turn=white; white man: a1 h1; black man: h8"],
+  discs: ["chapaev", "--position", "turn=white; white disc: a1 h1; black disc: h8"],
   columns: ["column-draughts", "--position", "turn=white; white man: c3 e3 g3 b2 d2; black man: d4 f6"],
+  cards: ["crazy-eights", "--position", "turn=p1; p1 hand: 5C 8H 9D; p2 hand: 2C 4H KS; discard: 5H; stock: 3S 9C JD"],
+  "a line of tiles": ["dominoes"],
+  "held dice": ["liars-dice", "--set", "dice_each=2"],
+  fog: ["fog-chess", "--position", "turn=white; white king: a1; black king: c3; black queen: b4"],
+  "a grid for each": ["sea-battle", "--position", "turn=white; white ship: a1; black ship: c3"],
 };
 
 Object.entries(BOARDS).forEach(([kind, game], index) => {

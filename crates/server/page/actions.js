@@ -66,13 +66,14 @@ export class Actions {
 
   /** @param {TableNews} news */
   paint(news) {
-    const { buttons, prompt, ending } = news.view;
-    const offered = (ending ? buttons.filter(suitsPage) : buttons).map(({ label, is_default }) =>
+    const { buttons, prompt, ending, cover } = news.view;
+    // A cover has the buttons on it.
+    const offered = (cover ? [] : ending ? buttons.filter(suitsPage) : buttons).map(({ label, is_default }) =>
       button(capitalised(label), () => request({ Press: label }), { kind: is_default ? "primary" : "" }),
     );
     refill(this.#buttons, ...offered, ...(prompt ? aids(prompt) : []));
     this.#buttons.classList.toggle("many", offered.length > 5);
-    this.#realDice.hidden = !prompt?.wants_dice;
+    this.#realDice.hidden = !prompt?.wants_dice && !prompt?.wants_cards;
     this.#paintDice(news);
   }
 
@@ -80,7 +81,7 @@ export class Actions {
   #paintDice({ view: { dice, prompt }, artwork, notices }) {
     const kept = prompt?.kept;
     const faces = artwork.dice.map((look, index) => {
-      const face = picture(look, `die ${dice?.faces[index] ?? ""}`);
+      const face = picture(look, `die ${dice?.faces[index] ?? "hidden"}`);
       if (!kept) return h("span", { class: "die" }, face);
       const die = h("button", { type: "button", class: "die", id: `die-${index}`, "aria-pressed": String(kept.includes(index)) }, face);
       die.addEventListener("click", () => request({ Point: { Die: index } }));

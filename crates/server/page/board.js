@@ -16,6 +16,11 @@ export function middleOf({ area }) {
   return { x: area.x + area.width / 2, y: area.y + area.height / 2 };
 }
 
+/** @param {Hotspot} hotspot @returns {Spot} */
+function spotOf({ place, kind, pile }) {
+  return pile !== null ? { Pile: pile } : kind !== null ? { Held: [place, kind] } : { Place: place };
+}
+
 export class Board {
   sprites = new Sprites();
   /** @type {Target[]} */
@@ -59,17 +64,18 @@ export class Board {
     const live = new Set(prompt?.live.map((spot) => JSON.stringify(spot)));
     this.targets.slice(hotspots.length).forEach((target) => target.element.remove());
     this.targets = hotspots.map((hotspot, index) => {
-      /** @type {Spot} */
-      const spot = hotspot.kind === null ? { Place: hotspot.place } : { Held: [hotspot.place, hotspot.kind] };
+      const spot = spotOf(hotspot);
       const element = this.targets[index]?.element ?? this.#spots.appendChild(svg("rect", { role: "button" }));
       const isLive = hotspot.is_open && live.has(JSON.stringify(spot));
       const isChosen = hotspot.is_open && isSame(spot, prompt?.chosen);
       const state = isChosen ? ", picked up" : isLive ? ", can be played" : "";
-      const classes = `spot${isLive ? " live" : ""}${isChosen ? " chosen" : ""}`;
+      const classes = `spot${isLive ? " live" : ""}${isChosen ? " chosen" : ""}${hotspot.pile === null ? "" : " pile"}`;
       set(element, { ...hotspot.area, rx: hotspot.radius, class: classes, "aria-label": hotspot.name + state, tabindex: -1 });
       return { ...hotspot, spot, element, isLive, isChosen };
     });
-    const stays = hadFocus && this.targets.find((target) => target.is_open && isSame(target.spot, this.#cursor));
+    // A card that has been played takes the cursor no further than the hand.
+    const mayStay = (/** @type {Target} */ target) => target.is_open && (target.isLive || !target.is_card || live.size === 0);
+    const stays = hadFocus && this.targets.find((target) => mayStay(target) && isSame(target.spot, this.#cursor));
     const cursor = stays || (this.targets.find((target) => target.isLive) ?? this.targets.at(0));
     if (cursor) this.moveCursor(cursor, hadFocus);
   }
@@ -82,6 +88,11 @@ export class Board {
     if (takesFocus) target.element.focus({ preventScroll: true });
   }
 
+  takeFocus() {
+    const cursor = this.targets.find((target) => target.element.tabIndex === 0);
+    if (cursor) this.moveCursor(cursor, true);
+  }
+
   /** In the artwork's units. @param {PointerEvent} event */
   pointOf(event) {
     return new DOMPoint(event.clientX, event.clientY).matrixTransform(this.element.getScreenCTM()?.inverse());
@@ -92,7 +103,7 @@ export class Board {
     const holds = (/** @type {Target} */ { area }) =>
       x >= area.x && x <= area.x + area.width && y >= area.y && y <= area.y + area.height;
     const away = (/** @type {Target} */ target) =>
-      2 * target.radius < target.area.width ? 0 : Math.hypot(middleOf(target).x - x, middleOf(target).y - y);
+      2 * target.radius < Math.max(target.area.width, target.area.height) ? 0 : Math.hypot(middleOf(target).x - x, middleOf(target).y - y);
     return this.targets.filter(holds).reverse().sort((one, other) => away(one) - away(other)).at(0);
   }
 }

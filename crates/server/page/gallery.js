@@ -2,6 +2,7 @@
 
 import { button, capitalised, fill, h, imageAddress, isStill } from "./dom.js";
 import { ask, on } from "./host.js";
+import { shelf } from "./shelf.js";
 import { announce, isShown, show, themeButton } from "./shell.js";
 import { openButton } from "./upload.js";
 import { draft, draftFrom } from "./workshop.js";
@@ -36,9 +37,6 @@ const lookout = new IntersectionObserver(
   },
   { rootMargin: "300px" },
 );
-
-/** The offers that are on show, and the one that was opened last. */
-export const shelf = { offers: /** @type {Offer[]} */ ([]), opened: /** @type {?Offer} */ (null) };
 
 /** @param {string} title */
 export function pictureOf(title) {

@@ -84,10 +84,11 @@ export class Pointer {
     if (!prompt || prompt.aimed || !from.is_open || (prompt.chosen && from.isLive && !from.isChosen)) return undefined;
     const { x, y, width, height } = from.area;
     const liesThere = (/** @type {Shown} */ it) =>
-      it.place === from.place && it.owner !== null && it.x >= x && it.x <= x + width && it.y >= y && it.y <= y + height;
+      it.place === from.place && (it.owner !== null || from.is_card) && it.x >= x && it.x <= x + width && it.y >= y && it.y <= y + height;
     const sprite = sprites.shown.filter(liesThere).at(-1);
     if (!sprite) return undefined;
-    if (!from.isChosen) request({ Point: from.spot });
+    // To point at a card may be to play it, so that waits until it is let go.
+    if (!from.isChosen && !from.is_card) request({ Point: from.spot });
     sprites.element.append(sprite.element);
     return sprite;
   }
@@ -106,6 +107,8 @@ export class Pointer {
       if (grip.isDrag) request({ Press: "flick" });
     } else if (!grip.sprite || !grip.from) {
       if (to?.is_open && isSame(to.spot, grip.from?.spot)) request({ Point: to.spot });
+    } else if (grip.from.is_card) {
+      this.#playCard(grip.from, to, point);
     } else if (!to?.is_open || isSame(to.spot, grip.from.spot)) {
       this.#putBack();
     } else {
@@ -115,6 +118,16 @@ export class Pointer {
       else if (grip.from.isLive || this.#board.prompt?.chosen) this.#drop = { from: grip.from, to: landing };
       else this.#putBack();
     }
+  }
+
+  /** A card is played by pushing it out of its row. @param {Target} from @param {Target | undefined} to @param {DOMPoint} point */
+  #playCard(from, to, point) {
+    if (Math.abs(point.y - middleOf(from).y) < from.area.height / 2) return this.#putBack();
+    this.#board.sprites.disturb();
+    if (!from.isChosen) request({ Point: from.spot });
+    if (!to?.is_open || to.is_card || to.pile !== null) return from.isChosen ? this.#putBack() : undefined;
+    if (from.isChosen) request({ Point: to.spot });
+    else this.#drop = { from, to };
   }
 
   #letGo() {

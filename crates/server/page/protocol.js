@@ -7,7 +7,8 @@
  * @typedef {{x: number, y: number, width: number, height: number}} Rect
  * @typedef {{look: number, x: number, y: number, scale: number, place: number, owner: ?number}} Sprite
  * @typedef {{looks: Markup[], sprites: Sprite[]}} Frame
- * @typedef {{place: number, kind: ?number, is_open: boolean, name: string, area: Rect, radius: number}} Hotspot
+ * @typedef {{place: number, kind: ?number, pile: ?number, is_card: boolean}} Meaning
+ * @typedef {Meaning & {is_open: boolean, name: string, area: Rect, radius: number}} Hotspot
  * @typedef {{label: string, value: string}} Fact
  * @typedef {{look: Markup, name: string, count: number}} Captured
  * @typedef {{colour: string, emblem: Markup, facts: Fact[], captured: Captured[]}} Standing
@@ -29,7 +30,7 @@
  */
 
 /**
- * @typedef {{Place: number} | {Held: [number, number]} | {Die: number}} Spot
+ * @typedef {{Place: number} | {Held: [number, number]} | {Die: number} | {Pile: number}} Spot
  * @typedef {{Toward: [number, number]} | {By: number} | "Stronger" | "Weaker"} Steer
  * @typedef {"First" | "Back" | "Forward" | "Last" | {To: number}} Step
  * @typedef {{Typed: string} | {Point: Spot} | {Press: string} | {Steer: Steer} | {Browse: Step} | "Cancel"} Request
@@ -43,6 +44,7 @@
 /**
  * @typedef {object} Prompt
  * @property {boolean} wants_dice
+ * @property {number} wants_cards
  * @property {boolean} has_moves
  * @property {boolean} points_at_board
  * @property {?string} example
@@ -59,6 +61,7 @@
  * @property {number} revision
  * @property {{Person: number} | {Computer: number} | string} wait
  * @property {string} status
+ * @property {?string} cover
  * @property {Sitter[]} sitters
  * @property {?{faces: number[], thrown_by: ?string}} dice
  * @property {?Prompt} prompt
@@ -80,6 +83,7 @@
  * @property {Reply | string} [Reply]
  * @property {{Illegal?: {why: Explained}} | string} [Refused]
  * @property {object} [Began]
+ * @property {object} [HandedOver]
  * @property {string | {Save: string}} [Wanted]
  * @typedef {{event: TableEvent, text: string}} Notice
  */

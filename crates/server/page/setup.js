@@ -1,9 +1,10 @@
 // Choosing the seats, the clock and the options before a game.
 
 import { button, capitalised, fill, h, refill, select } from "./dom.js";
-import { pictureOf, shelf } from "./gallery.js";
+import { pictureOf } from "./gallery.js";
 import { ask, on } from "./host.js";
 import { shareButtons } from "./share.js";
+import { shelf } from "./shelf.js";
 import { rulesButton, show } from "./shell.js";
 import { draftFrom } from "./workshop.js";
 

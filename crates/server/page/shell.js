@@ -78,6 +78,11 @@ export function announce(text) {
   if (voice.childElementCount > MOST_SPOKEN) voice.firstElementChild?.remove();
 }
 
+/** Forgets what was announced, which was not for the next person at this screen. */
+export function hush() {
+  fill(voice);
+}
+
 function applyTheme(theme = recall("theme")) {
   document.documentElement.dataset.theme = theme || (darkness.matches ? "dark" : "light");
 }

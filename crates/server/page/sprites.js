@@ -11,6 +11,7 @@ export const MOVE_MS = 260;
 /** @type {((old: Shown, now: Shown) => boolean)[]} From the surest sign that two are one piece to the weakest. */
 const LIKENESSES = [
   (old, now) => old.markup === now.markup && old.place === now.place,
+  (old, now) => old.owner === null && now.owner === null && old.place === now.place,
   (old, now) => old.markup === now.markup,
   (old, now) => old.owner === now.owner && old.owner !== null,
 ];
@@ -67,11 +68,15 @@ export class Sprites {
     this.#drawn = "";
   }
 
+  #restack() {
+    this.element.append(...this.shown.map((sprite) => sprite.element));
+  }
+
   /** @param {Shown[]} before */
   #animate(before) {
     const pairs = pair(before, this.shown);
     const timing = { duration: MOVE_MS, easing: "ease-in-out" };
-    const arrivals = new Set();
+    const [arrivals, shown] = [new Set(), this.shown];
     for (const now of this.shown) {
       const old = pairs.get(now);
       if (!old) {
@@ -83,6 +88,7 @@ export class Sprites {
     }
     // A piece on its way passes over the others.
     this.element.append(...this.shown.filter((now) => arrivals.has(now.place)).map((now) => now.element));
+    if (arrivals.size > 0) setTimeout(() => this.shown === shown && this.#restack(), MOVE_MS);
     const kept = new Set(pairs.values());
     for (const gone of before.filter((old) => !kept.has(old))) {
       gone.element.classList.replace("piece", "leaving");

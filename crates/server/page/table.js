@@ -15,7 +15,7 @@ import { MOVE_MS } from "./sprites.js";
 import { Talk } from "./talk.js";
 
 /** @import { Icon } from "./dom.js" */
-/** @import { TableNews } from "./protocol.js" */
+/** @import { TableNews, View } from "./protocol.js" */
 
 const FRAME_MS = 30;
 /** How long another player's throw stays before what they do with it. */
@@ -39,6 +39,7 @@ const [sitters, talk, actions, moves] = [new Sitters(), new Talk(), new Actions(
 const facts = h("p", { class: "legend" });
 const sheet = h("div", { class: "sheet", tabindex: 0, role: "region", "aria-label": "Scores" });
 const controls = h("div", { class: "controls", role: "group", "aria-label": "The sitting", tabindex: -1 });
+const cover = h("div", { class: "cover", tabindex: -1 });
 const stage = h("div", { class: "stage" }, board.element);
 const typing = typingForm("Type a move");
 const side = h("div", { class: "side" }, sitters.element, talk.status, actions.element, talk.element, facts, sheet, moves.element, typing, controls);
@@ -76,20 +77,34 @@ function control(label) {
   return button(words, () => request({ Press: label }), { icon, kind: "quiet" });
 }
 
+/** What lies over the table while a shared screen goes to the next person. @param {View} view @param {boolean} changesHands */
+function paintCover(view, changesHands) {
+  const hadFocus = cover.contains(document.activeElement);
+  const lift = view.buttons.filter((it) => it.is_default).map(({ label }) =>
+    button(capitalised(label), () => request({ Press: label }), { kind: "primary large" }),
+  );
+  cover.hidden = !view.cover;
+  refill(cover, ...(view.cover ? [h("strong", {}, `Pass the screen to ${view.cover}`), h("p", {}, "Everybody else, look away."), ...lift] : []));
+  if (view.cover && changesHands) lift[0]?.focus({ preventScroll: true });
+  else if (hadFocus && !view.cover) board.takeFocus();
+}
+
 /** @param {TableNews} news @param {number} heardAt @param {boolean} isAnimated */
 function paint(news, heardAt, isAnimated) {
   const { view, artwork, invitations } = news;
   const isNew = !shown;
   const isBoardless = artwork.frame.width === 0;
+  const changesHands = !isNew && view.cover !== shown?.view.cover;
   shown = news;
   show(screen, news.title, invite, rulesButton(), button("More", showMenu, { icon: "more", kind: "quiet bare" }));
   if (isNew || isBoardless !== screen.classList.contains("boardless")) {
     screen.classList.toggle("boardless", isBoardless);
-    fill(stage, ...(isBoardless ? [actions.element, sheet] : [board.element]));
+    fill(stage, ...(isBoardless ? [actions.element, sheet] : [board.element]), cover);
     if (!isBoardless) talk.status.after(actions.element);
     if (!isBoardless) facts.after(sheet);
   }
-  board.paint(artwork, view.prompt, isAnimated && !isNew);
+  board.paint(artwork, view.prompt, isAnimated && !isNew && !changesHands);
+  paintCover(view, changesHands);
   pointer.follow();
   sitters.paint(news, heardAt);
   talk.paint(news);

@@ -3,7 +3,7 @@
 import { offerMoves } from "./actions.js";
 import { button, capitalised, fill, h, prose } from "./dom.js";
 import { ask } from "./host.js";
-import { announce, openDialog, visitor } from "./shell.js";
+import { announce, hush, openDialog, visitor } from "./shell.js";
 
 /** @import { Explained, Notice, TableNews } from "./protocol.js" */
 
@@ -24,6 +24,8 @@ export class Talk {
   element = h("div", { class: "talk" }, this.#answer, this.#events);
   /** @type {string[]} */
   #played = [];
+  /** So many lines tell the one who has taken a shared screen what they missed. */
+  #missed = 0;
   #headline = "";
   #moment = "";
 
@@ -39,10 +41,14 @@ export class Talk {
     if (moment !== this.#moment) fill(this.#answer);
     this.#moment = moment;
     notices.forEach((notice) => this.#hear(notice));
+    if (view.cover) {
+      this.#played = [];
+      hush();
+    }
     // A turn under way has not been told yet, and one that was told may since have been taken back.
     const isNew = lines.latest && !this.#played.at(-1)?.startsWith(lines.latest);
     const recent = lines.latest ? [...this.#played, ...(isNew ? [lines.latest] : [])] : [];
-    const told = view.browsing ? lines.browsing : recent.slice(-MOST_EVENTS).reverse();
+    const told = view.browsing ? lines.browsing : recent.slice(-Math.max(MOST_EVENTS, this.#missed)).reverse();
     fill(this.#events, ...told.map((text) => h("p", {}, text)));
     this.#paintStatus(news);
   }
@@ -69,8 +75,13 @@ export class Talk {
   /** @param {Notice} notice */
   #hear({ event, text }) {
     const reply = typeof event.Reply === "object" ? event.Reply : undefined;
+    if (event.HandedOver) hush();
     if (text && !reply?.Moves) announce(text);
-    if (event.Played) {
+    if (event.HandedOver) {
+      this.#played = text.split("\n").filter(Boolean);
+      this.#missed = this.#played.length;
+    } else if (event.Played) {
+      this.#missed = 0;
       this.#played = [...this.#played.slice(-MOST_EVENTS), text];
     } else if (event.Began) {
       this.forget();

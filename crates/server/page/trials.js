@@ -2,10 +2,10 @@
 
 import { chartElement, chartKey } from "./charts.js";
 import { button, fill, h, labelled, prose, select } from "./dom.js";
-import { shelf } from "./gallery.js";
 import { ask, on } from "./host.js";
 import { boards, changeReport } from "./reports.js";
 import { seatInWords } from "./setup.js";
+import { shelf } from "./shelf.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Statistics } from "./protocol.js" */

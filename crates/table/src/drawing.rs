@@ -33,7 +33,6 @@ impl View {
 
     fn layout(&self, rules: &Rules, is_flipped: bool) -> Layout {
         let layout = self.facing.map_or_else(|| Layout::of(rules), |player| Layout::facing(rules, player));
-        let layout = layout.upright(rules, self.facing.unwrap_or_default());
         if is_flipped { layout.turned() } else { layout }
     }
 

@@ -82,7 +82,7 @@ impl Layout {
             piles: rules.cards.piles.iter().map(|pile| Manner::of(rules, pile)).collect(),
         };
         if grids::has_one_each(rules) {
-            layout.lay_grids(board, &rules.player_ids().collect::<Vec<_>>(), 2);
+            layout.lay_grids(rules);
             return layout;
         }
         match board.shape {

@@ -6,6 +6,8 @@ use super::{Artwork, CELL, Painter};
 use crate::Accent;
 use crate::layout::Look;
 
+const MOST_DOTS: usize = 24;
+
 impl Painter<'_> {
     pub(super) fn put_accents(&self, artwork: &mut Artwork) {
         let look = self.layout.look;
@@ -35,6 +37,8 @@ impl Painter<'_> {
                     artwork.under += &path(&outline, &edged("#8fe3ad", "#fff", 5.0));
                     artwork.over.extend(self.end(cell.place, self.scene.decider, true).map(dot));
                 }
+                // A dot on every square of a grid would only hide what is there.
+                Accent::Target if !self.layout.grids.is_empty() && self.scene.accents.len() > MOST_DOTS => {}
                 Accent::Target if is_empty && !self.scene.counts_only() => artwork.over += &dot(middle),
                 Accent::Target => {
                     artwork.over += &circle(middle, 45.0, &format!(r#"class="target" {}"#, stroke(GO, 9.0)))

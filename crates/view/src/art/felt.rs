@@ -52,13 +52,15 @@ struct Group {
     /// Only of a pile that shows a back, since that is what one draws from.
     pile: Option<usize>,
     is_to_move: bool,
+    /// The most that its label may take.
+    room: f64,
     things: Vec<Thing>,
     size: (f64, f64),
 }
 
 impl Group {
     fn width(&self) -> f64 {
-        self.size.0.max((LETTERS * breadth(&self.label)).min(220.0))
+        self.size.0.max((LETTERS * breadth(&self.label)).min(self.room))
     }
 }
 
@@ -118,10 +120,20 @@ impl Painter<'_> {
         if group.things.is_empty() {
             artwork.under += &rect(area, 12.0 * scale, &tint("#000", 0.13));
         }
-        let hotspot =
-            |place, name, area| Hotspot { place, kind: None, pile: None, is_open: true, name, area, radius: 12.0 };
+        let hotspot = |place, name, area| Hotspot {
+            place,
+            kind: None,
+            pile: None,
+            is_card: true,
+            is_open: true,
+            name,
+            area,
+            radius: 12.0,
+        };
         let whole = hotspot(group.id, group.words, area.grown(6.0 * scale));
-        artwork.hotspots.push(Hotspot { pile: group.pile, is_open: group.pile.is_some(), ..whole });
+        artwork.hotspots.push(Hotspot { pile: group.pile, is_card: false, is_open: group.pile.is_some(), ..whole });
+        let may_be_played = |accent| matches!(accent, Some(Accent::Target | Accent::Compulsory | Accent::Chosen));
+        let is_chosen_from = group.things.iter().any(|thing| may_be_played(thing.card.and_then(|card| card.1)));
         for Thing { look, at, scale: own, size, card, count } in group.things {
             let at = (area.x + at.0 * scale, area.y + at.1 * scale);
             let reach = Rect::round(at, size.0 * scale, size.1 * scale);
@@ -130,7 +142,8 @@ impl Painter<'_> {
                 Some(Accent::Chosen) => {
                     rect(outline, 12.0, &format!(r#"{} fill-opacity=".35""#, edged(GOLD, GOLD, 9.0)))
                 }
-                Some(Accent::Target | Accent::Compulsory) => rect(outline, 12.0, &stroke("#7bf0a5", 7.0)),
+                Some(Accent::Target | Accent::Compulsory) => String::new(),
+                _ if is_chosen_from && card.is_some() => rect(outline, 12.0, &tint("#1d3a2b", 0.34)),
                 Some(_) => rect(outline, 12.0, &stroke(GOLD, 6.0)),
                 None => String::new(),
             };
@@ -157,6 +170,7 @@ impl Painter<'_> {
             words: self.scene.spoken_pile(laid),
             id: PlaceId::new(self.rules.board.places.len() + laid.pile),
             pile: laid.items.iter().any(|item| matches!(item, Item::Backs(_))).then_some(laid.pile),
+            room: (ROOM / share as f64 - GAP).min(if laid.band == Band::Own { ROOM } else { 260.0 }),
             is_to_move: laid.is_hand() && laid.owner == Some(self.scene.decider),
             things,
             size,
@@ -169,7 +183,9 @@ impl Painter<'_> {
         let has_board = !self.layout.cells.is_empty();
         let scale = match laid.band {
             Band::Rivals | Band::Aside => SMALL,
-            Band::Own if !has_board => 1.1,
+            Band::Before(_) if self.layout.piles[laid.pile].is_hidden => SMALL,
+            Band::Own if !has_board && laid.count <= 8 => 1.16,
+            Band::Own if !has_board => 1.0,
             Band::Before(_) if share > 5 => 0.8,
             _ if has_board => 0.8,
             _ => 0.92,
@@ -193,7 +209,8 @@ impl Painter<'_> {
                     things.push((Thing { card: Some((card, accent)), ..thing }, edge * scale));
                 }
                 Item::Backs(count) => {
-                    let (shown, edge) = if laid.is_hand() { (MOST_BACKS, 16.0) } else { (3, 6.0) };
+                    let (shown, edge) =
+                        if laid.is_hand() { (MOST_BACKS, if share > 3 { 10.0 } else { 16.0 }) } else { (3, 6.0) };
                     let backs = (1..=count.min(shown)).map(|at| {
                         let (thing, is_top) =
                             (Thing::new(cards::back(is_tiles), (0.0, 0.0), scale, usual), at == count.min(shown));
@@ -232,7 +249,7 @@ impl Painter<'_> {
     /// It winds down the table, with an upright tile at each corner.
     fn line_of_tiles(&self, laid: &Laid, line: &[(i32, i32)]) -> (Vec<Thing>, (f64, f64)) {
         let ((straight, half), mut size) = (IN_LINE, (0.0_f64, CARD.1 * 0.92));
-        let scale = half / (TILE.0 + 2.0);
+        let scale = half / (TILE.0 + 4.0);
         let mut things = Vec::new();
         for (index, (&(first, second), item)) in line.iter().zip(&laid.items).enumerate() {
             let (row, along) = (index / (straight + 1), index % (straight + 1));
@@ -309,6 +326,7 @@ impl Painter<'_> {
                     label,
                     id: PlaceId::new(self.rules.board.places.len() + self.layout.piles.len() + groups.len()),
                     pile: None,
+                    room: 260.0,
                     is_to_move: owner == Some(scene.decider),
                     things: looks.into_iter().enumerate().map(thing).collect(),
                     size,

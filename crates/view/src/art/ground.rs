@@ -6,7 +6,8 @@ use houserules_rules::{Cell, PlaceId, Shape};
 
 use super::colours::{self, DARK, DEEP_FELT, FELT, FRAME, HOLLOW, INK, LAWN, LIGHT, ON_FRAME, POINTS, TILES, WOOD};
 use super::svg::{
-    Point, Rect, around, circle, distance, edged, fill, fitted, path, polygon, rect, segment, stroke, text, tint,
+    Point, Rect, around, circle, distance, edged, fill, fitted, path, placed, polygon, rect, segment, stroke, text,
+    tint,
 };
 use super::{CELL, Painter, plan};
 use crate::layout::{Grid, Look, is_numbered};
@@ -77,21 +78,22 @@ impl Painter<'_> {
 
     /// Each has a frame of its own, with its owner's name above and the names of its files and ranks.
     fn grids(&self) -> String {
-        let one = |grid: &Grid| {
-            let (x, y) = (grid.column as f64 * CELL, grid.row as f64 * CELL);
-            let field = Rect::new(x, y, grid.files as f64 * CELL, grid.ranks as f64 * CELL);
-            let name = &self.rules.players[grid.owner.index()].name;
-            let along = |at: usize| (at as f64 + 0.5) * CELL;
-            let files = self.layout.files[grid.column..].iter().take(grid.files).enumerate();
-            let ranks = self.layout.ranks[grid.row..].iter().take(grid.ranks).enumerate();
-            rect(field.grown(plan::GRID_BORDER), 14.0, &fill(FRAME))
-                + &fitted((field.middle().0, y - 23.0), 38.0, field.width, "#fff", name)
-                + &files
-                    .map(|(at, it)| text((x + along(at), field.bottom() + 21.0), 34.0, ON_FRAME, it))
-                    .collect::<String>()
-                + &ranks.map(|(at, it)| fitted((x - 23.0, y + along(at)), 34.0, 42.0, ON_FRAME, it)).collect::<String>()
+        let one = |(grid, at): (&Grid, &Rect)| {
+            let field = Rect::new(0.0, 0.0, grid.files as f64 * CELL, grid.ranks as f64 * CELL);
+            let (name, scale) = (&self.rules.players[grid.owner.index()].name, at.width / field.width);
+            let mut parts = rect(field.grown(plan::GRID_BORDER), 14.0, &fill(FRAME));
+            let along = |index: usize| (index as f64 + 0.5) * CELL;
+            for (index, file) in self.layout.files[grid.column..].iter().take(grid.files).enumerate() {
+                parts += &text((along(index), field.bottom() + 21.0), 34.0, ON_FRAME, file);
+            }
+            for (index, rank) in self.layout.ranks[grid.row..].iter().take(grid.ranks).enumerate() {
+                parts += &fitted((-23.0, along(index)), 34.0, 42.0, ON_FRAME, rank);
+            }
+            parts +=
+                &fitted((field.width / 2.0, -24.0), if scale < 1.0 { 54.0 } else { 38.0 }, field.width, "#fff", name);
+            placed((at.x, at.y), scale, &parts)
         };
-        let frames: String = self.layout.grids.iter().map(one).collect();
+        let frames: String = self.layout.grids.iter().zip(&self.plan.grids).map(one).collect();
         frames + &path(&self.outlines(|_| true), &edged(colours::SEA[0], colours::SEA[1], 4.0))
     }
 

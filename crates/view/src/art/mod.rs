@@ -75,6 +75,7 @@ pub struct Hotspot {
     pub kind: Option<KindId>,
     /// For a whole pile of cards, its index. The place is then a number that no place has.
     pub pile: Option<usize>,
+    pub is_card: bool,
     /// False for what is only there to be read, such as another player's share of an area.
     pub is_open: bool,
     /// With what is there, like `e4, white pawn`.
@@ -96,7 +97,7 @@ impl Frame {
 
 impl Artwork {
     pub fn of(rules: &Rules, position: &Position, accents: &[(PlaceId, Accent)]) -> Self {
-        let layout = Layout::of(rules).upright(rules, position.mover);
+        let layout = Layout::of(rules);
         let mut scene = Scene::new(rules, &layout, position, Style::RICH);
         scene.accents = accents.to_vec();
         scene.viewer = if rules.has_secrets() || !rules.cards.is_empty() { position.mover } else { PlayerId(0) };

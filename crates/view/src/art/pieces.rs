@@ -45,7 +45,7 @@ impl Painter<'_> {
                 }
                 (Look::Track, _) => self.put_crowd(artwork, cell.place, area, &pieces),
                 (Look::Points, &[piece]) => self.put(artwork, piece, cell.place, area.middle(), 1.06),
-                (_, &[piece]) => self.put(artwork, piece, cell.place, area.middle(), 1.0),
+                (_, &[piece]) => self.put(artwork, piece, cell.place, area.middle(), area.width / CELL),
                 _ if self.rules.board.holding == Holding::Stacked => {
                     self.put_column(artwork, cell.place, area, &pieces)
                 }
@@ -79,6 +79,7 @@ impl Painter<'_> {
             place: cell.place,
             kind: None,
             pile: None,
+            is_card: false,
             is_open: cell.share.is_none_or(|share| share == self.scene.grid.unwrap_or(self.scene.decider)),
             name: words.join(", "),
             area,
@@ -175,7 +176,13 @@ impl Painter<'_> {
 
     fn put_mark(&self, artwork: &mut Artwork, place: PlaceId, area: Rect) {
         if let Some(marked) = self.scene.marked.iter().rfind(|marked| marked.places.contains(place)) {
-            artwork.pieces.add(self.mark_look(marked), area.middle(), 1.0, place, marked.owner);
+            artwork.pieces.add(
+                self.mark_look(marked),
+                area.middle(),
+                (area.width / CELL).min(1.0),
+                place,
+                marked.owner,
+            );
         }
     }
 

@@ -23,6 +23,8 @@ pub struct Plan {
     /// One for each of the layout's.
     pub cells: Vec<Rect>,
     pub trays: Vec<Tray>,
+    /// The cells of each player's grid together, if they have one.
+    pub grids: Vec<Rect>,
 }
 
 /// One player's share of a place that has no cell.
@@ -36,7 +38,17 @@ pub struct Tray {
 impl Plan {
     pub fn of(scene: &Scene) -> Self {
         let layout = scene.layout;
-        let cells: Vec<Rect> = layout.cells.iter().map(|cell| area_of(scene, cell)).collect();
+        let grids = grids(scene);
+        let area = |cell: &Cell| match cell.share.and_then(|it| layout.grids.get(it.index()).zip(grids.get(it.index())))
+        {
+            Some((grid, field)) => {
+                let (side, column, row) =
+                    (field.width / grid.files as f64, cell.column - grid.column, cell.row - grid.row);
+                Rect::new(field.x + side * column as f64, field.y + side * row as f64, side, side)
+            }
+            None => area_of(scene, cell),
+        };
+        let cells: Vec<Rect> = layout.cells.iter().map(area).collect();
         let whole = Rect::new(0.0, 0.0, layout.columns as f64 * CELL, layout.rows as f64 * CELL);
         let is_grid = matches!(layout.look, Look::Squares | Look::Discs) && layout.grids.is_empty();
         let field = if is_grid { whole } else { cells.iter().copied().reduce(Rect::joined).unwrap_or_default() };
@@ -51,8 +63,29 @@ impl Plan {
         let board = field.grown(border);
         let trays = trays(scene, board);
         let frame = trays.iter().map(|tray| tray.area).fold(board, Rect::joined);
-        Self { frame, field, board, cells, trays }
+        Self { frame, field, board, cells, trays, grids }
     }
+}
+
+/// The grid that is played on is large, and the others lie under it. That is a rival's, unless the scene names one.
+fn grids(scene: &Scene) -> Vec<Rect> {
+    let Some(first) = scene.layout.grids.first() else { return Vec::new() };
+    let (count, width, height) = (scene.layout.grids.len(), first.files as f64 * CELL, first.ranks as f64 * CELL);
+    let large = scene.grid.map_or((scene.viewer.index() + 1) % count, PlayerId::index);
+    let across = (count - 1).clamp(1, 3);
+    let scale = (1.0 / across as f64 - 0.06).min(0.4);
+    let pitch = |length: f64| (length + 2.0 * GRID_BORDER) * scale + GAP;
+    let field = |seat: usize| match (seat + count - large) % count {
+        0 => Rect::new(0.0, 0.0, width, height),
+        after => {
+            let (column, row) =
+                (((after - 1) % across) as f64 - (across - 1) as f64 / 2.0, ((after - 1) / across) as f64);
+            let middle =
+                (width / 2.0 + column * pitch(width), height + GRID_BORDER + GAP + (row + 0.5) * pitch(height));
+            Rect::round(middle, width * scale, height * scale)
+        }
+    };
+    (0..count).map(field).collect()
 }
 
 pub fn centre(scene: &Scene, column: usize, row: usize) -> Point {

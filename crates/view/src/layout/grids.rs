@@ -1,8 +1,11 @@
 //! A grid that is drawn once for each player's pieces.
 
-use houserules_rules::{Board, Cell, Form, MoveId, Node, Num, PlayerId, Rules, Selection, Shape, Stmt, Which};
+use houserules_rules::{Cell, Form, MoveId, Node, Num, PlayerId, Rules, Selection, Shape, Stmt, Which};
 
 use super::{Layout, Look};
+
+/// So many grids lie side by side.
+const ACROSS: usize = 2;
 
 /// One player's copy of the grid. The row above it is left free for their name.
 #[derive(Clone, Copy, Debug)]
@@ -28,40 +31,28 @@ pub(super) fn has_one_each(rules: &Rules) -> bool {
 }
 
 impl Layout {
-    /// Sets out the grids of these players, so many in a row. The cells keep their order.
-    pub(super) fn lay_grids(&mut self, board: &Board, order: &[PlayerId], across: usize) {
+    /// The cells keep their order.
+    pub(super) fn lay_grids(&mut self, rules: &Rules) {
+        let board = &rules.board;
         let Shape::Grid { files, ranks, .. } = board.shape else { return };
-        let grid = |(index, &owner): (usize, &PlayerId)| Grid {
-            owner,
-            column: index % across * (files + 1),
-            row: index / across * (ranks + 1) + 1,
-            files,
-            ranks,
+        let grid = |owner: PlayerId| {
+            let (column, row) = (owner.index() % ACROSS * (files + 1), owner.index() / ACROSS * (ranks + 1) + 1);
+            Grid { owner, column, row, files, ranks }
         };
-        self.grids = order.iter().enumerate().map(grid).collect();
+        self.grids = rules.player_ids().map(grid).collect();
         let moved = |cell: &Cell| {
             let grid = self.grids.iter().find(|grid| Some(grid.owner) == cell.share)?;
             let (file, rank) = board.coordinates(cell.place)?;
             Some(Cell { column: grid.column + file, row: grid.row + ranks - 1 - rank, ..*cell })
         };
         self.cells = board.layout.iter().filter_map(moved).collect();
-        self.columns = across.min(order.len()) * (files + 1) - 1;
-        self.rows = order.len().div_ceil(across) * (ranks + 1);
+        self.columns = ACROSS.min(self.grids.len()) * (files + 1) - 1;
+        self.rows = self.grids.len().div_ceil(ACROSS) * (ranks + 1);
         let letters = ('a'..='z').take(files).map(String::from).chain([String::new()]);
         let numbers = [String::new()].into_iter().chain((1..=ranks).rev().map(|rank| rank.to_string()));
         self.files = letters.cycle().take(self.columns).collect();
         self.ranks = numbers.cycle().take(self.rows).collect();
         self.look = Look::Squares;
-    }
-
-    /// For a picture that is held upright: grids go one above another, and the viewer's is the last.
-    pub fn upright(mut self, rules: &Rules, viewer: PlayerId) -> Self {
-        if !self.grids.is_empty() {
-            let mut order: Vec<PlayerId> = rules.player_ids().collect();
-            order.rotate_left(viewer.index() + 1);
-            self.lay_grids(&rules.board, &order, if order.len() > 2 { 2 } else { 1 });
-        }
-        self
     }
 }
 
