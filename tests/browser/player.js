@@ -94,13 +94,12 @@ export class Player {
   /** Acts until a move of the game has been made by a pointing. It needs a socket to listen to. */
   async makeAMove() {
     const revision = () => JSON.parse(this.page.heard.findLast((text) => text.startsWith('{"type":"table"'))).view.revision;
-    let before;
+    await this.page.locator(".status[data-mood=yours]").waitFor();
     for (let acts = 0; acts < 12; acts++) {
-      await this.page.locator(".sitters li:not([data-seen]), .chooser[open]").first().waitFor();
-      await this.page.locator(".spot.live, .actions .buttons button, .cover button").first().waitFor({ state: "attached" });
-      if (before !== undefined && revision() !== before) return;
-      before = revision();
+      const before = revision();
       await this.act();
+      await this.page.locator(".sitters li:not([data-seen]), .chooser[open]").first().waitFor();
+      if (revision() !== before) return;
     }
     assert.fail("a dozen pointings made no move");
   }

@@ -13,6 +13,10 @@ test("a guest joins by a seat's link, answers an offer, and comes back after a r
   const guest = await visit(t, browser, await host.getByLabel("Link for black").inputValue(), PHONE);
   await sees(host, ".invitations h3", "Black joined");
   await press(host, "Close");
+  await press(host, "Take a seat");
+  await host.getByRole("switch").first().check();
+  await press(host, "Close");
+  await host.locator(".spot.live").first().waitFor();
   await tap(host, "e2", "e4");
   await sees(guest, ".status", "Black to move");
   await guest.reload();
@@ -25,21 +29,23 @@ test("a guest joins by a seat's link, answers an offer, and comes back after a r
   assert.equal(await guest.getByRole("button", { name: "Games" }).count(), 0);
 });
 
-test("a game survives a kill: the open page finds it again, and so does the terminal", async (t) => {
+test("a game survives a kill: a seat's open page finds it again, and so does the terminal", async (t) => {
   const home = new Home(t);
-  const first = await home.serve("chess", "--players", "human,human", "--save", "game.ron");
-  const page = await visit(t, browser, first.address);
+  const first = await home.serve("chess", "--players", "human,random", "--seed", "1", "--save", "game.ron", ...ON_LOOPBACK);
+  const page = await visit(t, browser, await first.nextLink(), PHONE);
+  const answered = (moves) => page.locator(".table .moves button").nth(2 * moves - 1).waitFor();
   await sees(page, ".status", "White to move");
-  await tap(page, "e2", "e4", "e7", "e5");
-  await spot(page, "e5, black pawn").waitFor();
+  await tap(page, "e2", "e4");
+  await answered(1);
+  const before = await movesListed(page);
   await first.kill();
   await sees(page, "[role=alert]", "The connection is lost");
-  await home.serve("--resume", "game.ron", "--port", new URL(first.address).port);
+  await home.serve("--resume", "game.ron", "--port", new URL(first.address).port, ...ON_LOOPBACK);
   await page.locator(".line-down").waitFor({ state: "hidden" });
   await tap(page, "g1", "f3");
-  await spot(page, "f3, white knight").waitFor();
-  assert.deepEqual(await movesListed(page), ["e4", "e5", "Nf3"]);
-  assert.equal(home.json("replay", "game.ron")[0].plies, 3);
+  await answered(2);
+  assert.deepEqual((await movesListed(page)).slice(0, 3), [...before, "Nf3"]);
+  assert.equal(home.json("replay", "game.ron")[0].plies, 4);
 });
 
 test("a game with no file is in the gallery after a kill", async (t) => {

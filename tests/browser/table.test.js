@@ -26,7 +26,7 @@ test("a piece is tapped or dragged, with its targets marked", async (t) => {
 });
 
 test("a piece is dragged from the hand, and a promotion is chosen by a button", async (t) => {
-  const page = await sitDown(t, "crazyhouse|--players|human|--position|7k/P7/8/8/8/8/8/K7[n] w - - 0 1");
+  const page = await sitDown(t, "crazyhouse-official|--players|human|--position|7k/P7/8/8/8/8/8/K7[n] w - - 0 1");
   await drag(page, "a7", "a8");
   await press(page, "Rook");
   await spot(page, "a8, white rook").waitFor();

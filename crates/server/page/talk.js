@@ -1,8 +1,9 @@
 // What the table says: whose move it is, what has just happened, and its answers and refusals.
 
 import { offerMoves } from "./actions.js";
-import { button, capitalised, fill, h, prose } from "./dom.js";
+import { button, capitalised, fill, h, prose, refill } from "./dom.js";
 import { ask } from "./host.js";
+import { showInvitations } from "./invitations.js";
 import { announce, hush, openDialog, visitor } from "./shell.js";
 
 /** @import { Explained, Notice, TableNews } from "./protocol.js" */
@@ -54,7 +55,7 @@ export class Talk {
   }
 
   /** @param {TableNews} news */
-  #paintStatus({ view, lines, absent, is_advising }) {
+  #paintStatus({ view, lines, absent, is_advising, invitations }) {
     const isOver = view.ending && !view.browsing;
     const headline = lines.question ?? (isOver ? lines.ending : null) ?? view.status;
     const isThinking = is_advising || (typeof view.wait === "object" && "Computer" in view.wait && absent.length === 0);
@@ -66,7 +67,9 @@ export class Talk {
       lines.match_line,
       lines.tally_line,
     ];
-    fill(this.status, h("strong", { class: isThinking && "thinking" }, capitalised(headline)), ...notes.map((note) => note && h("p", {}, note)));
+    const isWatching = !view.ending && invitations.length > 0 && !invitations.some((it) => it.is_here);
+    const sit = isWatching && h("p", {}, "This screen only watches. ", button("Take a seat", showInvitations, { kind: "chip" }));
+    refill(this.status, h("strong", { class: isThinking && "thinking" }, capitalised(headline)), ...notes.map((note) => note && h("p", {}, note)), sit);
     this.status.dataset.mood = isOver ? "over" : view.prompt || lines.question ? "yours" : "";
     if (headline !== this.#headline) announce(view.browsing ? [headline, ...lines.browsing].join(". ") : headline);
     this.#headline = headline;
