@@ -20,6 +20,11 @@ impl Reader<'_> {
             Op::Truth(truth) => if *truth == holds { "it always is so" } else { "it never is so" }.into(),
             Op::Nothing | Op::Absent => either("it never is so", "it always is so"),
             Op::Not | Op::No => self.claim(&term[0], !holds),
+            _ if !self.rules.cards.is_empty()
+                && let Some(clause) = self.card_claim(term, holds) =>
+            {
+                clause
+            }
             Op::Or if self.sort(term).is_pieces() && term.parts.iter().all(|part| part.declared().is_some()) => {
                 self.things(term).exist(holds)
             }
@@ -58,12 +63,12 @@ impl Reader<'_> {
     fn is_compound(&self, term: &Term) -> bool {
         match term.op {
             Op::Not | Op::No | Op::Of | Op::Afterwards => self.is_compound(&term[0]),
-            Op::Or => !self.sort(term).is_pieces(),
+            Op::Or => !self.sort(term).is_pieces() && self.piles(term, false).is_none(),
             _ => term.op == Op::And,
         }
     }
 
-    fn enclosed(&self, term: &Term, holds: bool) -> String {
+    pub fn enclosed(&self, term: &Term, holds: bool) -> String {
         let text = self.claim(term, holds);
         if self.is_compound(term) { format!("({text})") } else { text }
     }
@@ -127,10 +132,11 @@ impl Reader<'_> {
                 };
                 format!("{} {rest}", all.each())
             }
-            Sort::Player | Sort::Number | Sort::Dice | Sort::Way if is_members => {
+            Sort::Player | Sort::Number | Sort::Dice | Sort::Way | Sort::Suit | Sort::Rank if is_members => {
                 let member = self.members(term, false);
                 if holds { format!("there is {}", indefinite(&member)) } else { format!("there is no {member}") }
             }
+            Sort::Dice => format!("{} of {} is left", if holds { "one" } else { "none" }, self.value(term)),
             Sort::Number => format!("{} is {}0", self.value(term), if holds { "not " } else { "" }),
             Sort::Truth => format!("{} {}", self.other_value(term), if holds { "holds" } else { "does not hold" }),
             _ => self.things(term).exist(holds),
@@ -168,6 +174,10 @@ impl Reader<'_> {
             };
         }
         let is_of_move = |part: &Term| matches!(part.op, Op::Noun(Noun::From | Noun::To | Noun::Victim));
+        if term.parts.len() == 2 && term[1].op == Op::Or && term[1].parts.iter().all(is_of_move) {
+            let each = term[1].parts.iter().map(|part| Term::new(Op::On, [term[0].clone(), part.clone()], term.span));
+            return format!("({})", self.joined(&Term::new(Op::Or, each, term.span), holds));
+        }
         let Some(at) = term.parts.iter().position(is_of_move) else { return self.things(term).exist(holds) };
         let others = term.parts.iter().enumerate().filter(|(index, _)| *index != at).map(|(_, part)| part.clone());
         let rest = Term::new(Op::On, others, term.span);
@@ -231,16 +241,24 @@ impl Reader<'_> {
             }
             _ => {}
         }
+        let is_worked_out = matches!(self.sort(left), Sort::Number | Sort::Suit | Sort::Rank)
+            && !matches!(right.op, Op::Number(_) | Op::Word(_));
         let relation = match op {
+            Op::Less if self.sort(left) == Sort::Rank => " lower than",
+            Op::Greater if self.sort(left) == Sort::Rank => " higher than",
             Op::Less => " less than",
             Op::LessOrEqual => " at most",
             Op::Greater => " more than",
             Op::GreaterOrEqual => " at least",
-            Op::Equal if self.sort(left) == Sort::Number && number(right).is_none() => " the same as",
-            Op::NotEqual if self.sort(left) == Sort::Number && number(right).is_none() => " not the same as",
+            Op::Equal if is_worked_out => " the same as",
+            Op::NotEqual if is_worked_out => " not the same as",
             _ => not,
         };
-        let value = if right.op == Op::If { self.operand(right) } else { self.value(right) };
+        let value = match right.op {
+            Op::If => self.operand(right),
+            Op::Of if self.sort(&right[1]) == Sort::Suit => self.cards(right).one(),
+            _ => self.value(right),
+        };
         if left.op == Op::If {
             format!("{} is{relation} {value}", self.operand(left))
         } else {
@@ -277,7 +295,7 @@ impl Reader<'_> {
                 )
             }
             Op::Function(Function::Count)
-                if matches!(self.sort(of), Sort::Place | Sort::Pieces)
+                if matches!(self.sort(of), Sort::Place | Sort::Pieces | Sort::Cards)
                     || matches!(self.word(of), "own" | "enemy")
                     || self.sort(of) == Sort::Kind && of.op != Op::List =>
             {

@@ -44,8 +44,8 @@ impl Reader<'_> {
                 ))
             }
             EntryKind::Piece => sentence(&format!("the {} is a kind of piece", spoken(&declaration.name))),
-            EntryKind::Cards => sentence(&format!("the {} is a set of cards", spoken(&declaration.name))),
-            EntryKind::Pile => sentence(&format!("the {} is a pile of cards", spoken(&declaration.name))),
+            EntryKind::Cards => crate::packs::reading(self.rules, id),
+            EntryKind::Pile => self.pile_declared(&body()),
             EntryKind::Dice => match body() {
                 faces if faces.op == Op::Range => sentence(&format!("a die shows {}", self.value(&faces))),
                 faces => sentence(&format!("a die has the faces {}", self.value(&faces))),
@@ -123,7 +123,7 @@ impl Reader<'_> {
                     format!("{outcome} when {}", self.clause(condition))
                 }
             }
-            Op::Hide => format!("once play has begun, you cannot see {}", self.piece_on(condition)),
+            Op::Hide => self.hiding(body),
             _ => "this rule does nothing".into(),
         })
     }
@@ -165,8 +165,11 @@ impl Reader<'_> {
     /// Those of the first use that the game makes of the definition being read.
     fn sorts_of_arguments(&self) -> Vec<Sort> {
         let is_user = |user: &&Declaration| user.references.iter().any(|(used, _)| *used == self.subject);
-        let terms = self.rules.declarations.iter().filter(is_user).flat_map(|user| user.body().all());
-        let calls = terms.filter(|term| term.declared() == Some(self.subject)).take(LONGEST_GLOSSARY);
+        let terms: Vec<_> = self.rules.declarations.iter().filter(is_user).flat_map(|user| user.body().all()).collect();
+        for choice in terms.iter().filter(|term| term.op == Op::Choose) {
+            self.name_local(&choice[0], self.sort(&choice[1]).of_one(), String::new());
+        }
+        let calls = terms.iter().copied().filter(|term| term.declared() == Some(self.subject)).take(LONGEST_GLOSSARY);
         let sorts = calls.map(|call| call.parts.iter().map(|argument| self.sort(argument)).collect::<Vec<_>>());
         sorts.min_by_key(|sorts| sorts.iter().filter(|&&sort| sort == Sort::Unknown).count()).unwrap_or_default()
     }
@@ -241,7 +244,8 @@ impl Reader<'_> {
                 let has_pieces = rules
                     .entries
                     .iter()
-                    .any(|entry| entry.kind == EntryKind::Move && rules.body(entry)[0].op == Op::Goes);
+                    .any(|entry| entry.kind == EntryKind::Move && rules.body(entry)[0].op == Op::Goes)
+                    && !rules.kinds.is_empty();
                 let deed = if has_pieces { " to move their own pieces" } else { "" };
                 format!("The game is for {count} players, {}, who take turns{deed}.", series(&names, "and"))
             }
@@ -317,6 +321,7 @@ impl Reader<'_> {
         let sign = sign.map(|sign| format!(" with “{sign}”")).unwrap_or_default();
         sentence(&match self.sort(body) {
             Sort::Word => format!("the {} are laid out as the drawing of the board shows", plural(self.place)),
+            _ if body.op == Op::Noun(Noun::Players) => "each player's pieces are drawn on a board of their own".into(),
             Sort::Way => format!("the drawing of the board shows{sign} the ways that run {}", self.heading(body)),
             _ => format!("the drawing of the board marks {}{sign}", self.things(body).all()),
         })
@@ -339,6 +344,12 @@ impl Reader<'_> {
                 |holds| format!("that is {}so", if holds { "" } else { "not " }),
             );
             return sentence(&format!("keep track of whether {}. At the start of {lasting}, {at_first}", state(true)));
+        }
+        if start.op == Op::Noun(Noun::Dice) {
+            return sentence(&format!(
+                "keep track of {}. At the start of {lasting}, there are none",
+                self.counter(self.subject)
+            ));
         }
         let each =
             if declaration.per.contains(&Per::Place) { format!(" for each {}", self.place) } else { String::new() };

@@ -16,14 +16,18 @@ pub fn uncapitalised(text: &str) -> String {
 }
 
 pub fn sentence(clause: &str) -> String {
+    let stop = if [".”", "!”", "?”"].iter().any(|end| clause.ends_with(end)) { "" } else { "." };
     format!(
-        "{}.",
+        "{}{stop}",
         capitalised(clause.trim_end_matches([',', ' '])).replace(",,", ",").replace(",)", ")").replace(",;", ";")
     )
 }
 
 /// Like `a rook` or `an archbishop`.
 pub fn indefinite(noun: &str) -> String {
+    if noun.starts_with("other ") {
+        return format!("an{noun}");
+    }
     let sounds_open =
         noun.starts_with(['a', 'e', 'i', 'o', 'u']) && !["uni", "eu", "one"].iter().any(|s| noun.starts_with(s));
     format!("{} {noun}", if sounds_open { "an" } else { "a" })
@@ -127,6 +131,9 @@ pub fn of_the_last(clause: &str) -> String {
 
 /// A clause with "not" in it.
 pub fn denied(clause: &str) -> String {
+    if let Some(rest) = clause.strip_prefix("nobody ") {
+        return format!("somebody {rest}");
+    }
     let words: Vec<_> = clause.split(' ').collect();
     let verb =
         words.iter().position(|word| matches!(*word, "is" | "are" | "was" | "were" | "has" | "have" | "may" | "can"));

@@ -4,14 +4,18 @@
 //! `Reader` then words it, speaking to the player as "you". A definition that is too long to write out gets a label,
 //! and is explained in a sentence of its own at the end.
 
+mod cards;
 mod conditions;
 mod declarations;
 pub mod english;
 mod idle;
 mod moves;
 mod names;
+mod packs;
+mod piles;
 mod places;
 mod reader;
+mod secrets;
 mod sentences;
 mod settle;
 mod sorts;
@@ -25,6 +29,7 @@ use houserules_rules::{DeclarationId, Entry, FileId, Rules};
 
 pub use idle::idle_entries;
 pub use names::{place_noun, player_title};
+pub use packs::card_noun;
 use reader::Reader;
 pub use sentences::mentions;
 
@@ -55,7 +60,7 @@ pub trait Readings {
     /// Whether a file is this other one, or extends it however indirectly.
     fn builds_on(&self, file: FileId, other: FileId) -> bool;
 
-    /// What players know an area, a counter or a mark by, like `the bar` or `your score`.
+    /// What players know an area, a pile, a counter or a mark by, like `the bar` or `your score`.
     fn called(&self, entry: &Entry) -> String;
 }
 

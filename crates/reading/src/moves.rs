@@ -21,6 +21,7 @@ impl Reader<'_> {
         let choices = self.choices(body);
         let mut said = Vec::new();
         let deed = match action.op {
+            _ if self.is_with_cards(action) => Some(self.playing(action)),
             Op::Goes => Some(self.going(action)),
             Op::Put { under } => Some(format!("you put {}", self.placing(action, under))),
             Op::Take => Some(format!("you capture {} without moving", self.things(&action[0]).one())),
@@ -30,7 +31,8 @@ impl Reader<'_> {
         if said.is_empty() {
             let declaration = self.declaration(self.subject);
             let word = declaration.spelling.clone().unwrap_or_else(|| spoken(&declaration.name));
-            said.push(format!("You say “{word}”, and move no piece."));
+            let idle = if self.rules.kinds.is_empty() { "" } else { ", and move no piece" };
+            said.push(format!("You say “{word}”{idle}."));
         }
         if self.declaration(self.subject).once {
             said.push("Each player may do this once in a game.".into());
@@ -58,14 +60,14 @@ impl Reader<'_> {
                 _ => self.noun_of(sort).to_owned(),
             };
             said.push(match (sort, &among.op) {
-                (Sort::Place | Sort::Pieces, _) => self.things(among).one(),
+                (Sort::Place | Sort::Pieces | Sort::Cards, _) => self.things(among).one(),
                 (Sort::Number, Op::Range) => format!("{} from {}", indefinite(&noun), self.value(among)),
                 (Sort::Way, _) => indefinite(&self.members(among, false)),
                 (_, Op::List | Op::Or) => self.items(among, "or"),
                 _ => indefinite(&self.members(among, false)),
             });
             self.name_local(&choice[0], sort.of_one(), format!("the chosen {noun}"));
-            if matches!(sort, Sort::Place | Sort::Pieces) {
+            if matches!(sort, Sort::Place | Sort::Pieces | Sort::Cards) {
                 self.chosen.replace(Some(format!("the chosen {noun}")));
             }
         }
@@ -177,6 +179,7 @@ impl Reader<'_> {
         }
         let is_brief = |term: &Term| term.all().count() <= 5;
         match action.op {
+            _ if self.is_with_cards(&action) => by_name(),
             Op::Goes => {
                 let (mover, leg) = (self.mover(&action[0]), &action[2]);
                 let takes = action.all().any(|term| term.op == Op::Take) || self.sort(&action[1]).is_pieces();

@@ -32,8 +32,10 @@ pub fn player_title(name: &str) -> String {
 }
 
 /// Where the first noun of a phrase has ended.
-const JOINTS: [&str; 15] =
-    ["that", "which", "who", "in", "of", "since", "for", "from", "on", "to", "before", "after", "at", "with", "where"];
+const JOINTS: [&str; 16] = [
+    "under", "that", "which", "who", "in", "of", "since", "for", "from", "on", "to", "before", "after", "at", "with",
+    "where",
+];
 const VERBS: [&str; 14] =
     ["is", "are", "was", "were", "has", "have", "had", "may", "must", "can", "will", "does", "starts", "gets"];
 
@@ -41,6 +43,7 @@ impl Reader<'_> {
     pub fn called(&self, id: DeclarationId) -> String {
         match self.declaration(id).kind {
             EntryKind::Area => self.area(id),
+            EntryKind::Pile => self.pile(id),
             EntryKind::Counter => self.counter(id),
             EntryKind::Mark => self.mark(id).all(),
             _ => spoken(&self.declaration(id).name),
@@ -48,7 +51,7 @@ impl Reader<'_> {
     }
 
     /// Whether the sentences for players speak of "the pot", "your hand" or the like.
-    fn is_players_word(&self, id: DeclarationId) -> bool {
+    pub fn is_players_word(&self, id: DeclarationId) -> bool {
         let name = spoken(&self.declaration(id).name);
         let phrases = ["the", "your", "their", "player's"].map(|article| format!("{article} {name}"));
         let mut told = self.rules.entries.iter().filter(|entry| !entry.is_aside());
@@ -72,7 +75,10 @@ impl Reader<'_> {
         let (me, is_owned) = (self.me(), self.declaration(id).per.contains(&Per::Player));
         let mut text = description.to_owned();
         for player in ["the player", "a player", "each player"].iter().take(if is_owned { 3 } else { 1 }) {
-            text = text.replace(&format!("{player}'s "), &me.owns(""));
+            if let Some((before, after)) = text.split_once(&format!("{player}'s ")) {
+                let (thing, rest) = after.split_at(after.find(' ').unwrap_or(after.len()));
+                text = format!("{before}{}{rest}", me.owns(thing));
+            }
             for (verb, plain) in [("has", "have"), ("is", "be"), ("must", "must"), ("may", "may"), ("can", "can")] {
                 text = text.replace(&format!("{player} {verb} "), &(me.does(plain) + " "));
             }
@@ -108,8 +114,13 @@ impl Reader<'_> {
     /// A phrase that takes "is".
     pub fn counter(&self, id: DeclarationId) -> String {
         let counter = self.declaration(id);
+        if let sort @ (Sort::Suit | Sort::Rank | Sort::Dice) = self.sort(counter.body()) {
+            return self.holder_of(id, sort);
+        }
         let label =
             counter.spelling.clone().filter(|label| label.contains(char::is_alphabetic) && !label.contains('{'));
+        // One like "bid of" makes sense only before its number.
+        let label = label.filter(|label| !label.rsplit(' ').take(1).any(|last| JOINTS.contains(&last)));
         if !self.is_players_word(id) && !label.as_ref().is_some_and(|label| label.split(' ').any(is_plural)) {
             match (self.noun_phrase(id), self.description(id)) {
                 (Some((text, true)), _) if text.contains("'s ") => return format!("the number of {text}"),
@@ -131,6 +142,20 @@ impl Reader<'_> {
             false => format!("“{name}”"),
         };
         if counter.per.contains(&Per::Player) { self.me().owns(&noun) } else { format!("the {noun}") }
+    }
+
+    /// A counter that holds a suit, a rank or dice, by a phrase that has that word in it.
+    fn holder_of(&self, id: DeclarationId, sort: Sort) -> String {
+        let (counter, noun) = (self.declaration(id), if sort == Sort::Dice { "dice" } else { self.noun_of(sort) });
+        if let Some((text, _)) = self.noun_phrase(id).filter(|(text, _)| mentions(text, noun)) {
+            return text;
+        }
+        let name = match spoken(&counter.name) {
+            name if mentions(&name, noun) => name,
+            name if name == "trump" => format!("{name} {noun}"),
+            name => format!("“{name}” {noun}"),
+        };
+        if counter.per.contains(&Per::Player) { self.me().owns(&name) } else { format!("the {name}") }
     }
 
     /// What it means that a counter of yes or no holds, or does not.
@@ -164,7 +189,11 @@ impl Reader<'_> {
 
     pub fn mark(&self, id: DeclarationId) -> Things {
         let mark = self.declaration(id);
-        let noun = if mark.per.contains(&Per::Piece) { "piece" } else { self.place };
+        let noun = match () {
+            _ if mark.per.contains(&Per::Piece) => "piece",
+            _ if self.marks_cards(id) => self.card,
+            _ => self.place,
+        };
         match (self.noun_phrase(id), self.description(id)) {
             (Some((text, is_many)), _) => Things::named(text, is_many),
             (None, Some(text)) if text.starts_with("where ") => Things::class(noun).with(self.personal(id, &text)),

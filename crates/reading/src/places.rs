@@ -12,6 +12,12 @@ use crate::ways::are_steps;
 
 impl Reader<'_> {
     pub fn things(&self, term: &Term) -> Things {
+        let is_cards = || matches!(self.sort(term), Sort::Cards | Sort::Suit | Sort::Rank);
+        if !self.rules.cards.is_empty() && is_cards() { self.cards(term) } else { self.places(term) }
+    }
+
+    /// It serves for cards too, in the forms that say nothing of a board.
+    pub fn places(&self, term: &Term) -> Things {
         let place = self.place;
         match &term.op {
             Op::Nothing | Op::Absent => Things::named("nothing".into(), false),
@@ -251,8 +257,12 @@ impl Reader<'_> {
         if let Some(numbers) = numbers.filter(|numbers| numbers.len() > 1) {
             return Things::named(format!("the {} {}", plural(self.place), series(&numbers, "and")), true);
         }
+        self.united(term.parts.iter().filter(|part| part.op != Op::Nothing).map(|part| self.things(part)))
+    }
+
+    pub fn united(&self, parts: impl Iterator<Item = Things>) -> Things {
         let mut all: Vec<Things> = Vec::new();
-        for things in term.parts.iter().filter(|part| part.op != Op::Nothing).map(|part| self.things(part)) {
+        for things in parts {
             let is_bare = things.tails.is_empty();
             match (all.last_mut(), things.head) {
                 (Some(Things { head: Head::Class(before), tails }), Head::Class(class))

@@ -8,6 +8,7 @@ use houserules_rules::{Declaration, DeclarationId, EntryKind, Rules, Span};
 
 use crate::english::{ordinal, relative, spoken};
 use crate::names::place_noun;
+use crate::packs::card_noun;
 use crate::sentences::mentions;
 use crate::sorts::Sort;
 
@@ -16,6 +17,8 @@ pub struct Reader<'a> {
     pub subject: DeclarationId,
     /// What the board's places are called, like "square".
     pub place: &'static str,
+    /// "card" or "tile".
+    pub card: &'static str,
     /// Whose point of view is taken, and whose was before that.
     views: RefCell<Vec<Who>>,
     /// By where each is brought in.
@@ -29,7 +32,7 @@ pub struct Reader<'a> {
     pub fuel: Cell<usize>,
     /// Whether settling leaves the definitions of the game as names.
     pub keeps_names: bool,
-    /// What `to` is called in a move that only names a place.
+    /// What `to` is called in a move that only names a place, and `card` in one that plays it.
     pub chosen: RefCell<Option<String>>,
 }
 
@@ -77,7 +80,8 @@ impl<'a> Reader<'a> {
         Self {
             rules,
             subject,
-            place: place_noun(rules),
+            place: if has_only_cards(rules) { card_noun(rules) } else { place_noun(rules) },
+            card: card_noun(rules),
             views: RefCell::default(),
             locals: RefCell::default(),
             loops: RefCell::default(),
@@ -87,6 +91,10 @@ impl<'a> Reader<'a> {
             keeps_names: false,
             chosen: RefCell::default(),
         }
+    }
+
+    pub fn has_only_cards(&self) -> bool {
+        has_only_cards(self.rules)
     }
 
     pub fn keeping_names(self) -> Self {
@@ -197,6 +205,8 @@ impl<'a> Reader<'a> {
         let noun = match self.sorts.borrow().get(&id) {
             Some(Sort::Truth) => "condition",
             Some(Sort::Number | Sort::Dice) => "amount",
+            Some(Sort::Suit) => "suit",
+            Some(Sort::Rank) => "rank",
             Some(Sort::Place) => "zone",
             Some(Sort::Way) => "route",
             Some(Sort::Kind) => "kind",
@@ -234,6 +244,10 @@ impl<'a> Reader<'a> {
     pub fn is_me(&self, term: &Term) -> bool {
         term.op == Op::Noun(Noun::Me) || self.word(term) == "own"
     }
+}
+
+fn has_only_cards(rules: &Rules) -> bool {
+    !rules.cards.is_empty() && rules.cards.all.len() == rules.board.places.len()
 }
 
 /// Whether it is a word of `standard` that no file replaces.

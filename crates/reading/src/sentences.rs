@@ -33,7 +33,9 @@ pub fn is_replaced(rules: &Rules, entry: &Entry) -> bool {
     match entry.kind {
         _ if then.body == *declaration.body() || follows => false,
         // Their sentences say what they are, and their bodies only how they start.
-        EntryKind::Option | EntryKind::Counter => tells_lost_number(&entry.sentence, &then.body, declaration.body()),
+        EntryKind::Option | EntryKind::Counter | EntryKind::Pile => {
+            tells_lost_number(&entry.sentence, &then.body, declaration.body())
+        }
         _ => true,
     }
 }

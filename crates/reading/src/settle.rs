@@ -29,7 +29,7 @@ const IDIOMS: [&str; 18] = [
     "none",
 ];
 
-/// The most terms that a definition may come to and still be written out: places, a condition, steps, and a number.
+/// The most terms that a definition may come to and still be written out: places, a condition, steps, and a number or cards.
 const LONGEST: [usize; 4] = [14, 22, 80, 8];
 const DEEPEST: usize = 64;
 
@@ -98,18 +98,20 @@ impl Reader<'_> {
         if is_standard(rules, id) && IDIOMS.contains(&&*declaration.name) {
             return if declaration.name == "none" { leaf(Op::Nothing) } else { term };
         }
-        if declaration.kind != EntryKind::Definition || depth > DEEPEST || self.fuel.get() == 0 {
+        let is_end_of_pile = matches!(self.word(&term), "top" | "bottom") && self.sort(&term) == Sort::Cards;
+        if is_end_of_pile || declaration.kind != EntryKind::Definition || depth > DEEPEST || self.fuel.get() == 0 {
             return term;
         }
         let body = self.settle(declaration.body(), &term.parts, depth + 1);
         let longest = match self.sort(&body) {
             Sort::Steps => LONGEST[2],
             Sort::Truth => LONGEST[1],
-            Sort::Number => LONGEST[3],
+            Sort::Number | Sort::Cards => LONGEST[3],
             _ => LONGEST[0],
         };
         let is_short = size(&body) <= longest + term.parts.iter().map(size).sum::<usize>();
-        let is_tangled = matches!(body.op, Op::If | Op::Function(Function::Pick));
+        let is_tangled = matches!(body.op, Op::If | Op::Function(Function::Pick))
+            || body.op == Op::Each && body[3].op == Op::Function(Function::Ahead) && !body[3][2].is_absent();
         if is_short && !is_tangled && self.fuel.get() > 0 { body } else { term }
     }
 
@@ -164,10 +166,19 @@ impl Reader<'_> {
             (Op::Repeat, _) if term[0].op == Op::Number(0) => leaf(Op::Block),
             (Op::For, _) if does_nothing(&term[3]) || is_nothing(&term[1]) => leaf(Op::Block),
             (Op::Set | Op::Increase | Op::Decrease | Op::Remove, _) if is_nothing(&term[0]) => leaf(Op::Block),
+            (Op::ShuffleCards | Op::Deal, _) if has_nothing => leaf(Op::Block),
+            (Op::Subject(_), _) if has_nothing => leaf(Op::Nothing),
+            (Op::Hide | Op::Show, _) if has_nothing => {
+                let is_for_nobody = is_nothing(&term[0]);
+                term.parts.retain(|part| !is_nothing(part));
+                if term.op == Op::Show && (is_for_nobody || term.parts.len() == 1) { leaf(Op::Block) } else { term }
+            }
             (Op::CanMove, _) if is_nothing(&term[0]) => leaf(Op::Truth(false)),
             (Op::Beside | Op::On, _) if has_nothing => leaf(Op::Nothing),
             (Op::Except | Op::Of, _) if is_nothing(&term[0]) => leaf(Op::Nothing),
-            (Op::Of, _) if matches!(term[0].op, Op::Number(_) | Op::Truth(_)) => take(&mut term, 0),
+            (Op::Of, _) if matches!(term[0].op, Op::Number(_) | Op::Truth(_)) && self.sort(&term[1]) != Sort::Suit => {
+                take(&mut term, 0)
+            }
             (Op::Except | Op::Add | Op::Subtract, _) if is_nothing(&term[1]) => take(&mut term, 0),
             (Op::Multiply, _) if number(&term[0]) == Some(1) => take(&mut term, 1),
             (Op::Set | Op::Decrease, _)
@@ -180,6 +191,25 @@ impl Reader<'_> {
                 Term::new(Op::If, [take(&mut choice, 0)].into_iter().chain(arms), span)
             }
             (Op::Add, _) if is_nothing(&term[0]) => take(&mut term, 1),
+            (Op::For, _) if truth(&term[2]) == Some(true) => {
+                take(&mut term, 2);
+                term
+            }
+            (Op::Where, _)
+                if term[1].op == Op::Noun(Noun::Players)
+                    && term[2].op == Op::Equal
+                    && term[2][0] == term[0]
+                    && term[2][1].op == Op::Noun(Noun::Me) =>
+            {
+                leaf(Op::Noun(Noun::Me))
+            }
+            // `-x == best(-x)` is the way to ask for the lowest.
+            (Op::Equal, _)
+                if term[0].op == Op::Minus && self.word(&term[1]) == "best" && term[1][0].op == Op::Minus =>
+            {
+                let lowest = Term::new(Op::Minus, [take(&mut term, 1)], span);
+                Term::new(Op::Equal, [take(&mut term.parts[0], 0), lowest], span)
+            }
             (Op::Where, _) if truth(&term[2]) == Some(true) => take(&mut term, 1),
             (Op::Where, _) if truth(&term[2]) == Some(false) => leaf(Op::Nothing),
             (Op::List, _) if term.parts.is_empty() => leaf(Op::Nothing),

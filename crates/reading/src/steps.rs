@@ -44,6 +44,8 @@ impl Reader<'_> {
     fn step(&self, step: &Term) -> String {
         let me = self.me();
         match &step.op {
+            _ if let Some(said) = self.card_step(step) => said,
+            Op::Show => self.showing(step),
             Op::Block => self.inner(step),
             Op::Play { random: true } => format!("chance makes {} for {}", self.some_move(step), me.0),
             Op::Play { .. }
@@ -89,12 +91,15 @@ impl Reader<'_> {
             },
             Op::For => {
                 let each = self.for_each(step);
-                match step[0].is_absent() && !each.starts_with("each ") && step[2].is_absent() {
+                match step[0].is_absent() && !each.starts_with("each ") && step[1].op != Op::If && step[2].is_absent() {
                     true => self.as_seen_by(Who(each), || self.inner(&step[3])),
                     false => format!("for {each}, {}", self.in_loop(&step[0], &step[1], || self.inner(&step[3]))),
                 }
             }
             Op::Set | Op::Increase | Op::Decrease => self.change(step),
+            Op::Put { under: false } if !self.things(&step[1]).is_one() && self.sort(&step[1]) == Sort::Place => {
+                me.does(&format!("put {} on {}", self.new_pieces(&step[0], false), self.things(&step[1]).each()))
+            }
             Op::Put { under } => me.does(&format!("put {}", self.placing(step, *under))),
             Op::Remove => self.passive(&step[0], "taken off the board"),
             Op::Goes if step[1].op == Op::Function(Function::Ahead) && step[1][0] == step[0] => {
@@ -121,7 +126,11 @@ impl Reader<'_> {
     /// Like `remove an enemy man`, for a step that calls for a move which does only that.
     fn removal(&self, step: &Term) -> Option<String> {
         let body = self.declaration(step[0].declared()?).body();
-        let is_plain = body[0].op == Op::Take && body.parts.len() == 3 && step[1].is_absent() && step[2].is_absent();
+        let is_plain = body[0].op == Op::Take
+            && !self.is_with_cards(&body[0])
+            && body.parts.len() == 3
+            && step[1].is_absent()
+            && step[2].is_absent();
         is_plain.then(|| format!("remove {}", self.things(&self.settled(&body[0][0])).one()))
     }
 
@@ -166,6 +175,14 @@ impl Reader<'_> {
         {
             return format!("a move with {kinds}");
         }
+        let named = |term: &Term| self.named(term, EntryKind::Move).and(term.declared()).map(|id| self.gist(id));
+        let choices = if filter[2].op == Op::Or { &filter[2].parts[..] } else { std::slice::from_ref(&filter[2]) };
+        if filter[0].is_absent()
+            && filter[1].is_absent()
+            && let Some(moves) = choices.iter().map(named).collect::<Option<Vec<_>>>()
+        {
+            return series(&moves, "or");
+        }
         let is_capture = self.word(&filter[2]) == "captures";
         let mut text = match filter[0].declared() {
             Some(id) => self.gist(id),
@@ -176,7 +193,9 @@ impl Reader<'_> {
             Op::Absent => {}
             Op::Noun(Noun::Board) => text += " with a piece on the board",
             Op::Noun(Noun::Last | Noun::To) => text += " with the piece that has just moved",
-            _ if self.sort(&filter[1]).is_pieces() => text += &format!(" with {}", self.things(&filter[1]).one()),
+            _ if self.sort(&filter[1]).is_pieces() || self.sort(&filter[1]) == Sort::Cards => {
+                text += &format!(" with {}", self.things(&filter[1]).one())
+            }
             _ => text += &format!(" from {}", self.things(&filter[1]).one()),
         }
         if !filter[2].is_absent() && (!is_capture || !filter[0].is_absent()) {
@@ -265,28 +284,54 @@ impl Reader<'_> {
                 self.clause(target),
                 self.clause(value)
             ),
-            (Sort::Place, _) => self.marking(step),
+            (Sort::Place | Sort::Cards, _) => self.marking(step),
+            (Sort::Dice, _) if target.op != Op::Noun(Noun::Dice) => self.holding(step),
             (Sort::Dice, Op::Increase) => format!("a die showing {} is added to the dice", self.operand(value)),
             (Sort::Dice, Op::Decrease) => format!("a die showing {} is used up", self.operand(value)),
             (Sort::Dice, _) if is_nothing(value) => "all the dice are used up".into(),
             (Sort::Dice, _) => format!("the dice are set to {}", self.value(value)),
             _ if target.op == Op::Noun(Noun::Next) && self.is_me(value) => self.me().does("have the next turn"),
-            _ if target.op == Op::Noun(Noun::Next) => self.who(value).does("have the next turn"),
+            _ if target.op == Op::Noun(Noun::Next) => self.one_of(value).does("have the next turn"),
             _ if target.op == Op::Later(Later::Winners) => match step.op {
                 Op::Set if is_nothing(value) => "the result is a draw".into(),
                 Op::Set => format!("the win goes to {}", self.value(value)),
                 Op::Increase => format!("the win is shared with {}", self.value(value)),
                 _ => format!("the win is taken from {}", self.value(value)),
             },
-            _ if target.op == Op::Noun(Noun::Starter) => self.who(value).does("start"),
+            _ if target.op == Op::Noun(Noun::Starter) => self.one_of(value).does("start"),
             (_, Op::Increase) => format!("{} goes up by {}", self.value(target), self.value(value)),
             (_, Op::Decrease) => format!("{} goes down by {}", self.value(target), self.value(value)),
             _ => format!("{} becomes {}", self.value(target), self.value(value)),
         }
     }
 
+    /// Some players where only one is meant.
+    fn one_of(&self, players: &Term) -> Who {
+        if players.op == Op::Where { Who(format!("the {}", self.members(players, false))) } else { self.who(players) }
+    }
+
+    /// A change to a counter that holds dice.
+    fn holding(&self, step: &Term) -> String {
+        let (held, dice) = (self.value(&step[0]), &step[1]);
+        let (dice, are) = match dice.op {
+            Op::Noun(Noun::Dice) => ("the dice in play".into(), "are"),
+            Op::List => (format!("dice showing {}", self.value(dice)), "are"),
+            _ if self.sort(dice) == Sort::Dice => (self.value(dice), "are"),
+            _ => (format!("a die showing {}", self.operand(dice)), "is"),
+        };
+        match step.op {
+            Op::Set if is_nothing(&step[1]) => format!("{held} are put away"),
+            Op::Set => format!("{dice} {are} kept as {held}"),
+            Op::Increase => format!("{dice} {are} added to {held}"),
+            _ => format!("{dice} {are} taken from {held}"),
+        }
+    }
+
     fn marking(&self, step: &Term) -> String {
-        let (mark, places) = (self.things(&step[0]), self.things(&step[1]));
+        let (mark, places) = (
+            self.things(&step[0]),
+            if self.sort(&step[0]) == Sort::Cards { self.cards(&step[1]) } else { self.things(&step[1]) },
+        );
         let counts = if places.is_one() { "counts" } else { "count" };
         let role = if mark.is_one() { format!("as {}", mark.all()) } else { format!("among {}", mark.all()) };
         let subject = if mark.all().starts_with("the pieces") { self.piece_on(&step[1]) } else { places.all() };

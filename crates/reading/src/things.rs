@@ -94,7 +94,7 @@ impl Things {
                 None => " ",
                 Some(_) if tail.starts_with("other than") => ", ",
                 Some(_) if tail.starts_with("not ") => " but ",
-                Some(before) if is_plain(before) => " ",
+                Some(before) if is_plain(before) || tail.starts_with("with the same") => " ",
                 Some(_) => " and ",
             };
             text.extend([joint, tail]);

@@ -3,6 +3,7 @@
 use houserules_rules::EntryKind;
 use houserules_rules::body::{Function, Later, Noun, Op, Term};
 
+use crate::cards::is_listed;
 use crate::english::{indefinite, ordinal, plural, series, spoken};
 use crate::names::player_title;
 use crate::reader::{Reader, Who};
@@ -15,7 +16,7 @@ impl Reader<'_> {
         let is_worked_out = matches!(term.op, Op::If | Op::Local(_) | Op::Function(Function::Pick));
         match self.sort(term) {
             _ if is_worked_out => self.other_value(term),
-            Sort::Place | Sort::Pieces => self.things(term).all(),
+            Sort::Place | Sort::Pieces | Sort::Cards => self.things(term).all(),
             Sort::Way => format!("the way {}", self.heading(term)),
             Sort::Truth if !matches!(term.op, Op::Truth(_)) => format!("whether {}", self.clause(term)),
             _ => self.other_value(term),
@@ -37,6 +38,7 @@ impl Reader<'_> {
         // A sum is read from left to right, as it is worked out.
         let first = || if matches!(term[0].op, Op::Add | Op::Subtract) { self.value(&term[0]) } else { operand(0) };
         match &term.op {
+            _ if let Some(value) = self.card_value(term) => value,
             Op::Number(number) if *number < 0 => format!("minus {}", number.unsigned_abs()),
             Op::Number(number) => number.to_string(),
             Op::Truth(holds) => if *holds { "yes" } else { "no" }.into(),
@@ -56,6 +58,9 @@ impl Reader<'_> {
             Op::Multiply => format!("{} times {}", operand(0), operand(1)),
             Op::Divide => format!("{} divided by {}, rounded down", operand(0), operand(1)),
             Op::Remainder => format!("the remainder when {} is divided by {}", operand(0), operand(1)),
+            Op::Minus if self.word(&term[0]) == "best" && term[0][0].op == Op::Minus => {
+                self.best("lowest", &term[0][0][0])
+            }
             Op::Minus => format!("minus {}", operand(0)),
             Op::Range => format!("{} to {}", operand(0), operand(1)),
             Op::List | Op::Values => self.items(term, "and"),
@@ -140,6 +145,7 @@ impl Reader<'_> {
         match self.word(term) {
             "enemy" | "rivals" if self.rules.players.len() > 2 => Who("each other player".into()),
             _ if term.op == Op::Noun(Noun::Players) => Who("each player".into()),
+            _ if term.op == Op::Noun(Noun::Playing) => Who("each player still in the game".into()),
             _ => Who(self.value(term)),
         }
     }
@@ -192,7 +198,7 @@ impl Reader<'_> {
         let Some(id) = term.declared() else { return String::new() };
         match (self.declaration(id).kind, self.word(term)) {
             (EntryKind::Piece, _) => indefinite(&spoken(&self.declaration(id).name)),
-            (EntryKind::Area | EntryKind::Counter | EntryKind::Mark, _) => self.called(id),
+            (EntryKind::Area | EntryKind::Pile | EntryKind::Counter | EntryKind::Mark, _) => self.called(id),
             (EntryKind::Option, _) => format!("the agreed “{}”", spoken(&self.declaration(id).name)),
             (EntryKind::Move, _) => self.gist(id),
             (_, "own") => self.me().0,
@@ -208,20 +214,23 @@ impl Reader<'_> {
             }
             (_, "showing") => format!("the number of dice that show {}", self.operand(&term[0])),
             (_, "lowest") => self.extreme("lowest", "lower", &term[0]),
-            (_, "best") => {
-                let text = self.as_seen_by(Who("any player".into()), || self.operand(&term[0]));
-                match text.strip_prefix("any player's ") {
-                    Some(thing) => format!("the highest {thing} of any player"),
-                    None => format!("the highest, among all players, of {}", text.replace(" (for any player)", "")),
-                }
-            }
+            (_, "best") => self.best("highest", &term[0]),
             _ => self.the_cited("", term),
+        }
+    }
+
+    fn best(&self, most: &str, value: &Term) -> String {
+        let text = self.as_seen_by(Who("any player".into()), || self.operand(value));
+        match text.strip_prefix("any player's ") {
+            Some(thing) => format!("the {most} {thing} of any player"),
+            None => format!("the {most}, among all players, of {}", text.replace(" (for any player)", "")),
         }
     }
 
     fn extreme(&self, most: &str, more: &str, numbers: &Term) -> String {
         match numbers.op {
             Op::Noun(Noun::Dice) => format!("the {most} die"),
+            Op::Later(Later::Ends) => format!("the {more} end of {}", self.one_card(&numbers[0])),
             Op::List if numbers.parts.len() == 2 => format!("the {more} of {}", self.value(numbers)),
             Op::Each => {
                 let item = self.in_loop(&numbers[0], &numbers[1], || self.operand(&numbers[3]));
@@ -236,6 +245,18 @@ impl Reader<'_> {
         match function {
             Function::Count => format!("the number of {}", self.members(of, true)),
             Function::Depth => format!("the number of {}, counting all that lie in columns", self.things(of).several()),
+            Function::Sum
+                if of.op == Op::Each
+                    && of[2].is_absent()
+                    && self.sort(&of[1]) == Sort::Cards
+                    && self.cards(&of[1]).is_one() =>
+            {
+                self.name_local(&of[0], Sort::Cards, self.cards(&of[1]).all());
+                self.operand(&of[3])
+            }
+            Function::Sum if of.op == Op::Later(Later::Ends) => {
+                format!("the number of spots on {}", self.one_card(&of[0]))
+            }
             Function::Sum if of.op == Op::Each => format!(
                 "the total, over {}, of {}",
                 self.for_each(of),
@@ -296,17 +317,35 @@ impl Reader<'_> {
         let sort = self.sort(term);
         let noun = if is_plural { plural(&self.loop_noun(name, sort)) } else { self.loop_noun(name, sort) };
         match (&term.op, sort) {
-            (Op::Where, Sort::Word | Sort::Player | Sort::Number | Sort::Dice | Sort::Way | Sort::Kind) => {
+            (_, Sort::Suit | Sort::Rank) if !is_listed(term) && is_plural => self.cards(term).several(),
+            (Op::Except, Sort::Suit | Sort::Rank | Sort::Player) if is_listed(term) || self.are_several(&term[0]) => {
+                format!("{} other than {}", self.members_named(name, &term[0], is_plural), self.operand(&term[1]))
+            }
+            (
+                Op::Where,
+                Sort::Word
+                | Sort::Player
+                | Sort::Number
+                | Sort::Dice
+                | Sort::Way
+                | Sort::Kind
+                | Sort::Suit
+                | Sort::Rank,
+            ) => {
                 let (among, clause) = (self.members_named(&term[0], &term[1], is_plural), self.such_that(term));
                 let verbs = [("who is ", "who are "), ("who has ", "who have ")].into_iter().filter(|_| is_plural);
                 format!("{among} {}", verbs.fold(clause, |text, (one, many)| text.replacen(one, many, 1)))
             }
-            (Op::Noun(Noun::Players | Noun::Dice), _) => noun,
+            (Op::Noun(Noun::Players | Noun::Dice) | Op::Later(Later::Suits | Later::Ranks), _) => noun,
+            (_, Sort::Dice) if is_plural && let Some(held) = self.value(term).strip_prefix("the dice ") => {
+                format!("dice {held}")
+            }
             (Op::Later(Later::Winners), _) => if is_plural { "winners" } else { "winning player" }.into(),
             (Op::Noun(Noun::Playing), _) => format!("{noun} still in the game"),
             _ if self.word(term) == "rivals" => format!("other {noun} still in the game"),
             (Op::Range, Sort::Number) => format!("{noun} from {}", self.value(term)),
-            (Op::List, Sort::Kind | Sort::Player) | (_, Sort::Number | Sort::Dice | Sort::Word) => {
+            (Op::List, Sort::Kind | Sort::Player)
+            | (_, Sort::Number | Sort::Dice | Sort::Word | Sort::Suit | Sort::Rank) => {
                 format!("{noun} among {}", self.value(term))
             }
             (_, Sort::Way) => match self.heading(term) {
@@ -328,13 +367,15 @@ impl Reader<'_> {
     pub fn for_each(&self, term: &Term) -> String {
         let (name, things, condition) = (&term[0], &term[1], &term[2]);
         let each = match self.sort_of_loop(name, things) {
-            Sort::Place | Sort::Pieces => self.things(things).each(),
+            Sort::Place | Sort::Pieces | Sort::Cards => self.things(things).each(),
             Sort::Player if matches!(self.word(things), "opponent" | "enemy") || matches!(things.op, Op::Player(_)) => {
                 self.who(things).0
             }
+            Sort::Player if things.op == Op::If => format!("one player ({})", self.value(things)),
             Sort::Player
                 if !matches!(things.op, Op::Noun(Noun::Players | Noun::Playing) | Op::Where | Op::Later(_))
-                    && self.word(things) != "rivals" =>
+                    && self.word(things) != "rivals"
+                    && !(things.op == Op::Except && self.are_several(&things[0])) =>
             {
                 self.value(things)
             }

@@ -42,7 +42,7 @@ fn documented_games() -> Vec<(String, Rules)> {
 fn assert_plain(reading: &str, what: &str) {
     // What stands in quotes is a sign on the board, or a word that the reading explains.
     let own_words: String = reading.split(['“', '”']).step_by(2).collect();
-    assert!(reading.starts_with(char::is_uppercase) && reading.ends_with('.'), "{what}: {reading}");
+    assert!(reading.starts_with(char::is_uppercase) && reading.ends_with(['.', '”']), "{what}: {reading}");
     assert!(!reading.contains('_') && !own_words.contains(|sign| "={}[]<>*/+%\"".contains(sign)), "{what}: {reading}");
     assert!(["..", " ,", " .", "( ", "  "].iter().all(|slip| !reading.contains(slip)), "{what}: {reading}");
     assert_eq!(own_words.matches('(').count(), own_words.matches(')').count(), "{what}: {reading}");
@@ -147,6 +147,96 @@ fn a_reading_says_what_the_body_does() {
 }
 
 #[test]
+fn cards_and_secrets_are_read_as_such() {
+    let tricks = "game \"Mine\"\nplayers 3\ncards pack as \"♥ ♠\": [hearts, spades] by [7..10, jack, queen]
+        pile stock: pack\npile hand per player\npile table\ncounter trump: hearts\ncounter bid per player
+        move play: hand goes to table\nrule out: win when no hand";
+    let step = |step: &str| format!("rule x: after turn {{ {step} }}");
+    let steps = [
+        ("shuffle stock", "the stock is shuffled."),
+        ("deal 1 from stock to hand of players", "one card is dealt from the stock to each player's hand."),
+        ("put (8 in hand) under stock", "the eights in your hand go to the bottom of the stock."),
+        ("top(hearts in stock) goes to table", "the topmost heart in the stock goes to the table."),
+        ("remove pick(2, stock)", "the second card from the top of the stock leaves the game."),
+        ("trump = suit(bottom(stock))", "the trump suit becomes the suit of the bottom card of the stock."),
+        ("next = owner(7 of spades)", "the holder of a seven of spades has the next turn."),
+        ("show hand to opponent", "the player after you is shown the cards in your hand."),
+        ("show \"Go fish!\"", "everybody is told “Go fish!”"),
+    ];
+    let declarations = [
+        ("pile x", "The “x” pile starts with no cards."),
+        (
+            "cards x: [2 joker]",
+            "There are two cards with no suit. The only rank is joker. There are two copies of each card.",
+        ),
+        (
+            "move x: trump in hand goes to table where rank(card) > rank(top(table))",
+            "You choose a card of the trump suit in your hand, and it goes to the table. This is allowed only if the \
+             rank of that card is higher than the rank of the top card of the table.",
+        ),
+        ("move x: take jack in hand", "You choose a jack in your hand, and it leaves the game."),
+        (
+            "move x: choose wanted in ranks where wanted in hand {}",
+            "You choose a rank. This is allowed only if there is a card of the chosen rank in your hand.",
+        ),
+        (
+            "rule x: forbid move where card == queen of spades",
+            "A move is not allowed if the card played is a queen of spades.",
+        ),
+        (
+            "rule x: prefer move where card in trump",
+            "Whenever you can, you must make a move in which the card played is of the trump suit.",
+        ),
+        ("rule x: draw when count(table) >= 3", "The game is drawn when there are at least three cards on the table."),
+        ("rule x: draw when no hand of players", "The game is drawn when there is no card in the players' hands."),
+        (
+            "rule x: hide stock except top(stock)",
+            "You cannot see the cards in the stock (other than the top card of the stock).",
+        ),
+        (
+            "rule x: hide counter bid of rivals where stock",
+            "You cannot see each other player's “bid” count (if there is a card in the stock).",
+        ),
+        (
+            "rule x: hide move play of rivals",
+            "You cannot see which move each other player makes (when it is the “play” move).",
+        ),
+    ];
+    let steps = steps.map(|(line, said)| (step(line), format!("At the end of your turn, {said}")));
+    for (line, expected) in steps.into_iter().chain(declarations.map(|(line, said)| (line.into(), said.into()))) {
+        let rules = rules(&format!("{tricks}\n{line}\n"));
+        assert_eq!(rules.reading(entry(&rules, "x")), expected);
+    }
+    for (parent, line, expected) in [
+        ("chess", "rule x: hide kind of enemy", "You cannot see the kind of each enemy piece."),
+        ("pig", "rule x: hide dice", "You cannot see the dice that any player throws."),
+        ("liars-dice", "rule x: lose when 6 in cup", "You lose when 6 is among the dice under your cup."),
+        ("dominoes", "rule x: win when 6 in hand", "You win when there is a tile in your hand showing 6."),
+        (
+            "dominoes",
+            "rule x: forbid move where sum(ends(card)) > 9",
+            "A move is not allowed if the number of spots on the tile played is more than 9.",
+        ),
+    ] {
+        let rules = variant(parent, line);
+        assert_eq!(rules.reading(entry(&rules, "x")), expected);
+    }
+}
+
+#[test]
+fn a_game_of_cards_alone_is_read_without_places_or_pieces() {
+    let games = built_in_games().chain(documented_games());
+    let games: Vec<_> = games.filter(|(_, rules)| !rules.cards.is_empty() && rules.kinds.is_empty()).collect();
+    assert!(games.len() >= 8, "{}", games.len());
+    for (game, rules) in games {
+        for reading in rules.entries.iter().map(|entry| rules.reading(entry).replace("the best place", "")) {
+            let words = ["place", "places", "piece", "pieces", "board", "square", "is nothing", "becomes nothing"];
+            assert!(!words.iter().any(|word| mentions(&reading, word)), "{game}: {reading}");
+        }
+    }
+}
+
+#[test]
 fn a_removed_rule_is_read_with_what_went_with_it() {
     let rules = variant("chess", "remove checkmate, king_safety, in_check");
     assert_eq!(
@@ -172,6 +262,10 @@ fn a_sentence_is_kept_only_while_it_is_true() {
         ("pig", "replace bust \"A 2 is unlucky.\": die == 2", "bank", true),
         ("thousand", "replace target: 500", "target", true),
         ("pig", "replace bust: die <= 2", "turn", false),
+        ("durak", "replace pack: [clubs, hearts] by [2..10, ace]", "pack", false),
+        ("durak", "replace secrecy: hide stock", "secrecy", false),
+        // It says what the pile is, and not what it starts with.
+        ("crazy-eights", "replace stock: pack except 2", "stock", true),
         (
             "pig",
             "option x: no\nmove hop if x: {}\nrule r \"A hop ends it.\": after move if hop or pot > 9 { stop }",
@@ -257,6 +351,16 @@ fn any_two_forms_round_any_sort_of_value_can_be_read() {
         "pawn_step",
         "1..3",
     ];
+    read_all_pairs("chess", &values, &[]);
+}
+
+#[test]
+fn any_two_forms_round_cards_can_be_read() {
+    let values = ["8", "hand", "card", "hearts", "queen", "suits", "trump", "rivals", "to"];
+    read_all_pairs("durak", &values, &["top(@)", "suit(@)", "ends(@)", "owner(@)", "@ in hand", "@ of spades"]);
+}
+
+fn read_all_pairs(parent: &str, values: &[&str], more_forms: &[&'static str]) {
     let forms = [
         "not @",
         "-@",
@@ -277,12 +381,13 @@ fn any_two_forms_round_any_sort_of_value_can_be_read() {
         "(if @ then @ else @)",
         "own @",
     ];
+    let forms = [&forms, more_forms].concat();
     let fill = |form: &str, inner: &str| form.replace('@', &format!("({inner})"));
-    let inner = forms.iter().flat_map(|form| values.map(|value| fill(form, value)));
-    let bodies = inner.flat_map(|inner| forms.map(|form| fill(form, &inner)));
+    let inner = forms.iter().flat_map(|form| values.iter().map(|value| fill(form, value)));
+    let bodies = inner.flat_map(|inner| forms.iter().map(move |form| fill(form, &inner)));
     let lines: String =
         bodies.enumerate().map(|(index, body)| format!("define form{index}x if off: {body}\n")).collect();
-    let rules = variant("chess", &format!("option off: no\n{lines}"));
+    let rules = variant(parent, &format!("option off: no\n{lines}"));
     let ids = (0..rules.declarations.len()).filter(|&index| rules.declarations[index].name.starts_with("form"));
     let readings: Vec<_> = ids.map(|index| rules.reading_of(DeclarationId::new(index))).collect();
     assert_eq!(readings.len(), values.len() * forms.len() * forms.len());
