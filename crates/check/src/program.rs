@@ -139,7 +139,7 @@ impl Program {
             }
             // After a mistake, what looks unused is most often what the mistaken text meant to use.
             if mistakes.is_empty() {
-                mistakes = book.unused();
+                mistakes = [book.unused(), book.card_slips()].concat();
             }
         }
         tidy(mistakes)

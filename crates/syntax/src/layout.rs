@@ -33,7 +33,8 @@ fn extent(tokens: &[Token]) -> (usize, bool) {
     for (at, token) in tokens.iter().enumerate() {
         if at > 0 && token.starts_line {
             let is_flush = token.indent <= tokens[0].indent;
-            let is_sure = is_heading(&tokens[at..]);
+            let is_secret = !is_flush && token.is_any(&["counter", "mark"]) && tokens[at - 1].is_any(&[",", "hide"]);
+            let is_sure = is_heading(&tokens[at..]) && !is_secret;
             let stands_alone = || !wants_more(&tokens[..at]) && !continues(token) && !token.closes();
             if if depth > 0 { is_flush && is_sure } else { is_sure || token.is("remove") || is_flush && stands_alone() }
             {

@@ -1,5 +1,6 @@
 //! The declarations in force once every house rule is applied, and what each name stands for.
 
+mod card_slips;
 mod circles;
 mod declarations;
 mod forms;

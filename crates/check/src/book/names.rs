@@ -198,6 +198,9 @@ fn misuse(book: &Book, name: &Name, target: Target, role: Role) -> Option<Diagno
         return None;
     }
     let usage = match (target, declared) {
+        (Target::Function(Function::Rank | Function::Owner), _) if book.of_kind(ItemKind::Cards).next().is_some() => {
+            format!("{text}(card)")
+        }
         (Target::Function(function), _) => crate::vocabulary::usage(function).to_owned(),
         (Target::Later(word), _) if let Some(usage) = later_usage(word) => usage.to_owned(),
         (_, Some(declared)) if !declared.parameters.is_empty() => {

@@ -114,7 +114,8 @@ fn valueless(book: &Book, name: &str, uses: &Uses) -> Option<Diagnostic> {
 
 fn misspelt(book: &Book, name: &str, uses: &Uses, look_around: bool) -> Diagnostic {
     let declared = book.declared.iter().filter(|declared| declared.has_value());
-    let mut words: Vec<&str> = if look_around { book.words.iter().copied().collect() } else { Vec::new() };
+    let mut words: Vec<&str> =
+        if look_around { book.words.iter().chain(&book.card_words).copied().collect() } else { Vec::new() };
     words.sort_unstable();
     let candidates = (uses.locals.iter().copied())
         .chain(declared.rev().map(|declared| declared.name.text.as_str()))
@@ -123,6 +124,8 @@ fn misspelt(book: &Book, name: &str, uses: &Uses, look_around: bool) -> Diagnost
         .chain(built_in_words().chain(houserules_syntax::keywords()).map(|word| -> &str { word }));
     let near = if look_around { nearest(name, candidates) } else { None };
     let help = match near {
+        _ if let Some(help) = for_cards(book, name, uses) => help.into(),
+        _ if name == "the" => "leave this word out".into(),
         _ if matches!(name, "is" | "are" | "at" | "equals") => {
             "`on` asks where a piece stands, and `==` compares two things".into()
         }
@@ -161,6 +164,32 @@ fn misspelt(book: &Book, name: &str, uses: &Uses, look_around: bool) -> Diagnost
         }
         None => with_uses(mistake(uses.spans[0]).labelled("not declared"), &uses.spans[1..], "and used here"),
     }
+}
+
+/// For the words that people try in a game with cards.
+fn for_cards(book: &Book, name: &str, uses: &Uses) -> Option<&'static str> {
+    book.of_kind(ItemKind::Cards).next()?;
+    let is_card =
+        name.strip_suffix(['c', 'd', 'h', 's']).is_some_and(|rank| matches!(rank, "j" | "q" | "k" | "a" | "t"));
+    Some(match name {
+        _ if book.declared[uses.users[0]].kind == ItemKind::Cards => {
+            "write the suits, `by`, and the ranks, as in `[hearts, spades] by [7..10, jack, queen]`; `..` goes only between numbers"
+        }
+        _ if is_card => "in a rule, a card is written like `queen of spades`",
+        "is" | "are" => "ask it like `card in hearts`, `rank(card) == 8` or `no hand`",
+        "each" | "every" | "player" | "all" | "everybody" | "everyone" => {
+            "`players` is everybody, as in `deal 7 from stock to hand of players`"
+        }
+        "others" | "opponents" => "`rivals` are the other players, as in `hide hand of rivals`",
+        "shuffle" | "shuffled" => "name the pile with no brackets, as in `shuffle stock`",
+        "into" | "onto" => "move the cards with `goes to`, as in `discard goes to stock; shuffle stock`",
+        "show" => "say what is shown, as in `show top(stock)`",
+        "pile" => "a pile goes by its name alone, as in `hide stock`",
+        "one" | "two" | "three" | "four" | "five" | "six" | "seven" | "eight" | "nine" | "ten" => {
+            "write the number in digits"
+        }
+        _ => return None,
+    })
 }
 
 fn chooses(declared: &Declared, name: &str) -> bool {

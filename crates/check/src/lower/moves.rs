@@ -226,6 +226,10 @@ impl<'a> Lowering<'a> {
         if !node.contains(&mut |node| matches!(node, Node::Set(Set::To | Set::Victim))) {
             return Ok(());
         }
+        if self.book.family.text(span) == "card" {
+            let help = "name the cards to choose from, as in `hand goes to table`; `card` is then the chosen one";
+            return self.refuse(Code::Misplaced, span, "no card has been chosen yet", "which card?", help);
+        }
         let help = "ask about it after `where`, at the end of the move";
         self.refuse(
             Code::Misplaced,

@@ -123,7 +123,12 @@ impl Lowering<'_> {
         let is_number = |(value, _): &(&Value, &Expr)| matches!(value, Value::Number(_) | Value::Truth(_));
         if let Some((value, word)) = values.iter().zip(words).find(is_number) {
             let message = format!("this is {}, and cannot stand beside other words here", value.described());
-            let help = "is `and`, `or`, `on` or a sign missing? A number of pieces is given only in `setup` and `put`";
+            let help = match values.last() {
+                Some(Value::Places(cards)) if self.is_cards(cards) => {
+                    "a number of cards is given only in `deal`, and stands alone there: `deal 7 from stock to hand`"
+                }
+                _ => "is `and`, `or`, `on` or a sign missing? A number of pieces is given only in `setup` and `put`",
+            };
             return self.refuse(Code::WrongType, word.span, &message, value.described(), help);
         }
         if let Some(pair) = words

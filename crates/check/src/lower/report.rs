@@ -3,7 +3,7 @@
 use houserules_rules::{Code, Diagnostic, Label, Num, Span, limits};
 use houserules_syntax::ast::ItemKind;
 
-use super::value::Value;
+use super::value::{Class, Value};
 use super::weight::Weigh;
 use super::{Checked, Lowering, Reported};
 use crate::wording::too_many;
@@ -91,6 +91,12 @@ impl Lowering<'_> {
             (Wanted::Places, Value::Way(_)) => format!(
                 "`ahead(from, {text})` is the next place that way, and `{text} where from in dark` holds only on some places"
             ),
+            (Wanted::Pile, _) if found.class() == Class::Player => {
+                format!("name a pile of theirs, as in `hand of {text}`")
+            }
+            (Wanted::Kind, Value::Places(cards)) if self.is_cards(cards) => {
+                "cards are dealt in a rule, like `before game { deal 7 from stock to hand of players }`".into()
+            }
             (Wanted::Player, _) if found.is_several() => "name one of them, such as `opponent`".into(),
             _ => usual.into(),
         };

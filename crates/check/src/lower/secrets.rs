@@ -90,6 +90,10 @@ impl Lowering<'_> {
     }
 
     fn pieces_or_cards(&mut self, things: &Expr, only_kinds: bool, scope: Scope) -> Checked<Subjects> {
+        if matches!(things.kind, ExprKind::Binary(Operator::And, ..)) {
+            let help = "put commas between them, as in `hide stock, hand of rivals`";
+            return self.refuse(Code::WrongType, things.span, "`and` joins only conditions", "a condition", help);
+        }
         let value = self.value(things, scope)?;
         if self.is_about_cards(&value) && value.class() != Class::Number {
             let cards = self.as_cards(value, things.span, scope)?;

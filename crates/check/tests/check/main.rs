@@ -1,4 +1,5 @@
 mod built_in;
+mod cards;
 mod extends;
 mod later_names;
 mod limits;

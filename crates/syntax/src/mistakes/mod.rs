@@ -4,6 +4,7 @@
 //! text, and last what the grammar expected.
 
 mod brackets;
+mod cards;
 mod expected;
 mod forms;
 mod repair;
@@ -145,7 +146,7 @@ fn account<'a>(site: &Site<'_, 'a>, effort: &mut Effort) -> (Diagnostic, Resume<
     if let Some(open) = clause.iter().find(|token| token.kind == TokenKind::OpenText) {
         return (signs::open_quote(open, clause), site.skip());
     }
-    if let Some(mistake) = signs::stray(site) {
+    if let Some(mistake) = cards::slip(site).or_else(|| signs::stray(site)) {
         return (mistake, site.skip());
     }
     let unmatched = brackets::find(site.tokens).filter(|unmatched| unmatched.is_near(site));

@@ -27,7 +27,7 @@ fn every_spelling_of_a_file_formats_to_the_same_code() {
         let lines = text.lines().filter(|line| !line.is_empty() && !line.trim_start().starts_with('#'));
         lines.collect::<Vec<_>>().join("\n").replace('\u{a0}', " ")
     };
-    for id in ["chess", "kalah", "backgammon", "connect-four", "morris-board", "thousand"] {
+    for id in ["chess", "kalah", "backgammon", "connect-four", "morris-board", "thousand", "durak", "sea-battle"] {
         let text = houserules_games::find(id).unwrap().text;
         for (name, spelling) in spellings(text) {
             assert!(code(&formatted(&spelling)) == code(&formatted(text)), "{id} with {name}");
@@ -45,6 +45,19 @@ fn spaces_indents_and_capitals_are_put_right_and_comments_stay() {
                 example \"e\" { score -5, 0 }\n# end\n";
     assert_eq!(formatted(messy), tidy);
     assert_eq!(formatted(" \n"), "");
+}
+
+#[test]
+fn cards_and_secrets_are_laid_out_like_the_rest() {
+    let messy = "CARDS pack as“♥ ♠”:2[hearts,spades]BY[7 .. 10,jack]\n  Pile hand per player\npile stock:pack\n\
+                 rule secrecy:HIDE stock,kind  of enemy,\n counter bid of rivals where no stock\n\
+                 turn{SHUFFLE stock\ndeal (1+1) from stock to hand\nshow “Snap!”,top( stock )to rivals\n\
+                 show move ask;put(8 in hand)under stock\n}";
+    let tidy = "cards pack as \"♥ ♠\": 2 [hearts, spades] by [7..10, jack]\npile hand per player\npile stock: pack\n\
+                rule secrecy: hide stock, kind of enemy,\n  counter bid of rivals where no stock\n\
+                turn { shuffle stock\n  deal (1 + 1) from stock to hand\n  show \"Snap!\", top(stock) to rivals\n  \
+                show move ask; put (8 in hand) under stock\n}\n";
+    assert_eq!(formatted(messy), tidy);
 }
 
 #[test]
