@@ -135,6 +135,22 @@ fn mistakes_come_and_go_as_one_types_and_columns_count_utf16() {
 }
 
 #[test]
+fn piles_suits_and_ranks_are_offered_explained_and_found() {
+    let mut editor = Editor::start();
+    let head = "game \"A\" extends durak\ncards jokers: [2 joker]\n";
+    let offers = editor.offers(&format!("{head}rule r: after turn {{ "));
+    for word in ["stock", "hearts", "queen", "joker", "deal", "shuffle", "top", "suit", "card"] {
+        assert!(offers.iter().any(|offer| offer == word), "{word}");
+    }
+    editor.open("a.game", &format!("{head}rule r: win when joker in hand and no stock"));
+    assert_eq!(editor.ask("definition", "a.game", (2, 18))["range"], range(1, 17, 22));
+    let mut hover = |column| editor.ask("hover", "a.game", (2, column))["contents"]["value"].to_string();
+    assert!(hover(5).contains("You win when there is a joker in your hand and there is no card in the stock."));
+    assert!(hover(39).contains("The stock lies face down") && hover(18).contains("There are two cards with no suit."));
+    editor.leave();
+}
+
+#[test]
 fn a_bad_message_gets_an_error_and_the_next_an_answer() {
     let mut editor = Editor::start();
     let said_to_have = |length: &str| format!("Content-Length: {length}\r\n\r\n{{\"id\":").into_bytes();

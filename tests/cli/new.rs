@@ -9,13 +9,30 @@ fn a_new_file_passes_check_and_lists_what_it_may_change() {
     for name in ["huffing", "board", "man_jump", "turn", "take_most", "blocked", "deadlock"] {
         assert!(text.contains(&format!("\n# replace {name} ")), "{name}\n{text}");
     }
+    sandbox.run(&["new", "fool", "--from", "durak"]).ok();
+    assert!(
+        ["pack", "stock", "secrecy"]
+            .iter()
+            .all(|name| sandbox.read("fool.game").contains(&format!("# replace {name} ")))
+    );
     sandbox.run(&["new", "scratch.game"]).ok();
     sandbox.run(&["check", "aunt-mary.game", "scratch.game", "--deny-warnings"]).ok();
 }
 
 #[test]
 fn with_every_comment_taken_away_the_game_is_still_its_parent() {
-    for parent in ["chess", "russian-draughts", "bulgarian-morris", "backgammon", "ludo", "yacht", "kalah", "sniper"] {
+    for parent in [
+        "chess",
+        "russian-draughts",
+        "bulgarian-morris",
+        "backgammon",
+        "ludo",
+        "yacht",
+        "kalah",
+        "sniper",
+        "durak",
+        "dominoes",
+    ] {
         let sandbox = Sandbox::new();
         sandbox.run(&["new", "mine", "--from", parent]).ok();
         sandbox.write("mine.game", sandbox.read("mine.game").replace("\n# ", "\n"));

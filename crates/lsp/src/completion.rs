@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::documents::OWN;
 use crate::hover;
 use crate::lines::Lines;
-use crate::names::{Names, keyword_of, seats};
+use crate::names::{Names, inner_names, keyword_of};
 
 // The protocol's numbers for the kinds of item.
 const FUNCTION: u8 = 3;
@@ -87,10 +87,10 @@ fn offers(names: &Names, before: &[Token], at_left_edge: bool, typed: Span) -> V
         ["player", "turn", "place", "piece"].map(|word| bare(word, KEYWORD, "keyword")).into()
     } else {
         let locals = names.locals(typed.start).into_iter().map(|name| bare(name, VARIABLE, "local name"));
-        let players = names.declarations.iter().flat_map(seats).map(|(name, _)| bare(name, VARIABLE, "player"));
+        let inner = names.declarations.iter().flat_map(inner_names).map(|(name, _, what)| bare(name, VARIABLE, what));
         let values = declared(names, has_value, typed);
         let built_in = built_in_words().map(|word| bare(word, FUNCTION, "built in"));
-        locals.chain(values).chain(players).chain(built_in).chain(keywords().map(keyword)).collect()
+        locals.chain(values).chain(inner).chain(built_in).chain(keywords().map(keyword)).collect()
     }
 }
 

@@ -16,7 +16,7 @@ pub struct Names<'a> {
 
 /// What a word in the file refers to.
 pub enum Meaning {
-    /// With the name to go to: that of the declaration in force, of what a replacement replaces, or of a seat.
+    /// With the name to go to: that of the declaration in force, of what a replacement replaces, or of a seat, a suit or a rank.
     Declared(DeclarationId, Span),
     /// A parameter, a choice or the name of a loop.
     Local(Span),
@@ -57,7 +57,7 @@ impl<'a> Names<'a> {
         }
         // Text that could not be read refers to nothing, but a word in it is most likely what is so named.
         let is_named = |(_, declaration): &(_, &Declaration)| {
-            declaration.name == token.text || seats(declaration).any(|(name, _)| name == token.text)
+            declaration.name == token.text || inner_names(declaration).any(|(name, ..)| name == token.text)
         };
         let (id, _) = self.all().filter(is_named).last().filter(|_| token.kind == TokenKind::Name)?;
         Some(self.named(id, token))
@@ -65,8 +65,8 @@ impl<'a> Names<'a> {
 
     fn named(&self, id: DeclarationId, token: &Token) -> Meaning {
         let declaration = &self.declarations[id.index()];
-        let seat = seats(declaration).find(|(name, _)| *name == token.text);
-        Meaning::Declared(id, seat.map_or(declaration.latest().name_span, |(_, span)| span))
+        let inner = inner_names(declaration).find(|(name, ..)| *name == token.text);
+        Meaning::Declared(id, inner.map_or(declaration.latest().name_span, |(_, span, _)| span))
     }
 
     fn all(&self) -> impl Iterator<Item = (DeclarationId, &Declaration)> {
@@ -100,9 +100,18 @@ fn locals(declaration: &Declaration) -> impl Iterator<Item = (&Local, Span)> {
     terms.filter_map(|term| if let Op::Local(local) = &term.op { Some((local, term.span)) } else { None })
 }
 
-pub fn seats(declaration: &Declaration) -> impl Iterator<Item = (&str, Span)> {
-    let parts = declaration.body().parts.iter();
-    parts.filter_map(|term| if let Op::Seat(name) = &term.op { Some((name.as_str(), term.span)) } else { None })
+/// The seats, suits and ranks that a declaration brings in, each with what it is.
+pub fn inner_names(declaration: &Declaration) -> impl Iterator<Item = (&str, Span, &'static str)> {
+    let body = declaration.body();
+    body.all().filter_map(move |term| {
+        let (name, what) = match &term.op {
+            Op::Seat(name) => (name, "player"),
+            Op::Word(name) if body.op == Op::Pack && body[0].span.holds(term.span) => (name, "suit"),
+            Op::Word(name) if declaration.kind == EntryKind::Cards => (name, "rank"),
+            _ => return None,
+        };
+        Some((name.as_str(), term.span, what))
+    })
 }
 
 /// The word that such a declaration begins with.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::documents::{Loaded, OWN};
 use crate::lines::Lines;
-use crate::names::{Meaning, Names, keyword_of, seats};
+use crate::names::{Meaning, Names, inner_names, keyword_of};
 use crate::{completion, hover};
 
 pub type Handler = fn(&Loaded, &Value) -> Option<Value>;
@@ -73,9 +73,9 @@ fn outline(loaded: &Loaded, _: &Value) -> Option<Value> {
         let detail = if *version == declaration.versions[0] { keyword_of(declaration.kind) } else { "replace" };
         symbols.push(symbol(&declaration.name, detail, version.name_span));
         symbols.extend(
-            seats(declaration)
-                .filter(|(_, span)| version.span.holds(*span))
-                .map(|(name, span)| symbol(name, "player", span)),
+            inner_names(declaration)
+                .filter(|(_, span, _)| version.span.holds(*span))
+                .map(|(name, span, what)| symbol(name, what, span)),
         );
     }
     Some(symbols.into())

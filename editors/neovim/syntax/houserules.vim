@@ -8,9 +8,12 @@ syntax match houserulesKeyword /\v<(before|after|forbid|per)(\s+(game|round|turn
 syntax match houserulesKeyword /\v<(may\ze\s+(move|roll|keep)>|once\ze\s*(["“„«:]|as>|if>))/
 syntax match houserulesKeyword /\v<(on\s+capture|win|lose|draw|finish|grid|hex|track|extends)>/
 syntax match houserulesKeyword /\v^\s+(position|moves|allow|turn|score)\ze\s+(["0-9]|-\d|\k+$)/
+syntax match houserulesKeyword /\v(^\s+|[{;]\s*)@<=(deal|shuffle|show)\ze\s+(of>|goes>|becomes>)@!(\k|["“„«(])/
+syntax match houserulesKeyword /\v((<hide|<show|,)\s+)@<=(counter|mark)\ze\s+\k/
+syntax match houserulesFunction /\v<(ends|pairs|suit)\ze\(/
 syntax keyword houserulesBoolean yes
 syntax keyword houserulesFunction ahead attacked count depth file flick highest kind longest number offset owner pick rank ray reach sum
-syntax match houserulesDeclaration /\v^(replace\s+)?(note|option|area|piece|setup|show|counter|mark|rule|define|players|board|dice|turn)>/
+syntax match houserulesDeclaration /\v^(replace\s+)?(note|option|area|piece|cards|pile|setup|show|counter|mark|rule|define|players|board|dice|turn)>/
 syntax match houserulesDeclaration /\v^(game|about|example|replace)>/
 syntax match houserulesNumber /\v<\a?\d+>/
 syntax region houserulesText start=/["“„«]/ end=/["”“»]/ end=/^\ze\S/ contains=@Spell

@@ -2,9 +2,10 @@
 
 use houserules_rules::{Entry, EntryKind, Rules};
 
-const GROUPS: [(&str, &[EntryKind]); 6] = [
+const GROUPS: [(&str, &[EntryKind]); 7] = [
     ("Options", &[EntryKind::Option]),
     ("The board and the setup", &[EntryKind::Board, EntryKind::Dice, EntryKind::Setup]),
+    ("The cards and their piles", &[EntryKind::Cards, EntryKind::Pile]),
     ("Moves", &[EntryKind::Move]),
     ("The turn, and the rules of play", &[EntryKind::Turn, EntryKind::Rule]),
     ("Endings", &[EntryKind::Ending]),
