@@ -1,6 +1,7 @@
 //! Tests of what a user sees: each runs the binary. One file a feature.
 
 mod bundle;
+mod card_rules;
 mod check;
 mod check_by_play;
 mod compare;

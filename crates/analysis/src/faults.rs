@@ -34,14 +34,14 @@ pub fn describe_fault(rules: &Rules, fault: Fault) -> Diagnostic {
             "make sure that the condition of each `while` stops holding, and that some player gets to move",
         ),
         FaultKind::OutOfBounds { slot, value } => {
-            let counter = rules.counters.iter().rfind(|counter| counter.first_slot <= slot);
-            let (counter_name, (low, high)) = counter.map_or(("", (0, 0)), |counter| (&counter.name, counter.bounds));
+            let counter = rules.counter_of(slot);
+            let (counter_name, (low, high)) = (&counter.name, counter.bounds);
             let found = found(
                 Code::OutOfBounds,
                 format!("`{counter_name}` can become {value}, but must stay within {low}..{high}"),
                 "widen the counter's bounds, or change it only while there is room",
             );
-            match counter.and_then(|counter| counter.entry) {
+            match counter.entry {
                 Some(entry) => found.also(rules.entry(entry).span, "the counter is declared here"),
                 None => found,
             }

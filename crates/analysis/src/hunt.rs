@@ -4,7 +4,8 @@
 
 use std::collections::HashSet;
 
-use houserules_engine::Rng;
+use houserules_engine::{Action, Rng};
+use houserules_rules::Rules;
 
 /// No line is followed further.
 const LONGEST_WALK: usize = 1500;
@@ -12,6 +13,12 @@ const LONGEST_WALK: usize = 1500;
 const SAMPLE: usize = 3000;
 /// When a line is cut, a step may be played this many places early.
 const REORDERING: usize = 4;
+/// A sweep tries every order of so many cards, and only one order of more.
+const SMALL_PILE: usize = 4;
+
+pub(crate) fn is_shuffle(rules: &Rules, action: Action) -> bool {
+    action.as_move().is_some_and(|made| rules.cards.is_shuffle(made.rule))
+}
 
 /// One game, or two side by side, in which something is sought.
 pub(crate) trait Trail {
@@ -26,6 +33,9 @@ pub(crate) trait Trail {
 
     fn undo(&mut self);
 
+    /// Whether it names one card of a shuffle.
+    fn is_shuffle(&self, step: Self::Step) -> bool;
+
     /// Equal for positions that are the same.
     fn hash(&self) -> u64;
 
@@ -36,7 +46,7 @@ pub(crate) trait Trail {
 }
 
 pub(crate) enum Sweep<S> {
-    /// No line has fewer steps.
+    /// No line has fewer steps, unless [`Hunt::has_sampled`].
     Found(Vec<S>),
     /// Every position that can arise has been seen.
     Nowhere,
@@ -52,11 +62,20 @@ pub(crate) struct Hunt<'t, T: Trail> {
     /// The heavy work that has been taken from the effort.
     charged: usize,
     steps: Vec<T::Step>,
+    /// Whether a sweep has let one order of a shuffled pile stand for all.
+    pub has_sampled: bool,
 }
 
 impl<'t, T: Trail> Hunt<'t, T> {
     pub fn new(trail: &'t mut T, seed: u64) -> Self {
-        Self { charged: trail.heavy_work(), trail, rng: Rng::new(seed), effort: 0, steps: Vec::new() }
+        Self {
+            charged: trail.heavy_work(),
+            trail,
+            rng: Rng::new(seed),
+            effort: 0,
+            steps: Vec::new(),
+            has_sampled: false,
+        }
     }
 
     fn look(&mut self) -> bool {
@@ -83,6 +102,10 @@ impl<'t, T: Trail> Hunt<'t, T> {
                 line[shared..].iter().for_each(|&step| self.trail.apply(step));
                 standing = line;
                 self.look();
+                let is_shuffling = self.steps.first().is_some_and(|&step| self.trail.is_shuffle(step));
+                if is_shuffling && (self.has_sampled || self.steps.len() > SMALL_PILE) {
+                    (self.steps, self.has_sampled) = (vec![self.steps[self.rng.below(self.steps.len())]], true);
+                }
                 for step in self.steps.clone() {
                     if self.effort == 0 {
                         return Sweep::Unsure;
@@ -98,7 +121,7 @@ impl<'t, T: Trail> Hunt<'t, T> {
                 }
             }
         }
-        Sweep::Nowhere
+        if self.has_sampled { Sweep::Unsure } else { Sweep::Nowhere }
     }
 
     /// Whether random games keep coming to the same positions, as they do if there are few.
@@ -177,6 +200,10 @@ impl<'t, T: Trail> Hunt<'t, T> {
             let mut end = line.len().saturating_sub(1);
             while end >= stretch && self.effort > 0 {
                 let start = end - stretch;
+                if line[start..end].iter().any(|&step| self.trail.is_shuffle(step)) {
+                    end = start;
+                    continue;
+                }
                 // Of two players' steps, one alone cannot go without the other having to move twice.
                 let partners = (1..=if stretch == 1 { start.min(15) } else { 0 }).step_by(2);
                 let mut tries = std::iter::once(None).chain(partners.map(|back| Some(start - back)));

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use houserules_engine::{Action, Game, Next, Position, Rng};
-use houserules_notation::{MoveError, counted_from_one, may_count_from_zero, play_text, read_position};
+use houserules_notation::{MoveError, counted_from_one, is_shuffling, may_count_from_zero, play_text, read_position};
 use houserules_rules::EntryKind;
 use houserules_rules::Rules;
 
@@ -113,7 +113,8 @@ fn draw_unless_given(game: &mut dyn Game, text: &str, rng: &mut Rng) -> Vec<Acti
             let word = spelling.and_then(|spelling| spelling.split(|sign: char| !sign.is_alphabetic()).next());
             word.is_some_and(|word| word.chars().count() > 1 && !text.contains(&word.to_lowercase()))
         };
-        let Some(action) = legal.iter().all(is_another).then(|| game.random_action(rng)).flatten() else { break };
+        let is_left_out = is_shuffling(game) || legal.iter().all(is_another);
+        let Some(action) = is_left_out.then(|| game.random_action(rng)).flatten() else { break };
         game.apply(action);
         drawn.push(action);
     }
@@ -129,8 +130,10 @@ fn play_moves(game: &mut dyn Game, line: &str, rng: &mut Rng) -> Result<Vec<Acti
             number += 1;
             continue;
         }
-        actions.extend(set_out(game, rng));
-        actions.extend(draw_unless_given(game, text, rng));
+        if !(is_shuffling(game) && text.to_lowercase().starts_with("shuffle")) {
+            actions.extend(set_out(game, rng));
+            actions.extend(draw_unless_given(game, text, rng));
+        }
         match (play_text(game, text, Some(rng)), numbered_moves(text)) {
             (Ok(played), _) => {
                 actions.extend(played);

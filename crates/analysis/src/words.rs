@@ -2,11 +2,26 @@
 
 use houserules_engine::{Game, Next, Outcome};
 pub use houserules_rules::words::{counted, in_words, joined, listed, possessive};
-use houserules_rules::{PlayerId, Rules, Span};
+use houserules_rules::{Pile, PlayerId, Rules, Span};
 
 /// Like `white's pawn`. A name that is not in English letters takes no English ending: `the шашка of чёрные`.
 pub(crate) fn owned(owner: &str, thing: &str) -> String {
     if owner.is_ascii() { format!("{} {thing}", possessive(owner)) } else { format!("the {thing} of {owner}") }
+}
+
+/// Like `p1's hand` or `the stock`.
+pub(crate) fn pile_name(rules: &Rules, pile: &Pile) -> String {
+    let own = pile.name.replace('_', " ");
+    pile.owner.map_or_else(|| format!("the {own}"), |owner| owned(name(rules, owner), &own))
+}
+
+/// Three phrases, or two and the number of the `rest`.
+pub(crate) fn some_of(mut phrases: Vec<String>, rest: &str) -> String {
+    if phrases.len() > 3 {
+        let more = phrases.split_off(2).len();
+        phrases.push(format!("{more} {rest}"));
+    }
+    listed(&phrases)
 }
 
 /// Like `chess/chess.game:12`.

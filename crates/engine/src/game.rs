@@ -157,6 +157,9 @@ pub trait Game: Send {
     /// Like [`Self::apply`], and gives what the `show` steps show on the way.
     fn apply_showing(&mut self, action: Action) -> Vec<Showing>;
 
+    /// Like [`Self::restart`], and gives what is shown before the first action.
+    fn restart_showing(&mut self) -> Vec<Showing>;
+
     /// Whether a player is in check, by [`Rules::check_rules`].
     fn check(&mut self, player: PlayerId) -> Option<Check>;
 

@@ -187,6 +187,12 @@ impl<B: Bits> Game for Machine<B> {
         self.state.showings.take().unwrap_or_default()
     }
 
+    fn restart_showing(&mut self) -> Vec<Showing> {
+        self.state.showings = Some(Vec::new());
+        self.restart();
+        self.state.showings.take().unwrap_or_default()
+    }
+
     fn check(&mut self, player: PlayerId) -> Option<Check> {
         self.code.in_check(&mut self.state, player)
     }

@@ -61,6 +61,7 @@ codes! {
     Undone "W007",
     Unrepeatable "W008",
     Unspellable "W009",
+    GivenAway "W010",
     CardSlip "W011",
 }
 

@@ -3,6 +3,8 @@
 mod changes;
 mod names;
 mod pair;
+mod sight;
+mod standing;
 mod told;
 
 use std::sync::Arc;
@@ -15,6 +17,7 @@ use crate::{Quote, Route, explain};
 pub use changes::{Change, changes};
 pub use pair::Aspect;
 pub(crate) use pair::Pair;
+pub(crate) use standing::standing;
 pub use told::Figure;
 
 pub enum Parting {
@@ -40,6 +43,8 @@ pub struct Difference {
     pub only: [Vec<String>; 2],
     /// For each game, why it refuses the first move that only the other allows.
     pub refusals: [Option<Quote>; 2],
+    /// For each game, what a player cannot see, or is shown, only there.
+    pub sights: [Option<String>; 2],
 }
 
 /// Looks at about `effort` positions for the shortest line after which the games differ.
@@ -49,7 +54,7 @@ pub fn parting(rules: [&Arc<Rules>; 2], seed: u64, effort: usize) -> Parting {
     // Positions count as the same whatever led to them, and adjudications look at just that.
     let remembers = rules.iter().any(|rules| rules.sides[0].endings.iter().any(|ending| ending.adjudication));
     let (line, is_shortest) = match hunt.sweep(effort / 4) {
-        Sweep::Found(line) => (line, true),
+        Sweep::Found(line) => (line, !hunt.has_sampled),
         Sweep::Nowhere if !remembers => return if pair.blind_spots == 0 { Parting::Never } else { Parting::NotFound },
         Sweep::Nowhere | Sweep::Unsure => match hunt.wander(effort * 3 / 4) {
             Some(line) => (hunt.shorten(line, effort / 2), false),
@@ -64,7 +69,8 @@ pub fn parting(rules: [&Arc<Rules>; 2], seed: u64, effort: usize) -> Parting {
     let short_route = short_route(rules, &actions, aspect);
     let only = pair.only(aspect);
     let refusals = [0, 1].map(|side| refusal(pair.games[side].as_mut(), only[1 - side].first()?));
-    Parting::Found(Box::new(Difference { route, short_route, is_shortest, aspect, games: pair.games, only, refusals }))
+    let Pair { games, sights, .. } = pair;
+    Parting::Found(Box::new(Difference { route, short_route, is_shortest, aspect, games, only, refusals, sights }))
 }
 
 fn short_route(rules: [&Arc<Rules>; 2], line: &[Action], aspect: Aspect) -> Option<Route> {

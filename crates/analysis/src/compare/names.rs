@@ -1,13 +1,14 @@
 //! Matches the parts of two games by their names, since each game numbers them in its own way.
 
 use houserules_engine::{Action, Game, Move, Next, Piece};
-use houserules_rules::{KindId, MoveId, PlaceId, Places, PlayerId, Rules, Scope, Slot, Unit};
+use houserules_rules::{KindId, Lying, MoveId, PlaceId, Places, PlayerId, Rules, Scope, Slot, Unit};
 
 /// One game's parts, under numbers that both games share.
 pub(super) struct Names {
     places: Vec<u16>,
     kinds: Vec<u8>,
     moves: Vec<u16>,
+    piles: Vec<usize>,
 }
 
 /// All that players see on the table, in the shared numbers.
@@ -17,18 +18,21 @@ pub(super) struct Table {
     pub pieces: Vec<(u16, Piece, usize)>,
     /// Each place, with a number that is shown on it.
     pub numbers: Vec<(u16, i32)>,
+    /// Each card that is in a pile, after its pile and its height there.
+    pub cards: Vec<(usize, usize, u16)>,
     pub dice: Vec<u8>,
 }
 
 impl Names {
     pub fn of_both(games: [&Rules; 2]) -> [Self; 2] {
-        let (mut places, mut kinds, mut moves) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut places, mut kinds, mut moves, mut piles) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         games.map(|rules| {
             let squares = rules.board.places.iter().map(|place| place.square.as_ref().unwrap_or(&place.name));
             Self {
                 places: squares.map(|name| number(&mut places, name) as u16).collect(),
                 kinds: rules.kinds.iter().map(|kind| number(&mut kinds, &kind.name) as u8).collect(),
                 moves: rules.moves.iter().map(|rule| number(&mut moves, &rule.name) as u16).collect(),
+                piles: rules.cards.piles.iter().map(|pile| number(&mut piles, (&pile.name, pile.owner))).collect(),
             }
         })
     }
@@ -72,16 +76,23 @@ impl Names {
         }
         table.pieces.sort_unstable();
         table.numbers.clear();
-        for counter in rules.counters.iter().filter(|one| one.scope == Scope::Place && one.unit == Unit::Number) {
+        let numbers = rules.counters.iter().filter(|one| one.scope == Scope::Place && one.unit == Unit::Number);
+        for counter in numbers.filter(|one| Some(one.first_slot) != rules.cards.lying) {
             let value = |(index, &shared)| (shared, game.counter(Slot::new(counter.first_slot.index() + index)));
             table.numbers.extend(self.places.iter().enumerate().map(value).filter(|&(_, value)| value != 0));
         }
         table.numbers.sort_unstable();
+        table.cards.clear();
+        table.cards.extend(rules.cards.all.iter().filter_map(|card| {
+            let lying = game.counter(Slot(rules.cards.lying?.0 + card.place.0));
+            Some((self.piles[Lying::pile(lying)?], Lying::height(lying), self.places[card.first_copy.index()]))
+        }));
+        table.cards.sort_unstable();
         table.dice = game.dice();
     }
 }
 
-fn number<'a>(known: &mut Vec<&'a str>, name: &'a str) -> usize {
+fn number<T: Copy + PartialEq>(known: &mut Vec<T>, name: T) -> usize {
     known.iter().position(|&other| other == name).unwrap_or_else(|| {
         known.push(name);
         known.len() - 1

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use houserules_engine::{Action, FaultKind, Game, Next};
+use houserules_engine::{Action, FaultKind, Game, Next, Position, Showing};
 use houserules_notation::{list_moves, write_actions};
-use houserules_rules::Rules;
+use houserules_rules::{Node, Rules, Stmt};
 
 use super::names::{Names, Table, state};
-use crate::hunt::Trail;
+use super::sight;
+use crate::hunt::{Trail, is_shuffle};
 use crate::{new_game, scores};
 
 /// In positions looked at.
@@ -16,7 +17,7 @@ const COST_OF_A_BLIND_SPOT: usize = 5000;
 /// The first thing in which two games are found to differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aspect {
-    /// The pieces, the numbers on the board, or the dice in play.
+    /// The pieces, the cards, the numbers on the board, or the dice in play.
     Table,
     /// Who is to act, or how the game has ended.
     State,
@@ -24,6 +25,8 @@ pub enum Aspect {
     Moves,
     /// How likely each throw is.
     Odds,
+    /// What some player can see, or is shown.
+    Sight,
 }
 
 pub(crate) struct Pair {
@@ -34,21 +37,46 @@ pub(crate) struct Pair {
     pub actions: [Vec<Action>; 2],
     /// How often a position was too much work to list, so that what follows it went unseen.
     pub blind_spots: usize,
+    /// For each game, what a player could not see or was shown only there, when they last differed so.
+    pub sights: [Option<String>; 2],
+    /// What the start and each step have shown in each game. `None` if neither hides or shows anything.
+    showings: Option<Vec<[Vec<Showing>; 2]>>,
 }
 
 impl Pair {
     pub fn new(rules: [&Arc<Rules>; 2]) -> Self {
+        let has_sight = |rules: &&Arc<Rules>| {
+            rules.has_secrets() || rules.contains(|node| matches!(node, Node::Stmt(Stmt::Show(_))))
+        };
         Self {
             games: rules.map(new_game),
             names: Names::of_both(rules.map(AsRef::as_ref)),
             tables: Default::default(),
             actions: Default::default(),
             blind_spots: 0,
+            sights: Default::default(),
+            showings: rules.iter().any(has_sight).then(Vec::new),
         }
+    }
+
+    /// False if a game refuses its position.
+    pub fn load(&mut self, positions: &[Position; 2]) -> bool {
+        self.showings.iter_mut().for_each(Vec::clear);
+        self.games.iter_mut().zip(positions).all(|(game, position)| game.load(position).is_ok())
     }
 
     /// Where the games agree, `steps` is replaced with each action of either and its like in the other.
     pub fn difference(&mut self, steps: &mut Vec<[Action; 2]>) -> Option<Aspect> {
+        self.difference_in_play(steps).or_else(|| {
+            let is_shuffling = steps.first().is_some_and(|&step| self.is_shuffle(step));
+            let last = self.showings.as_ref().filter(|_| !is_shuffling)?.last();
+            let showings = last.map_or([&[][..]; 2], |last| last.each_ref().map(Vec::as_slice));
+            self.sights = sight::apart(&mut self.games, showings)?;
+            Some(Aspect::Sight)
+        })
+    }
+
+    fn difference_in_play(&mut self, steps: &mut Vec<[Action; 2]>) -> Option<Aspect> {
         steps.clear();
         for (side, game) in self.games.iter_mut().enumerate() {
             let names = &self.names[side];
@@ -61,7 +89,7 @@ impl Pair {
         let [first, second] = &self.tables;
         if one.turn_begun() != other.turn_begun() && state(one) != state(other) {
             Some(Aspect::State)
-        } else if (&first.pieces, &first.numbers) != (&second.pieces, &second.numbers) {
+        } else if (&first.pieces, &first.numbers, &first.cards) != (&second.pieces, &second.numbers, &second.cards) {
             Some(Aspect::Table)
         } else if state(one) != state(other) {
             Some(Aspect::State)
@@ -143,7 +171,10 @@ impl Trail for Pair {
     type Step = [Action; 2];
 
     fn restart(&mut self) {
-        self.games.iter_mut().for_each(|game| game.restart());
+        match &mut self.showings {
+            Some(showings) => *showings = vec![self.games.each_mut().map(|game| game.restart_showing())],
+            None => self.games.iter_mut().for_each(|game| game.restart()),
+        }
     }
 
     fn look(&mut self, steps: &mut Vec<Self::Step>) -> bool {
@@ -151,10 +182,18 @@ impl Trail for Pair {
     }
 
     fn apply(&mut self, step: Self::Step) {
-        self.games.iter_mut().zip(step).for_each(|(game, action)| game.apply(action));
+        match &mut self.showings {
+            Some(showings) => showings.push([0, 1].map(|side| self.games[side].apply_showing(step[side]))),
+            None => self.games.iter_mut().zip(step).for_each(|(game, action)| game.apply(action)),
+        }
+    }
+
+    fn is_shuffle(&self, step: Self::Step) -> bool {
+        is_shuffle(self.games[0].rules(), step[0])
     }
 
     fn undo(&mut self) {
+        self.showings.as_mut().and_then(Vec::pop);
         self.games.iter_mut().for_each(|game| _ = game.undo());
     }
 

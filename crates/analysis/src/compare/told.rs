@@ -3,7 +3,7 @@
 use houserules_engine::Next;
 use houserules_rules::words::{joined, listed};
 
-use super::{Aspect, Change, Difference};
+use super::{Aspect, Change, Difference, standing};
 use crate::{Estimate, Quote, Report, describe_state, scores};
 
 const MOST_MOVES: usize = 12;
@@ -46,6 +46,13 @@ impl Difference {
             Aspect::Odds => {
                 let faces: Vec<_> = game.rules().faces.iter().map(u8::to_string).collect();
                 format!("In {name} a die has the faces {}.", listed(&faces))
+            }
+            Aspect::Sight => format!("Only in {name}, {}.", self.sights[side].as_ref()?),
+            Aspect::Table
+                if !game.rules().cards.is_empty()
+                    && let Some(standing) = standing(game, self.games[1 - side].as_ref()) =>
+            {
+                format!("In {name} {standing}.")
             }
             Aspect::State if !moves.is_empty() => {
                 format!("In {name} the turn goes on, and {}: {}.", describe_state(game), joined(&shown, "or"))

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use houserules_engine::{Action, Game, Position};
+use houserules_engine::{Action, Position};
 use houserules_reading::Readings;
-use houserules_rules::{Counter, Node, Num, PlayerId, Rules, Slot};
+use houserules_rules::{Counter, Node, Num, Rules, Slot};
 
 use crate::compare::{Aspect, Pair};
 use crate::hunt::{Hunt, Sweep, Trail};
@@ -20,8 +20,6 @@ pub(crate) enum Sign {
     Play(Aspect),
     /// A counter that players are shown, by its slot in each game.
     Counter([Slot; 2]),
-    /// What some player can see.
-    Sight,
 }
 
 pub(crate) struct Contrast {
@@ -31,22 +29,6 @@ pub(crate) struct Contrast {
     /// Whether a counter alone makes a difference, before play comes to depend on it.
     pub heeds_counters: bool,
     counters: Vec<[Slot; 2]>,
-}
-
-/// How much of each sort a player cannot see. The two games may number their parts differently.
-fn hidden(game: &mut dyn Game, player: PlayerId) -> [usize; 7] {
-    let veil = game.veil(Some(player));
-    let piles = game.rules().cards.piles.iter().map(|pile| (game.mark(pile.slot) & veil.cards).len());
-    let dice = veil.throwers.count_ones() as usize;
-    [
-        veil.unseen.len(),
-        veil.face_down.len(),
-        piles.sum(),
-        veil.counters.len(),
-        veil.marks.len(),
-        veil.moves.len(),
-        dice,
-    ]
 }
 
 impl Contrast {
@@ -66,14 +48,9 @@ impl Contrast {
 
     pub fn sign(&mut self, steps: &mut Vec<[Action; 2]>) -> Option<Sign> {
         let play = self.pair.difference(steps).map(Sign::Play);
-        let [one, other] = &mut self.pair.games;
+        let [one, other] = &self.pair.games;
         let differs = |slots: &&[Slot; 2]| self.heeds_counters && one.counter(slots[0]) != other.counter(slots[1]);
-        play.or_else(|| self.counters.iter().find(differs).map(|&slots| Sign::Counter(slots))).or_else(|| {
-            let rules = one.rules().clone();
-            let has_secrets = rules.has_secrets() || other.rules().has_secrets();
-            (has_secrets && rules.player_ids().any(|player| hidden(&mut **one, player) != hidden(&mut **other, player)))
-                .then_some(Sign::Sight)
-        })
+        play.or_else(|| self.counters.iter().find(differs).map(|&slots| Sign::Counter(slots)))
     }
 
     /// Whether a little random play shows a difference.
@@ -102,7 +79,7 @@ impl Trail for Contrast {
 
     fn restart(&mut self) {
         match &self.start {
-            Some(start) => self.pair.games.iter_mut().zip(start).for_each(|(game, start)| _ = game.load(start)),
+            Some(start) => _ = self.pair.load(start),
             None => self.pair.restart(),
         }
     }
@@ -117,6 +94,10 @@ impl Trail for Contrast {
 
     fn undo(&mut self) {
         self.pair.undo();
+    }
+
+    fn is_shuffle(&self, step: Self::Step) -> bool {
+        self.pair.is_shuffle(step)
     }
 
     fn hash(&self) -> u64 {

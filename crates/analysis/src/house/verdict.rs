@@ -273,7 +273,7 @@ fn is_told_otherwise(one: &Rules, other: &Rules) -> bool {
     let ranges = |rules: &Rules| rules.options.iter().map(|option| option.range.clone()).collect::<Vec<_>>();
     let spellings = |rules: &Rules| rules.moves.iter().map(|rule| rule.spelling.clone()).collect::<Vec<_>>();
     let looks = |rules: &Rules| (rules.board.places.clone(), rules.board.layout.clone(), rules.board.drawings.clone());
-    (&one.kinds, &one.players) != (&other.kinds, &other.players)
+    (&one.kinds, &one.players, &one.cards.suits) != (&other.kinds, &other.players, &other.cards.suits)
         || (labels(one), ranges(one), spellings(one), looks(one))
             != (labels(other), ranges(other), spellings(other), looks(other))
 }
@@ -284,7 +284,8 @@ fn has_trace(rules: &Rules, id: EntryId) -> bool {
     rules.contains(|node| matches!(node, Node::Stmt(Stmt::Rule(own, _)) if *own == id))
         || rules.sides.iter().any(|side| {
             let (limits, endings) = (side.limits.iter().map(|one| one.entry), side.endings.iter().map(|one| one.entry));
-            limits.chain(endings).chain(side.promotions.iter().map(|one| one.entry)).any(|entry| entry == id)
+            let others = side.promotions.iter().map(|one| one.entry).chain(side.hidden.iter().map(|one| one.entry));
+            limits.chain(endings).chain(others).any(|entry| entry == id)
                 || index.is_some_and(|index| side.moves[index].condition != Cond::Const(false))
         })
 }

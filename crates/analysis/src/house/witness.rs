@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use houserules_engine::{Action, Game, Next, Position, Rng};
-use houserules_notation::{read_position, write_actions};
+use houserules_notation::{read_position, write_actions, write_value};
 use houserules_rules::words::{joined, listed};
 use houserules_rules::{Node, Num, Rules};
 
 use super::contrast::Sign;
 use super::goals::{Compass, Goal, UNIT, goals};
 use super::{Contrast, HouseRule, Settings, users};
-use crate::compare::Aspect;
+use crate::compare::{Aspect, Pair, standing};
 use crate::hunt::{Hunt, Sweep, Trail};
 use crate::route::quoted;
 use crate::{Route, describe_state, scores};
@@ -88,7 +88,7 @@ pub(super) fn find(
         examples.iter().find_map(|text| {
             let [one, other] = games.map(|rules| read_position(rules, text).ok());
             let start = [one?, other?];
-            contrast.pair.games.iter_mut().zip(&start).all(|(game, start)| game.load(start).is_ok()).then_some(())?;
+            contrast.pair.load(&start).then_some(())?;
             (contrast.start, position) = (Some(start), Some(text.clone()));
             shortest(&mut contrast, FROM_AN_EXAMPLE, FROM_AN_EXAMPLE)
         })
@@ -155,7 +155,8 @@ impl Helm<'_> {
                 self.effort = self.effort.saturating_sub(steps.len() / 32 + heavy_work);
                 *seen.entry(self.contrast.pair.games[side].hash()).or_default() += 1;
                 let mut chosen = None::<(u32, u32, [Action; 2])>;
-                for _ in 0..steps.len().min(WEIGHED) {
+                let is_shuffling = steps.first().is_some_and(|&step| self.contrast.is_shuffle(step));
+                for _ in 0..steps.len().min(if is_shuffling { 1 } else { WEIGHED }) {
                     let step = steps.swap_remove(self.rng.below(steps.len()));
                     self.contrast.apply(step);
                     let [one, other] = self
@@ -183,6 +184,9 @@ impl Helm<'_> {
                 let Some((_, distance, step)) = chosen else { break };
                 self.contrast.apply(step);
                 line.push(step);
+                if is_shuffling {
+                    continue;
+                }
                 // After a setback, it is soon better to go back and try again.
                 let is_setback = distance >= nearest.saturating_add(UNIT) && !counts_choices;
                 idle_steps =
@@ -209,6 +213,7 @@ fn describe(contrast: &mut Contrast, line: &Line, position: Option<String>, sett
     };
     follow(contrast, line);
     let sign = contrast.sign(&mut Vec::new())?;
+    let shuffled = line.iter().rev().take_while(|&&step| contrast.is_shuffle(step)).count();
     let (mut boards, mut shown_by, mut is_refused, mut lead) = (Vec::new(), None, false, &line[..]);
     let text = if sign == Sign::Play(Aspect::Moves) {
         let only = contrast.pair.only(Aspect::Moves);
@@ -223,7 +228,7 @@ fn describe(contrast: &mut Contrast, line: &Line, position: Option<String>, sett
         }
         moves_apart(contrast.pair.games[0].as_ref(), &only)
     } else {
-        let text = apart(&contrast.pair.games, sign);
+        let text = apart(&contrast.pair, sign);
         boards.extend(
             contrast
                 .pair
@@ -234,18 +239,23 @@ fn describe(contrast: &mut Contrast, line: &Line, position: Option<String>, sett
         );
         // The choice to throw and the throw are written as one.
         let is_choice = |step: &[Action; 2]| matches!(step[0], Action::Roll | Action::Keep(_));
-        let taken = if matches!(line[..], [.., choice, [Action::Throw(_), _]] if is_choice(&choice)) { 2 } else { 1 };
+        let taken = if matches!(line[..], [.., choice, [Action::Throw(_), _]] if is_choice(&choice)) {
+            2
+        } else {
+            shuffled.max(1)
+        };
         if let Some(length) = line.len().checked_sub(taken) {
             lead = &line[..length];
             follow(contrast, lead);
             let game = contrast.pair.games[0].as_mut();
             let last: Vec<_> = line[length..].iter().map(|step| step[0]).collect();
             shown_by = Some(write_actions(game, &last));
-            boards.insert(0, board("before", game));
+            boards.splice(..0, (shuffled == 0).then(|| board("before", game)));
         }
         text
     };
     let text = match shown_by.as_ref().filter(|_| sign != Sign::Play(Aspect::Moves)) {
+        Some(_) if shuffled > 0 => format!("After the shuffle: {text}"),
         Some(last) => format!("After `{last}`: {text}"),
         None => text[..1].to_uppercase() + &text[1..],
     };
@@ -285,7 +295,8 @@ fn moves_apart(game: &dyn Game, only: &[Vec<String>; 2]) -> String {
 }
 
 /// A sentence that starts in lower case.
-fn apart(games: &[Box<dyn Game>; 2], sign: Sign) -> String {
+fn apart(pair: &Pair, sign: Sign) -> String {
+    let games = &pair.games;
     let both = |tell: &dyn Fn(usize, &dyn Game) -> String| {
         format!("with it, {}; without it, {}.", tell(0, games[0].as_ref()), tell(1, games[1].as_ref()))
     };
@@ -300,7 +311,9 @@ fn apart(games: &[Box<dyn Game>; 2], sign: Sign) -> String {
                 dice => format!("the dice are {}", numbers(&mut dice.into_iter().map(i32::from))),
             })
         }
-        Sign::Play(Aspect::Table) => both(&|side, _| standing(games[side].as_ref(), games[1 - side].as_ref())),
+        Sign::Play(Aspect::Table) => {
+            both(&|side, game| standing(game, games[1 - side].as_ref()).unwrap_or("the board is as shown".into()))
+        }
         Sign::Play(Aspect::State | Aspect::Moves) => both(&|_, game| match game.next() {
             Next::Throw(_, dice @ 2..) => format!("{} {dice} dice", describe_state(game)),
             Next::Choose(_) if game.turn_begun() => format!("the turn goes on, and {}", describe_state(game)),
@@ -313,44 +326,13 @@ fn apart(games: &[Box<dyn Game>; 2], sign: Sign) -> String {
             format!("a die has the faces {}", numbers(&mut game.rules().faces.iter().map(|&face| face.into())))
         }),
         Sign::Counter(slots) => both(&|side, game| {
-            let counter = game.rules().counters.iter().rfind(|counter| counter.first_slot <= slots[side]);
-            format!("`{}` is {}", counter.map_or("", |counter| &counter.name), game.counter(slots[side]))
+            let counter = game.rules().counter_of(slots[side]);
+            format!("`{}` is {}", counter.name, write_value(game.rules(), counter.unit, game.counter(slots[side])))
         }),
-        Sign::Sight => "it changes which pieces the players can see.".into(),
+        Sign::Play(Aspect::Sight) => {
+            let told = ["with it", "without it"].into_iter().zip(&pair.sights);
+            let told: Vec<_> = told.filter_map(|(game, sight)| Some(format!("{game}, {}", sight.as_ref()?))).collect();
+            told.join("; ") + "."
+        }
     }
-}
-
-/// What stands on the first few places where another game has something else.
-fn standing(game: &dyn Game, other: &dyn Game) -> String {
-    let contents = |game: &dyn Game| {
-        let (rules, position) = (game.rules(), game.position());
-        let describe = |pieces: &Vec<houserules_engine::Piece>| {
-            let each = pieces.chunk_by(PartialEq::eq).map(|same| {
-                let (owner, kind) =
-                    (&rules.players[same[0].owner.index()].name, &rules.kinds[same[0].kind.index()].name);
-                if same.len() == 1 { format!("{owner} {kind}") } else { format!("{owner} {kind} × {}", same.len()) }
-            });
-            listed(&each.collect::<Vec<_>>())
-        };
-        rules
-            .board
-            .places
-            .iter()
-            .map(|place| place.name.clone())
-            .zip(position.pieces.iter().map(describe))
-            .collect::<Vec<_>>()
-    };
-    let (ours, theirs) = (contents(game), contents(other));
-    let is_other = |(place, held): &&(String, String)| {
-        theirs.iter().find(|other| other.0 == *place).map_or(!held.is_empty(), |other| other.1 != *held)
-    };
-    let tell = |(place, held): &(String, String)| {
-        if held.is_empty() { format!("{place} is empty") } else { format!("{place} holds {held}") }
-    };
-    let mut places: Vec<_> = ours.iter().filter(is_other).map(tell).collect();
-    if places.len() > 3 {
-        let more = places.split_off(2).len();
-        places.push(format!("{more} more places differ"));
-    }
-    if places.is_empty() { "the board is as shown".into() } else { listed(&places) }
 }

@@ -2,7 +2,7 @@
 
 use houserules_rules::words::joined;
 use houserules_rules::{
-    Comparison, Cond, Counter, EntryId, EntryKind, LimitKind, Node, Num, Places, Selection, Set, Side, Slot, Stmt,
+    Comparison, Cond, EntryId, EntryKind, LimitKind, Node, Num, Places, Selection, Set, Side, Stmt,
 };
 
 use super::Prover;
@@ -103,7 +103,7 @@ impl<'r> Prover<'r> {
             &Cause::Forgotten(slot) => Idle::new(
                 format!(
                     "it changes only `{}`, which is reset at the end of the turn before any rule reads it",
-                    self.counter(slot)?.name
+                    self.stock.rules.counter_of(slot).name
                 ),
                 "change a counter that lasts, or make the change in the `turn` itself",
             ),
@@ -143,8 +143,7 @@ impl<'r> Prover<'r> {
             )
         } else if rules.entry(id).kind == EntryKind::Move {
             Idle::new("no step of the turn lets a player make it", "call for it in the `turn`")
-        } else if rules.has_secrets() && !is_about_moves && rules.entry(id).kind == EntryKind::Rule {
-            // It may be a `hide` rule, which leaves no trace of its name.
+        } else if rules.sides.iter().flat_map(|side| &side.hidden).any(|hidden| hidden.entry == id) {
             return None;
         } else {
             Idle::new("it never applies", CHANGE_THE_CONDITION)
@@ -340,10 +339,6 @@ impl<'r> Prover<'r> {
         )
     }
 
-    fn counter(&self, slot: Slot) -> Option<&'r Counter> {
-        self.stock.rules.counters.iter().rfind(|counter| counter.first_slot <= slot)
-    }
-
     /// Names the ending that asks about the same thing, if there is one.
     fn ended_first(&self, id: EntryId, subject: &Num, idle: Idle) -> Idle {
         let asks = |cond: &Cond| {
@@ -402,7 +397,7 @@ impl<'r> Prover<'r> {
                 }
                 format!("the count of `{}`", self.pieces(self.named(pieces)))
             }
-            Num::Counter(slot) | Num::PlaceCounter(slot, _) => format!("`{}`", self.counter(*slot)?.name),
+            Num::Counter(slot) | Num::PlaceCounter(slot, _) => format!("`{}`", self.stock.rules.counter_of(*slot).name),
             Num::DiceSum | Num::DiceCount | Num::Showing(_) if world.dice.count.high == 0 => {
                 return Some(Idle::new(
                     "no dice are in play when this rule is applied",

@@ -28,7 +28,8 @@ pub(crate) fn go_on_alike(ours: &Rules, theirs: &Rules) -> bool {
 fn have_same_equipment(ours: &Rules, theirs: &Rules) -> bool {
     (&ours.board, &ours.counters, &ours.marks, &ours.faces, &ours.players)
         == (&theirs.board, &theirs.counters, &theirs.marks, &theirs.faces, &theirs.players)
-        && (&ours.moves, &ours.kinds, &ours.course) == (&theirs.moves, &theirs.kinds, &theirs.course)
+        && (&ours.moves, &ours.kinds, &ours.cards, &ours.course)
+            == (&theirs.moves, &theirs.kinds, &theirs.cards, &theirs.course)
 }
 
 struct Matcher<'r>(Doubles<'r>);

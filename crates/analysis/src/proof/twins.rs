@@ -40,9 +40,7 @@ fn earlier_limit(rules: &Rules, id: EntryId) -> Option<EntryId> {
 
 /// The counter per turn, if that is all that an `after turn` rule changes and no later rule reads it.
 fn forgotten(rules: &Rules, id: EntryId) -> Option<Slot> {
-    let is_per_turn = |slot: Slot| {
-        rules.counters.iter().rfind(|counter| counter.first_slot <= slot).is_some_and(|counter| counter.per_turn)
-    };
+    let is_per_turn = |slot: Slot| rules.counter_of(slot).per_turn;
     on_every_side(rules, |side| {
         let index = side.after_turn.iter().position(|stmt| matches!(stmt, Stmt::Rule(entry, _) if *entry == id))?;
         let mut written = Vec::new();

@@ -7,7 +7,7 @@ use houserules_rules::{Code, Diagnostic};
 
 use super::{Subject, Survey};
 use crate::faults::IF_NO_MOVE;
-use crate::hunt::{Hunt, Sweep, Trail};
+use crate::hunt::{Hunt, Sweep, Trail, is_shuffle};
 use crate::start::peek;
 use crate::words::name;
 use crate::{Route, describe_breakdown, describe_fault, new_game};
@@ -47,6 +47,10 @@ impl Trail for Breaking {
 
     fn undo(&mut self) {
         self.game.undo();
+    }
+
+    fn is_shuffle(&self, step: Action) -> bool {
+        is_shuffle(self.game.rules(), step)
     }
 
     fn heavy_work(&self) -> usize {

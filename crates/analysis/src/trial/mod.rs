@@ -7,6 +7,7 @@ mod crowding;
 mod endless;
 mod idle;
 mod immobile;
+mod leaks;
 mod spelling;
 mod surprises;
 mod survey;
@@ -82,7 +83,7 @@ pub fn check_by_play(program: &Program, rules: &Arc<Rules>) -> Vec<Diagnostic> {
         // It is the likelier cause of rules that never come into play, too.
         findings.extend(if immobile.is_empty() { idle::find(&judge) } else { immobile });
         findings.extend(surprises::shared_fates(&judge).into_iter().chain(surprises::unrepeatable(rules)));
-        findings.extend(crowding::find(rules).into_iter().chain(spelling::find(rules)));
+        findings.extend(crowding::find(rules).into_iter().chain(spelling::find(rules)).chain(leaks::find(&subject)));
     }
     findings
 }

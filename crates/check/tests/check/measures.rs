@@ -96,3 +96,10 @@ fn half_of_the_variants_take_five_lines_or_fewer() {
     assert!(2 * short >= lines.len(), "{short} of {}", lines.len());
     assert_stated(&format!("five lines of rules or fewer | {short} of {} |", lines.len()));
 }
+
+#[test]
+fn each_game_with_secrets_takes_forty_lines_or_fewer() {
+    let games = houserules_games::games().map(|file| Program::built_in(file.id).unwrap().resolve(&[]).unwrap());
+    let lines: Vec<_> = games.filter(Rules::has_secrets).map(|rules| (lines_of_rules(&rules), rules.title)).collect();
+    assert!(lines.len() >= 8 && lines.iter().all(|(lines, _)| *lines <= 40), "{lines:?}");
+}

@@ -54,6 +54,12 @@ pub struct Showing {
     pub shown: Shown,
 }
 
+impl Showing {
+    pub fn is_for(&self, viewer: Viewer) -> bool {
+        self.to.is_none_or(|players| viewer.is_some_and(|viewer| players >> viewer.0 & 1 == 1))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Shown {
     /// There may be none.

@@ -1,6 +1,6 @@
 //! How much of an action each viewer sees.
 
-use houserules_rules::{Form, Lying, Node, PlaceId, PlayerId, Rules, Slot, Stmt};
+use houserules_rules::{EntryKind, Form, Lying, Node, PlaceId, PlayerId, Rules, Slot, Stmt};
 
 use super::{Observation, Showing, Shown, Told, Veil, Viewer};
 use crate::{Action, Game, Move, Next, Piece};
@@ -20,17 +20,23 @@ pub fn observe(game: &mut dyn Game, action: Action, viewers: &[Viewer]) -> Vec<O
 
     let showings = game.apply_showing(action);
     let gives_card_away = pile != card.map(|card| pile_of(game, card)) && is_own_secret;
+    let is_dealt = made.is_some_and(|made| is_of_setup(&rules, made));
+    let is_deal_unfinished = is_dealt && matches!(game.next(), Next::Draw(_)) && deals_next(game);
     let mut observations = Vec::with_capacity(viewers.len());
     for (&viewer, before) in viewers.iter().zip(&before) {
-        let is_for_them = |showing: &&Showing| {
-            showing.to.is_none_or(|players| viewer.is_some_and(|viewer| players >> viewer.0 & 1 == 1))
-        };
-        let mut showings: Vec<Showing> = showings.iter().filter(is_for_them).cloned().collect();
-        let after = game.veil(viewer);
+        let mut showings: Vec<Showing> = showings.iter().filter(|showing| showing.is_for(viewer)).cloned().collect();
+        let mut after = game.veil(viewer);
+        let has_face_down = !after.face_down.is_empty();
+        // A setup is dealt kind by kind, so the order in which its places fill would tell the kinds.
+        if is_deal_unfinished {
+            after.unseen.append(&mut after.face_down);
+            after.unseen.sort_unstable();
+        }
         let witness = Witness { rules: &rules, before, after: &after, showings: &showings };
         let told = match (asked, action) {
             (_, Action::Move(made)) if rules.cards.is_shuffle(made.rule) => Told::Shuffle,
             _ if !after.is_drawn => witness.whole(action),
+            _ if is_dealt && has_face_down => Told::Move { from: None, to: None },
             (Next::Choose(player), _) if viewer == Some(player) => witness.whole(action),
             (Next::Choose(player), Action::Move(made)) => witness.of_move(player, made, victim, gives_card_away),
             (Next::Draw(player), Action::Move(made)) => witness.of_move(player, made, victim, true),
@@ -45,6 +51,16 @@ pub fn observe(game: &mut dyn Game, action: Action, viewers: &[Viewer]) -> Vec<O
         observations.push(Observation { told, showings, view: game.view_through(&after), next: game.next() });
     }
     observations
+}
+
+fn is_of_setup(rules: &Rules, made: Move) -> bool {
+    rules.entry(rules.moves[made.rule.index()].entry).kind == EntryKind::Setup
+}
+
+fn deals_next(game: &mut dyn Game) -> bool {
+    let mut actions = Vec::new();
+    game.actions(&mut actions);
+    actions.first().and_then(Action::as_move).is_some_and(|made| is_of_setup(game.rules(), made))
 }
 
 fn pile_of(game: &dyn Game, card: PlaceId) -> Option<usize> {

@@ -1,10 +1,12 @@
 //! Tests of the interpreter, on rules that the checker has resolved.
 
 mod allocation;
+mod cards;
 mod chance;
 mod limits;
 mod meaning;
 mod observed;
+mod secrets;
 mod shortcuts;
 
 use std::sync::Arc;

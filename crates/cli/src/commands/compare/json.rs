@@ -47,6 +47,7 @@ fn difference(difference: &Difference) -> Value {
         Aspect::Scores => "scores",
         Aspect::Moves => "moves",
         Aspect::Odds => "odds",
+        Aspect::Sight => "sight",
     };
     json!({
         "after": difference.route.after,
