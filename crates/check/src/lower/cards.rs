@@ -63,9 +63,13 @@ impl Lowering<'_> {
         }
     }
 
+    pub(super) fn is_one_card(&self, value: &Value) -> bool {
+        matches!(value, Value::Places(set) if self.is_cards(set)) && value.described() == "a place"
+    }
+
     pub(super) fn described(&self, value: &Value) -> &'static str {
         match value {
-            Value::Places(set) if self.is_cards(set) && value.described() == "a place" => "a card",
+            _ if self.is_one_card(value) => "a card",
             Value::Places(set) if self.is_cards(set) => "some cards",
             other => other.described(),
         }

@@ -219,6 +219,12 @@ impl Lowering<'_> {
             {
                 Ok(fold::any(fold::intersection(&self.rules.board, one, other)))
             }
+            (card, sort @ (Value::Suit(_) | Value::Number(_))) | (sort @ (Value::Suit(_) | Value::Number(_)), card)
+                if self.is_one_card(&card) =>
+            {
+                let (card, sort) = (self.as_cards(card, left.1, scope)?, self.as_cards(sort, right.1, scope)?);
+                Ok(fold::any(fold::intersection(&self.rules.board, card, sort)))
+            }
             (Value::Word(one), Value::Word(other)) => Ok(Cond::Const(one == other)),
             (Value::Word(_), Value::Nothing) | (Value::Nothing, Value::Word(_)) => Ok(fold::NO),
             (Value::Way(one), Value::Way(other)) => self.same_way(one, other),

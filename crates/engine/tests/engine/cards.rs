@@ -66,6 +66,7 @@ fn each_step_leaves_the_piles_as_the_manual_says() {
         ("put top(stock) under stock", ["2 3 4 5 1", "", "", ""]),
         ("bottom(stock) goes to stock", ["5 1 2 3 4", "", "", ""]),
         ("pick(3, stock) goes to hand of black", ["1 2 4 5", "", "", "3"]),
+        ("if top(stock) == 1 and bottom(stock) != 1 { remove 2 in stock }", ["1 3 4 5", "", "", ""]),
         ("remove top(stock except 1)", ["1 3 4 5", "", "", ""]),
     ] {
         let game = from_text(&format!(
