@@ -30,6 +30,7 @@ mod rules;
 mod sandbox;
 mod saves;
 mod score_card;
+mod secrets;
 mod serve;
 mod simulate;
 mod solve;

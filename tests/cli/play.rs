@@ -148,15 +148,9 @@ fn hint_finds_a_mate_and_plays_nothing() {
 #[test]
 fn nothing_that_is_typed_tells_where_hidden_pieces_stand() {
     let asked = "board|position|moves|moves a1|hint|why a1 b2|why a1 stop|why a1-b2|why|undo|redo|draw|no|history|flip|score|a9|why a1xb2|why a1, zz";
-    let after_the_look = |position| {
-        let output = play(&["sniper", "--position", position], asked);
-        let (look, rest) = output.split_once("The pieces are now hidden.").unwrap();
-        (look.to_owned(), rest.to_owned())
-    };
-    let one = after_the_look("turn=white; white pawn: c3; black pawn: a1 b2");
-    let other = after_the_look("turn=white; white pawn: a1; black pawn: g7 h8");
-    assert_ne!(one.0, other.0);
-    assert_eq!(one.1, other.1);
+    let told = |position| play(&["sniper", "--position", position], asked);
+    let one = told("turn=white; white pawn: c3; black pawn: a1 b2");
+    assert_eq!(one, told("turn=white; white pawn: a1; black pawn: g7 h8"));
 }
 
 #[test]
@@ -164,7 +158,13 @@ fn calls_after_a_miss_are_dropped_but_the_miss_stands() {
     let output = play(&["sniper", "--position", "turn=white; white pawn: c3; black pawn: a1 b2"], "a1 d4 b2|undo");
     assert_in_order(
         &output,
-        &["1 hit, then a miss; scores 1", "The turn was over before `b2`", "black> undo", "Nothing can be taken back"],
+        &[
+            "a1: \"A hit!\"; scores 1",
+            "d4: \"A miss.\"",
+            "The turn was over before `b2`",
+            "black> undo",
+            "Nothing can be taken back",
+        ],
     );
 }
 

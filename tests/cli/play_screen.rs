@@ -175,7 +175,7 @@ fn with_no_game_the_list_is_searched() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::start(&sandbox, &[], &[]);
     terminal
-        .see("90 games")
+        .see("97 games")
         .press("уголки")
         .see("1 game ")
         .press("\r")

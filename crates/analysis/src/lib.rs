@@ -33,5 +33,5 @@ pub use simulate::{Breakdown, Progress, Simulation};
 pub use start::{LineError, Start, load_position, new_game, play_line, set_out};
 pub use trial::{check_all, check_by_play};
 pub use turns::Uncountable;
-pub use why::{Explanation, Quote, explain};
+pub use why::{Explanation, Quote, explain, judge};
 pub use words::{cite, counted, describe_state, scores, winners};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clap::{Args, ValueEnum};
 use houserules_analysis::Start;
 use houserules_engine::{Game, Rng};
-use houserules_rules::Rules;
+use houserules_rules::{PlayerId, Rules};
 pub use houserules_table::Seat;
 
 use crate::failure::{Failure, Result};
@@ -83,6 +83,26 @@ pub fn held_back(rules: &Rules, refusal: &houserules_fast::NotCompiled) -> Strin
 pub fn cited(rules: &Rules, rule: houserules_rules::EntryId) -> String {
     let entry = rules.entry(rule);
     format!("`{}`, {}", entry.name, houserules_analysis::cite(rules, entry.span))
+}
+
+#[derive(Args)]
+pub struct ViewFlag {
+    /// In a game with secrets, answer from what this player has seen
+    #[arg(long = "as", value_name = "PLAYER")]
+    player: Option<String>,
+}
+
+impl ViewFlag {
+    /// `None` without the flag, and in a game where all see the same.
+    pub fn player(&self, rules: &Rules) -> Result<Option<PlayerId>> {
+        let Some(name) = &self.player else { return Ok(None) };
+        let names: Vec<&str> = rules.players.iter().map(|player| player.name.as_str()).collect();
+        let index = names.iter().position(|known| known.to_lowercase() == name.trim().to_lowercase());
+        let (name, names) = (houserules_notation::quotable(name), houserules_rules::words::listed(&names));
+        let index =
+            index.ok_or_else(|| Failure::usage(format!("`--as` names `{name}`, but the players are {names}")))?;
+        Ok(rules.has_secrets().then(|| PlayerId::new(index)))
+    }
 }
 
 /// Where play starts.

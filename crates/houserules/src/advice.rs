@@ -1,8 +1,9 @@
 //! What a game can tell a program besides its moves: a bot's choice, the reason for a refusal, and a picture.
 
-use houserules_analysis::{Quote, explain};
+use houserules_analysis::{Explanation, Quote, judge};
 use houserules_engine::{Action, Next};
-use houserules_notation::{list_moves, play_text, quotable, write_actions, write_position};
+use houserules_notation::{list_moves, write_actions, write_position};
+use houserules_table::{Told, draw_for, story};
 use houserules_view::{Style, draw};
 
 use crate::{Error, Game};
@@ -85,7 +86,8 @@ impl Game {
         }
     }
 
-    /// Whether a move is legal, and by which rules. The move is not played.
+    /// Whether a move is legal, and by which rules. The move is not played. In a game with secrets the answer comes from
+    /// the view of the player to move, and is about the first decision in the text.
     ///
     /// ```
     /// let mut game = houserules::Rules::built_in("chess")?.start();
@@ -96,20 +98,12 @@ impl Game {
     /// # Ok::<(), houserules::Error>(())
     /// ```
     pub fn why(&self, text: &str) -> Why {
-        let (mut game, rules) = (self.engine.fork(), self.engine.rules());
-        let (is_legal, reason, mut quotes) = match play_text(game.as_mut(), text, Some(&mut self.rng.clone())) {
-            _ if let Err(error) = self.not_conceded() => (false, error.to_string(), Vec::new()),
-            Ok(actions) => {
-                let moves = actions.iter().filter_map(Action::as_move);
-                let quotes = moves.map(|made| Quote::of(rules, rules.moves[made.rule.index()].entry)).collect();
-                (true, format!("`{}` is legal", quotable(text)), quotes)
-            }
-            Err(error) => {
-                let explanation = explain(game.as_mut(), text, &error);
-                (false, explanation.reason, explanation.rules)
-            }
+        let answer = match self.not_conceded() {
+            Ok(()) => judge(self.engine.fork().as_mut(), text, &mut self.rng.clone()),
+            Err(error) => Err(Explanation { reason: error.to_string(), rules: Vec::new() }),
         };
-        quotes.dedup();
+        let is_legal = answer.is_ok();
+        let (Ok(Explanation { reason, rules: quotes }) | Err(Explanation { reason, rules: quotes })) = answer;
         let rule = |Quote { name, sentence, file, line, .. }| Rule { name, sentence, file, line };
         Why { is_legal, reason, rules: quotes.into_iter().map(rule).collect() }
     }
@@ -139,12 +133,30 @@ impl Game {
     /// ```
     pub fn view(&self, player: &str) -> Option<View> {
         let (mut game, rules) = (self.engine.fork(), self.engine.rules());
-        let position = game.view(self.player(player)?);
+        let viewer = self.player(player)?;
+        let position = game.view(viewer);
         let moves = if self.to_move() == Some(player) { list_moves(game.as_mut()) } else { Vec::new() };
         Some(View {
             position: write_position(rules, &position),
-            drawing: draw(rules, &position, Style::default()),
+            drawing: draw_for(rules, &position, Some(viewer).filter(|_| rules.has_secrets())),
             moves: moves.into_iter().map(|(text, _)| text).collect(),
         })
+    }
+
+    /// All that a player has been told so far, a sentence for each move or throw: the others' moves as far as they were
+    /// seen, the cards that were drawn, and what the rules have shown. The wording may change. `None` if the game has no
+    /// such player.
+    ///
+    /// ```
+    /// let rules = houserules::Rules::built_in("liars-dice")?.with_options([("dice_each", "1")])?;
+    /// let mut game = rules.start();
+    /// game.play("roll 3; roll 5; 1x3")?;
+    /// let told = game.history("p2").expect("the game has that player");
+    /// assert_eq!(told, ["p1 throws in secret.", "p2 throws 5.", "p1 plays 1x3."]);
+    /// # Ok::<(), houserules::Error>(())
+    /// ```
+    pub fn history(&self, player: &str) -> Option<Vec<String>> {
+        let told = story(self.engine.as_ref(), &self.played.concat(), self.player(player)?);
+        Some(told.iter().map(Told::sentence).collect())
     }
 }

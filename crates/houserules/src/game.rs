@@ -40,7 +40,7 @@ impl Game {
     }
 
     /// The legal moves, sorted, each as [`play`](Self::play) takes it: whole turns where they are few, and otherwise
-    /// single decisions. Where chance is to act the one move is `roll`. A finished game has none.
+    /// single decisions. Where chance is to act the one move is `roll` or `shuffle`. A finished game has none.
     ///
     /// # Errors
     /// [`Error::Broken`] if the rules cannot go on from here.
@@ -94,7 +94,7 @@ impl Game {
         Some(Outcome { winners, rule: rules.entry(outcome.rule).name.clone() })
     }
 
-    /// `None` if the game keeps no score, or has no such player.
+    /// Hidden or not. `None` if the game keeps no score, or has no such player.
     pub fn score(&self, player: &str) -> Option<i32> {
         let (rules, player) = (self.engine.rules(), self.player(player)?);
         rules.score_slot(player).map(|slot| self.engine.counter(slot))

@@ -1,10 +1,13 @@
-//! Load the rules of a board or dice game from text, and play it.
+//! Load the rules of a board, dice or card game from text, and play it.
 //!
 //! [`Rules`] are checked once and can start any number of games. A [`Game`] takes and gives moves and positions as
 //! players write them. The rule language is described in `docs/language.md`.
 //!
-//! A game also gives [a bot's move](Game::bot_move), [the reason](Game::why) for a refusal, [a drawing](Game::drawing) and
-//! [a player's view](Game::view), and can be [saved](Game::save) and [loaded](Game::load). Each has an example.
+//! A game also gives [a bot's move](Game::bot_move), [the reason](Game::why) for a refusal and [a drawing](Game::drawing), and
+//! can be [saved](Game::save) and [loaded](Game::load). Each has an example.
+//!
+//! A `Game` is the referee, and knows every secret. Pass on to a player only their [view](Game::view) and their
+//! [history](Game::history), and `why` or `bot_move` when they are to move.
 //!
 //! # Play a built-in game
 //!

@@ -27,6 +27,7 @@ impl View {
         scene.remarks = self.sitters.iter().map(remarks).collect();
         scene.finish = self.finish.iter().copied().collect();
         scene.labels.clone_from(&self.labels);
+        scene.grid = self.prompt.as_ref().and_then(|prompt| prompt.grid);
         scene.viewer = self.facing.unwrap_or_default();
         scene
     }

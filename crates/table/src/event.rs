@@ -70,7 +70,8 @@ pub enum Deed {
     Skips,
     /// Chance has picked this move for the player.
     IsDealt(String),
-    Shuffles,
+    /// With what they are called: `card` or `tile`.
+    Shuffles(String),
     /// Of the player's move, or that of chance for them, only these ends are seen.
     MovesUnseen {
         from: Option<String>,
@@ -207,10 +208,11 @@ pub enum Effect {
 pub enum CardNews {
     Gets(Vec<String>),
     GivesUp(Vec<String>),
-    /// They are shown, or have come into sight.
+    Shows(Vec<String>),
+    /// They have come into sight.
     Has(Vec<String>),
-    /// Unseen cards have brought it to this size.
-    Grows(usize),
+    /// Unseen cards have brought it to this size. With what they are called.
+    Grows(usize, String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -23,6 +23,6 @@ pub use event::{
 };
 pub use request::{Request, Spot, Steer, Step};
 pub use setup::{Choices, Row, Setup};
-pub use table::{Errand, Finding, Purpose, Table};
+pub use table::{Errand, Finding, Purpose, Table, draw_for, seen_counters, story};
 pub use terms::{Party, Seat, Terms, TimeControl};
 pub use view::{Aimed, Board, Browsing, Button, Concealed, Dice, Listed, Prompt, Sitter, State, Tally, View, Wait};

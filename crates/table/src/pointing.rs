@@ -9,8 +9,8 @@ mod skipping;
 
 use houserules_analysis::figures;
 use houserules_engine::{Action, Move, Next, Sketch};
-use houserules_rules::{KindId, PlaceId, Places};
-use houserules_view::{Accent, Layout};
+use houserules_rules::{KindId, PlaceId, Places, PlayerId};
+use houserules_view::{Accent, Layout, grid_of};
 
 pub(crate) use flick::Flicks;
 
@@ -72,6 +72,12 @@ impl Table {
         self.open_moves().filter_map(|made| made.to()).collect::<Places>() - self.rules().board.cards
     }
 
+    fn grid(&self) -> Option<PlayerId> {
+        let Wait::Person(player) = self.wait() else { return None };
+        let first = self.legal_moves().find(|made| self.rules().board.on_board.contains(made.to))?;
+        Some(grid_of(self.rules(), player, first.rule))
+    }
+
     fn may_keep(&self) -> bool {
         self.decisions().any(|action| matches!(action, Action::Keep(_)))
     }
@@ -107,7 +113,8 @@ impl Table {
             mark(targets, Accent::Target);
         }
         mark(self.playable_cards(), Accent::Target);
-        let meant = suggested.iter().chain(menu.iter().map(|it| &it.1).filter(|made| self.is_card(made.to)));
+        let is_marked = |made: &&Move| self.is_card(made.to) || self.rules().has_secrets();
+        let meant = suggested.iter().chain(menu.iter().map(|it| &it.1).filter(is_marked));
         let ends = meant.flat_map(|made| [made.from(), made.to()]).flatten();
         mark(ends.map(|place| self.rules().cards.first_copy(place)).collect(), Accent::Chosen);
         mark(chosen.map(|(place, _)| place).or(aim.as_ref().map(Aim::disc)).into_iter().collect(), Accent::Chosen);
@@ -129,6 +136,7 @@ impl Table {
         }
         Prompt {
             points_at_board: is_open && self.legal_moves().any(|made| !self.is_placeless(&made)),
+            grid: self.grid(),
             live,
             chosen: chosen
                 .filter(|_| menu.is_empty())

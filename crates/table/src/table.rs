@@ -31,6 +31,9 @@ use houserules_rules::{EntryId, PlaceId, Places, PlayerId, Rules};
 
 pub use computer::{Errand, Finding, Purpose};
 pub(crate) use cover::Handover;
+pub use past::story;
+pub use sight::draw_for;
+pub use witness::seen_counters;
 
 use crate::pointing::Pointing;
 use crate::wording::{self, Status};

@@ -152,6 +152,8 @@ pub struct Prompt {
     pub has_moves: bool,
     /// Some of them are made on the board.
     pub points_at_board: bool,
+    /// Where each player has a grid: on whose.
+    pub grid: Option<PlayerId>,
     /// A legal move, to show how they are typed.
     pub example: Option<String>,
     /// What each move has to name, like `place`, `angle` and `power`.
@@ -191,7 +193,7 @@ pub struct Listed {
     pub player: String,
     /// As players write it, with dice in brackets, what it scored, and the review's mark.
     pub short: String,
-    /// Each part as it can be typed.
+    /// Each part as it can be typed. With secrets, one that is another player's than the last begins with their name.
     pub parts: Vec<String>,
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use houserules_bots::Outlook;
 use houserules_rules::words::{counted, listed};
+use houserules_rules::{Card, Face, Rules};
 use houserules_view::Style;
 
 use crate::{
@@ -52,7 +53,7 @@ impl Told {
             Deed::Passes => format!("{name} passes"),
             Deed::Skips => format!("{name} declines"),
             Deed::IsDealt(text) => format!("Chance plays {text} for {name}"),
-            Deed::Shuffles => "The cards are shuffled".to_owned(),
+            Deed::Shuffles(noun) => format!("The {noun}s are shuffled"),
             Deed::MovesUnseen { from: None, to: None } => format!("{name} moves in secret"),
             Deed::MovesUnseen { from, to } => {
                 let end = |word, place: &Option<String>| place.as_ref().map(|it| format!(" {word} {it}"));
@@ -68,7 +69,7 @@ impl Told {
 
     fn phrases(&self) -> String {
         // A phrase with no subject is said of the player who was named last.
-        let mut subject = if self.deed == Deed::Shuffles { "" } else { self.player.as_str() };
+        let mut subject = if matches!(self.deed, Deed::Shuffles(_)) { "" } else { self.player.as_str() };
         let mut phrases = Vec::new();
         for outcome in &self.outcomes {
             phrases.extend(outcome.effects.iter().map(|effect| phrase(effect, &mut subject)));
@@ -120,7 +121,8 @@ fn phrase<'a>(effect: &'a Effect, subject: &mut &'a str) -> String {
                 CardNews::Gets(cards) => format!("gets {}", cards.join(" ")),
                 CardNews::GivesUp(cards) => format!("gives up {}", cards.join(" ")),
                 CardNews::Has(cards) => format!("has {}", cards.join(" ")),
-                CardNews::Grows(count) => format!("now has {}", counted(count, "card")),
+                CardNews::Shows(cards) => format!("shows {}", cards.join(" ")),
+                CardNews::Grows(count, noun) => format!("now has {}", counted(count, noun)),
             };
             format!("{holder}{news}{}", within.unwrap_or_default())
         }
@@ -362,6 +364,11 @@ impl Display for Ending {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         write!(out, "Game over: {}.\n  {}", self.headline(), self.cause)
     }
+}
+
+pub(crate) fn card_or_tile(rules: &Rules) -> String {
+    let is_tile = |card: &Card| matches!(card.face, Face::Tile { .. });
+    if rules.cards.all.iter().all(is_tile) { "tile" } else { "card" }.into()
 }
 
 pub(crate) fn resigned(name: &str) -> String {

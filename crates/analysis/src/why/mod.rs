@@ -8,8 +8,8 @@ mod stopping;
 
 use std::fmt;
 
-use houserules_engine::{Game, Next};
-use houserules_notation::{MoveError, quotable};
+use houserules_engine::{Action, Game, Next, Rng};
+use houserules_notation::{MoveError, play_text, quotable, read_decision, write_actions};
 use houserules_reading::Readings;
 use houserules_rules::{Entry, EntryId, EntryKind, Rules};
 
@@ -57,6 +57,26 @@ impl fmt::Display for Explanation {
         out.write_str(&self.reason)?;
         self.rules.iter().try_for_each(|quote| write!(out, "\n  {quote}"))
     }
+}
+
+/// What the rules say to a move: why it is legal, or why not. Where something is hidden, the answer comes from the view
+/// of the player to move, and is about the text's first decision. The game is left after the move if it was tried out.
+///
+/// # Errors
+/// If the move is not legal.
+pub fn judge(game: &mut dyn Game, text: &str, rng: &mut Rng) -> Result<Explanation, Explanation> {
+    let read = match game.next() {
+        Next::Choose(_) if game.rules().has_secrets() => read_decision(game, text),
+        _ => play_text(game, text, Some(rng)).map(|actions| (actions, "")),
+    };
+    let (actions, rest) = read.map_err(|error| explain(game, text, &error))?;
+    let text = if rest.is_empty() { quotable(text) } else { write_actions(game, &actions) };
+    let (rules, mut quotes) = (game.rules(), Vec::new());
+    for made in actions.iter().filter_map(Action::as_move) {
+        let quote = Quote::of(rules, rules.moves[made.rule.index()].entry);
+        quotes.extend((!quotes.contains(&quote)).then_some(quote));
+    }
+    Ok(Explanation { reason: format!("`{text}` is legal"), rules: quotes })
 }
 
 /// Explains the error that `play_text` gave for a text. The game is left as it was.

@@ -1,10 +1,12 @@
-use houserules_analysis::{describe_state, scores, winners};
+use houserules_analysis::{describe_state, winners};
 use houserules_engine::Next;
 use houserules_notation::{list_moves, write_ids, write_position};
+use houserules_rules::PlayerId;
+use houserules_table::{draw_for, seen_counters};
 use serde_json::{Map, json};
 
 use crate::failure::Result;
-use crate::flags::{self, GameFlags, StartFlags};
+use crate::flags::{self, GameFlags, StartFlags, ViewFlag};
 use crate::output;
 
 /// Show a position and its legal moves
@@ -15,6 +17,8 @@ pub struct Args {
     game: GameFlags,
     #[command(flatten)]
     start: StartFlags,
+    #[command(flatten)]
+    view: ViewFlag,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -23,18 +27,23 @@ pub struct Args {
 pub fn run(args: &Args) -> Result {
     let rules = args.game.rules()?;
     let mut game = args.start.game(&rules)?;
-    let moves: Vec<String> = list_moves(game.as_mut()).into_iter().map(|(text, _)| text).collect();
+    let mut moves: Vec<String> = list_moves(game.as_mut()).into_iter().map(|(text, _)| text).collect();
     flags::sound(game.as_ref())?;
     let (to_move, outcome) = match game.next() {
         Next::Choose(player) | Next::Throw(player, _) | Next::Draw(player) => (Some(player), None),
         Next::Over(outcome) => (None, Some(outcome)),
         Next::Broken => (None, None),
     };
-    let position = match to_move {
-        Some(player) if rules.has_secrets() => game.view(player),
-        _ => game.position(),
+    let viewer = args.view.player(&rules)?.or(to_move);
+    let is_asked = viewer == to_move || !matches!(game.next(), Next::Choose(_));
+    moves.retain(|_| is_asked);
+    let position = match viewer {
+        Some(player) => game.view(player),
+        None => game.position(),
     };
-    let scores = rules.players.iter().zip(scores(game.as_ref()).unwrap_or_default());
+    let counters = seen_counters(game.as_ref(), &position);
+    let score = |player: PlayerId| counters[rules.score_slot(player)?.index()];
+    let scores = rules.player_ids().filter_map(|player| Some((&rules.players[player.index()], score(player)?)));
     if args.json {
         let mut answer = json!({
             "to_move": to_move.map(|player| &rules.players[player.index()].name),
@@ -45,12 +54,12 @@ pub fn run(args: &Args) -> Result {
                 json!({ "winners": winners(&rules, outcome), "rule": rules.entry(outcome.rule).name })
             }),
         });
-        if let Some([gnubg, xgid]) = write_ids(game.as_ref()) {
+        if let Some([gnubg, xgid]) = write_ids(game.as_ref()).filter(|_| position.unseen.is_none()) {
             (answer["gnubg_id"], answer["xgid"]) = (gnubg.into(), xgid.into());
         }
         return output::json(&answer);
     }
-    let board = houserules_view::draw(&rules, &position, houserules_view::Style::default());
+    let board = draw_for(&rules, &position, viewer.filter(|_| rules.has_secrets()));
     output::say(format!("{}\n\n{}", board.trim_end(), write_position(&rules, &position)).trim_start_matches('\n'))?;
     let state = match game.next() {
         Next::Choose(player) => format!("{} to move", rules.players[player.index()].name),
@@ -60,6 +69,7 @@ pub fn run(args: &Args) -> Result {
         Some(outcome) => {
             output::say(format!("{state}: {}", houserules_analysis::Quote::of(&rules, outcome.rule).sentence))
         }
+        None if !is_asked => output::say(state),
         None => {
             output::say(format!("{state}, with {}:\n{}", output::counted(moves.len(), "move"), output::wrap(&moves)))
         }

@@ -1,10 +1,10 @@
-use houserules_analysis::{Explanation, Quote, explain};
-use houserules_engine::{Action, Rng};
-use houserules_notation::{play_text, quotable};
+use houserules_analysis::{Explanation, Quote, describe_state, judge};
+use houserules_engine::{Next, Rng};
+use houserules_notation::quotable;
 use serde_json::json;
 
 use crate::failure::{Failure, Result};
-use crate::flags::{self, GameFlags, StartFlags};
+use crate::flags::{self, GameFlags, StartFlags, ViewFlag};
 use crate::output;
 
 /// Say that a move is legal, or which rule forbids it
@@ -18,6 +18,8 @@ pub struct Args {
     words: Vec<String>,
     #[command(flatten)]
     start: StartFlags,
+    #[command(flatten)]
+    view: ViewFlag,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -26,21 +28,15 @@ pub struct Args {
 pub fn run(args: &Args) -> Result {
     let (rules, text) = (args.game.rules()?, args.words.join(" "));
     let mut game = args.start.game(&rules)?;
-    let played = play_text(game.as_mut(), &text, Some(&mut Rng::new(args.start.seed())));
-    flags::sound(game.as_ref())?;
-    let answer = match &played {
-        Ok(actions) => {
-            let mut quotes = Vec::new();
-            for action in actions {
-                if let Action::Move(made) = action {
-                    let quote = Quote::of(&rules, rules.moves[made.rule.index()].entry);
-                    quotes.extend((!quotes.contains(&quote)).then_some(quote));
-                }
-            }
-            Explanation { reason: format!("`{}` is legal", quotable(&text)), rules: quotes }
+    let played = match (args.view.player(&rules)?, game.next()) {
+        (Some(viewer), Next::Choose(player)) if viewer != player => {
+            let reason = format!("`{}` cannot be played now: {}", quotable(&text), describe_state(game.as_ref()));
+            Err(Explanation { reason, rules: Vec::new() })
         }
-        Err(error) => explain(game.as_mut(), &text, error),
+        _ => judge(game.as_mut(), &text, &mut Rng::new(args.start.seed())),
     };
+    flags::sound(game.as_ref())?;
+    let (Ok(answer) | Err(answer)) = &played;
     if args.json {
         let quote =
             |one: &Quote| json!({ "name": one.name, "sentence": one.sentence, "file": one.file, "line": one.line });

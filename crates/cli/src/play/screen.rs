@@ -34,7 +34,7 @@ const IDLE: Duration = Duration::from_millis(100);
 
 const KEYS: &str = "\
 Type a move or a command and press Enter. Tab completes it. Or point:
-  mouse          click a piece and then its target, or drag it
+  mouse          click a card, or a piece and then its target, or drag it
   arrows, Tab    move the cursor; Tab visits only what can be played
   Enter, Space   pick what the cursor is on
   Esc            put the piece back, or close this page (Ctrl-C quits)
@@ -49,6 +49,10 @@ enum Spot {
     Cell(usize),
     /// Pieces of one kind in an area beside the board.
     Held(PlaceId, KindId),
+    /// By its first copy.
+    Card(PlaceId),
+    /// The backs of the cards in a pile, by its index.
+    Pile(usize),
     Die(usize),
     /// By its index in the view.
     Button(usize),

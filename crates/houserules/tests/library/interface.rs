@@ -4,7 +4,7 @@ use crate::start;
 
 #[test]
 fn every_built_in_game_starts_and_takes_its_own_moves() {
-    assert_eq!(Rules::built_in_ids().count(), 90);
+    assert_eq!(Rules::built_in_ids().count(), 97);
     for id in Rules::built_in_ids() {
         let mut game = Rules::built_in(id).unwrap().start();
         let before = game.position();

@@ -1,6 +1,6 @@
 //! A replayed record as a saved game.
 
-use houserules_engine::{Game, Next};
+use houserules_engine::{Action, Game, Next};
 use houserules_notation::{write_actions, write_position};
 
 use super::Replay;
@@ -8,6 +8,11 @@ use crate::record::{OPTIONS_TAG, POSITION_TAG, RULES_TAG};
 use crate::{Concession, Record, SavedGame, Writer};
 
 impl Replay {
+    /// All that was played, the opening included.
+    pub fn actions(&self) -> Vec<Action> {
+        self.opening.iter().chain(self.turns.iter().flatten()).chain(&self.unfinished).copied().collect()
+    }
+
     /// The record as a saved game of the rules that it was played by. That cannot hold one that [has
     /// leaps](Self::has_leaps).
     pub fn to_saved(&self, game: &mut dyn Game, record: &Record) -> SavedGame {

@@ -82,12 +82,8 @@ impl Table {
 
     /// Its index in the log.
     fn latest_decision(&self, side: PlayerId) -> Option<usize> {
-        let is_theirs = |entry: &Entry| entry.seat == self.seat_of(side) && !entry.sets_out && !self.is_shuffle(entry);
+        let is_theirs = |entry: &Entry| entry.seat == self.seat_of(side) && !entry.sets_out && !entry.shuffles();
         self.log.iter().rposition(is_theirs)
-    }
-
-    fn is_shuffle(&self, entry: &Entry) -> bool {
-        entry.actions[0].as_move().is_some_and(|made| self.rules.cards.is_shuffle(made.rule))
     }
 
     pub(crate) fn proceed(&mut self, party: Party) {

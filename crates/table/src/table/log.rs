@@ -12,6 +12,7 @@ use houserules_rules::{EntryId, PlaceId, Places, PlayerId, Rules, Scope, Slot};
 
 use super::effects::{Account, Change, Gain};
 use super::witness::{Witness, glimpsed, seen_counters, spoken_move};
+use crate::wording::card_or_tile;
 use crate::{Board, Deed, Effect, Told};
 
 /// Whose knowledge something is made from.
@@ -90,6 +91,10 @@ impl Entry {
         part.unwrap_or(&self.whole)
     }
 
+    pub fn shuffles(&self) -> bool {
+        matches!(self.whole.told.deed, Deed::Shuffles(_))
+    }
+
     /// Whether it is worth a sentence.
     pub fn is_news(&self, eyes: Eyes) -> bool {
         !self.sets_out || eyes != Eyes::All && !self.to(eyes).told.outcomes.is_empty()
@@ -118,7 +123,8 @@ impl Telling {
 
 /// The entries of each turn that is listed. One of the opening, or a call of time, stands alone.
 pub(super) fn turns(log: &[Entry]) -> impl DoubleEndedIterator<Item = &[Entry]> {
-    log.chunk_by(|one, next| one.turn.is_some() && one.turn == next.turn).filter(|turn| !turn[0].sets_out)
+    let is_listed = |turn: &&[Entry]| !turn[0].sets_out && (turn[0].turn.is_some() || !turn[0].shuffles());
+    log.chunk_by(|one, next| one.turn.is_some() && one.turn == next.turn).filter(is_listed)
 }
 
 pub(super) fn spell(game: &mut dyn Game, actions: &[Action], own_numbers: bool) -> String {
@@ -284,7 +290,7 @@ impl Scribe {
             Some(Action::Throw(_) | Action::Time(_)) => true,
             _ => drawn || opening || ends_turn || !game.turn_begun() || game.next() != asked,
         };
-        let deed = if shuffles { Deed::Shuffles } else { deed(&actions, drawn, &spoken) };
+        let deed = if shuffles { Deed::Shuffles(card_or_tile(&self.rules)) } else { deed(&actions, drawn, &spoken) };
         let is_throw = matches!(deed, Deed::Throws { .. });
         let (rules, before, after, steps, scores) = (&*self.rules, &before, &after, &steps[..], scores.collect());
         let change = Change {

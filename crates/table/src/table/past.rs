@@ -1,12 +1,15 @@
 //! Looking back: stepping through the game, and the review of its moves.
 
+use std::mem::replace;
+
 use houserules_bots::Critic;
 use houserules_engine::{Action, Game, Move};
+use houserules_rules::PlayerId;
 
 use super::computer::Found;
 use super::log::{Entry, Eyes, turns};
 use super::{Answer, Table};
-use crate::{Browsing, Errand, Lapse, Listed, Party, Purpose, Refusal, Reply, Step};
+use crate::{Browsing, Errand, Lapse, Listed, Party, Purpose, Refusal, Reply, Seat, Step, Terms, Told};
 
 /// The work of a whole review and of one decision, in about nanoseconds.
 const WHOLE_WORK: u64 = 1_500_000_000;
@@ -26,16 +29,34 @@ pub(super) struct Marked {
     lapse: Lapse,
 }
 
+/// What a player has been told of the latest actions of a game, which are these.
+pub fn story(game: &dyn Game, actions: &[Action], player: PlayerId) -> Vec<Told> {
+    let (eyes, mut game) = (Eyes::Seat(game.seat_of(player).index()), game.fork());
+    actions.iter().for_each(|_| _ = game.undo());
+    game.set_adjudication(false);
+    let terms = Terms { seats: vec![Seat::Human; game.rules().players.len()], for_program: true, ..Terms::default() };
+    let table = Table::new(game, None, actions, terms);
+    table.log.iter().filter(|entry| entry.is_news(eyes)).map(|entry| entry.to(eyes).told.clone()).collect()
+}
+
 impl Table {
     pub(super) fn listed_turns(&self, eyes: Eyes) -> Vec<Listed> {
         let listed = |(index, turn): (usize, &[Entry])| {
-            let player = turn[0].player;
+            // With secrets, several players often throw or move in one turn.
+            let player = turn[0].turn.filter(|_| self.secret).map_or(turn[0].player, |(mover, _)| mover);
+            let mut latest = player;
+            let part = |entry: &Entry| match &entry.to(eyes).spoken {
+                text if self.secret && !entry.shuffles() && replace(&mut latest, entry.player) != entry.player => {
+                    format!("{}: {text}", self.name(entry.player))
+                }
+                text => text.clone(),
+            };
             let gains = turn.iter().flat_map(|entry| &entry.to(eyes).gains).filter(|gain| gain.player == player);
             let gain: i32 = gains.map(|gain| gain.points).sum();
             let mut short = turn.iter().map(|entry| entry.to(eyes).short.as_str()).collect::<Vec<_>>().join(" ");
             short.extend(self.marks.iter().find(|mark| mark.turn == index).map(|mark| mark.lapse.mark()));
             short.extend((gain != 0).then(|| format!(" {gain:+}")));
-            let parts = turn.iter().map(|entry| entry.to(eyes).spoken.clone()).collect();
+            let parts = turn.iter().map(part).collect();
             Listed {
                 number: turn[0].turn.map(|(_, turns)| turns + 1),
                 player: self.name(player).to_owned(),

@@ -5,6 +5,7 @@ use houserules_notation::write_value;
 use houserules_rules::{PlaceId, PlayerId, Scope, Slot};
 
 use super::effects::{Account, Change};
+use crate::wording::card_or_tile;
 use crate::{CardNews, Effect};
 
 type Pile = [Option<PlaceId>];
@@ -23,7 +24,7 @@ impl Change<'_> {
             Shown::Cards(cards) => {
                 let piles = cards.chunk_by(|one, other| one.0 == other.0);
                 let names = |alike: &[(_, PlaceId)]| alike.iter().map(|card| (self.name)(card.1)).collect();
-                piles.map(|alike| self.of_pile(alike[0].0, CardNews::Has(names(alike)))).collect()
+                piles.map(|alike| self.of_pile(alike[0].0, CardNews::Shows(names(alike)))).collect()
             }
             Shown::Counters(values) => values.iter().map(|&(slot, value)| self.of_value(slot, value)).collect(),
             Shown::Mark(slot, places) => {
@@ -114,7 +115,7 @@ impl Change<'_> {
                 tell(if is_uncovered { CardNews::Has } else { CardNews::Gets }(self.names(&come)));
             }
             if after.len() > before.len() && unseen(after) > unseen(before) {
-                tell(CardNews::Grows(after.len()));
+                tell(CardNews::Grows(after.len(), card_or_tile(self.rules)));
             }
         }
         effects

@@ -1,9 +1,9 @@
 //! What each party may see. Every channel to a client is made here, or from the log.
 
-use houserules_engine::{Action, Game, Move, Next, Position};
+use houserules_engine::{Action, Game, Move, Next, Position, Viewer};
 use houserules_notation::{is_shuffling, list_moves, write_position};
-use houserules_rules::{PlaceId, Places, PlayerId, Slot, Unit};
-use houserules_view::Accent;
+use houserules_rules::{PlaceId, Places, PlayerId, Rules, Slot, Unit};
+use houserules_view::{Accent, Layout, Scene, Style};
 
 use super::log::{Entry, Eyes, turns};
 use super::witness::seen_counters;
@@ -211,6 +211,14 @@ impl Table {
         let all = all.into_iter().chain(["draw", "resign"].map(|word| (word, is_seated && is_on)));
         all.filter(|control| control.1).map(|control| control.0).collect()
     }
+}
+
+/// A position or a view in ASCII, with the viewer's own cards nearest.
+pub fn draw_for(rules: &Rules, position: &Position, viewer: Viewer) -> String {
+    let layout = Layout::of(rules);
+    let mut scene = Scene::new(rules, &layout, position, Style::default());
+    scene.viewer = viewer.unwrap_or_default();
+    scene.to_text()
 }
 
 fn through(game: &mut dyn Game, eyes: Eyes) -> Position {

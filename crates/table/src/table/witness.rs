@@ -2,13 +2,14 @@
 
 use houserules_engine::{Action, Game, Move, Observation, Piece, Position, Shown, Told as Seen, Viewer};
 use houserules_notation::write_seen;
-use houserules_rules::{Form, Num, PlaceId, Places, PlayerId, Rules, Scope, Slot, Subject, Unit, Which};
+use houserules_rules::{Form, Node, Num, PlaceId, Places, PlayerId, Rules, Scope, Slot, Stmt, Subject, Unit, Which};
 
 use super::effects::{Account, Change};
+use crate::wording::card_or_tile;
 use crate::{Deed, Effect};
 
 /// The value of each counter that is seen in a view of the game as it stands.
-pub(super) fn seen_counters(game: &dyn Game, view: &Position) -> Vec<Option<i32>> {
+pub fn seen_counters(game: &dyn Game, view: &Position) -> Vec<Option<i32>> {
     let Some(unseen) = &view.unseen else {
         return (0..view.counters.len()).map(|slot| Some(game.counter(Slot::new(slot)))).collect();
     };
@@ -57,7 +58,7 @@ impl<'a> Witness<'a> {
     pub fn unseen_deed(&self) -> Option<(Deed, String)> {
         self.seen.iter().find_map(|seen| match seen.told {
             Seen::Whole(_) => None,
-            Seen::Shuffle => Some((Deed::Shuffles, "shuffle".to_owned())),
+            Seen::Shuffle => Some((Deed::Shuffles(card_or_tile(self.change.rules)), "shuffle".to_owned())),
             Seen::Dice => Some((Deed::ThrowsUnseen, "roll ?".to_owned())),
             Seen::Move { from, to } => {
                 let [from, to] = [from, to].map(|end| end.map(self.change.name));
@@ -141,10 +142,16 @@ impl<'a> Witness<'a> {
                 let choices = rules.moves[made.rule.index()].choices.iter().zip(made.choices);
                 choices.into_iter().any(|(choice, value)| choice.unit == counter.unit && i32::from(value) == now)
             };
+            let is_reset = *natural == Num::Const(now) && (counter.scope, counter.unit) == (Scope::Game, Unit::Number);
+            let sets_it = |made: &Move| {
+                let steps = &rules.sides[change.player.index()].moves[made.rule.index()].effects;
+                let mut is_set = |node| matches!(node, Node::Stmt(Stmt::SetCounter(set, _)) if *set == slot);
+                steps.iter().any(|step| Node::Stmt(step).contains(&mut is_set))
+            };
             was != now
                 && counter.unit != Unit::Dice
                 && !counter.per_turn
-                && (*natural != Num::Const(now) || counter.scope == Scope::Player)
+                && (!is_reset || change.moves.iter().any(sets_it))
                 && !change.moves.iter().any(is_chosen)
         };
         let slots = (0..before.len()).map(Slot::new);

@@ -1,8 +1,10 @@
 //! The table through its requests, notices and views alone, with a clock that the tests wind themselves.
 
 mod every_game;
+mod leaks;
 mod parties;
 mod pointing;
+mod secrets;
 mod sitting;
 mod telling;
 

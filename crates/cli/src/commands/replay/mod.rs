@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use crate::failure::{Failure, Result};
-use crate::flags::{EngineFlag, Settings};
+use crate::flags::{EngineFlag, Settings, ViewFlag};
 use crate::output::{self, counted};
 use crate::{files, report};
 use played::Played;
@@ -33,11 +33,13 @@ pub struct Args {
     /// Take only this game of the file, counting from 1
     #[arg(long, value_name = "N")]
     only: Option<NonZeroUsize>,
+    #[command(flatten)]
+    view: ViewFlag,
     /// Print the games in this format
-    #[arg(long, value_name = "FORMAT", ignore_case = true, group = "output")]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, group = "output", conflicts_with = "player")]
     to: Option<Target>,
     /// Step through a game, with the arrow keys on a terminal
-    #[arg(long, group = "output")]
+    #[arg(long, group = "output", conflicts_with = "player")]
     step: bool,
     /// Print JSON
     #[arg(long, group = "output")]
@@ -135,9 +137,10 @@ impl Run<'_> {
         };
         let tell = |failure: Failure| bar.suspend(|| _ = failure.report());
         let place = |line| format!("{}:{line}: game {number}", args.file.display());
+        let viewer = played.as_ref().map_or(Ok(None), |played| args.view.player(played.table.game.rules()))?;
         let text = match (&mut played, args.to) {
             (played, _) if args.json => {
-                let mut value = played.as_mut().map_or_else(|_| played::unplayed_json(), Played::json);
+                let mut value = played.as_mut().map_or_else(|_| played::unplayed_json(), |played| played.json(viewer));
                 if args.fens {
                     value["fens"] = json!(played.as_mut().map(Played::fens).unwrap_or_default());
                 }
@@ -154,7 +157,7 @@ impl Run<'_> {
                 String::new()
             }),
             (Ok(played), None) if args.step => step::through(played, mistake.as_ref())?,
-            (Ok(played), None) if alone => played.in_full(),
+            (Ok(played), None) if alone => played.in_full(viewer),
             (Ok(played), None) => format!("{number}. {}\n", played.in_brief()),
         };
         let gap = if args.to.is_some() && !text.is_empty() { "\n" } else { "" };

@@ -1,10 +1,11 @@
 //! What is said of one game once it has been replayed.
 
 use houserules_analysis::{describe_state, explain};
-use houserules_engine::{Game, Next};
+use houserules_engine::{Game, Next, Position, Viewer};
 use houserules_notation::{quotable, write_actions, write_fen, write_position};
 use houserules_records::{Break, Format, Record, Replay, wrap};
 use houserules_rules::PlayerId;
+use houserules_table::{Told, draw_for, story};
 use serde_json::{Value, json};
 
 use super::shelf::Table;
@@ -149,35 +150,53 @@ impl Played<'_> {
         }
     }
 
-    pub fn in_full(&mut self) -> String {
+    /// The last position, or one player's view of it.
+    fn position(&mut self, viewer: Viewer) -> Position {
+        match viewer {
+            Some(player) => self.table.game.view(player),
+            None => self.game().position(),
+        }
+    }
+
+    fn story(&self, player: PlayerId) -> Vec<String> {
+        story(self.game(), &self.replay.actions(), player).iter().map(Told::sentence).collect()
+    }
+
+    pub fn in_full(&mut self, viewer: Viewer) -> String {
         let words = [self.replay.spell_opening(self.table.game.as_mut()), self.words()].concat();
-        let moves = if self.table.writer.as_ref().is_some_and(|writer| writer.format() != Format::Mat) {
+        let moves = if let Some(player) = viewer {
+            self.story(player).join("\n")
+        } else if self.table.writer.as_ref().is_some_and(|writer| writer.format() != Format::Mat) {
             wrap(&words)
         } else {
             crate::output::wrap(&words)
         };
-        let (rules, position) = (self.game().rules(), self.game().position());
-        let board = houserules_view::draw(rules, &position, houserules_view::Style::default());
+        let (position, rules) = (self.position(viewer), self.game().rules());
+        let board = draw_for(rules, &position, viewer);
         let position = self.fen().unwrap_or_else(|| write_position(rules, &position));
         let parts = [&self.heading(), &moves, board.trim_end(), &format!("{position}\n{}", self.outcome())];
         clean(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")) + "\n"
     }
 
-    pub fn json(&mut self) -> Value {
-        let rules = self.game().rules();
+    pub fn json(&mut self, viewer: Viewer) -> Value {
+        let (position, rules) = (self.position(viewer), self.game().rules());
         let result = self.replay.winners(self.game()).map(|winners| {
             let names: Vec<&str> = winners.into_iter().map(|player| self.name(player)).collect();
             json!({ "winners": names, "rule": self.ending() })
         });
-        json!({
+        let mut object = json!({
             "plies": self.replay.turns.len(),
-            "position": write_position(rules, &self.game().position()),
+            "position": write_position(rules, &position),
             "fen": self.fen(),
             "result": result,
             "rules": rules.title,
             "guessed": self.guessed,
             "points": self.replay.points,
-        })
+        });
+        if let Some(player) = viewer {
+            object["told"] = json!(self.story(player));
+        }
+        object
     }
 
     /// The FEN after each turn.

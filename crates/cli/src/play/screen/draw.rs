@@ -13,6 +13,7 @@ const SIDE: (usize, usize) = (20, 44);
 const NEWS_LINES: usize = 2;
 /// With so many columns beside the board, the news can go there.
 const ROOMY_SIDE: usize = 28;
+const COVER_WIDTH: usize = 48;
 /// Between the dots that show the aim of a flick, in squares.
 const DOT_SPACING: f64 = 0.5;
 
@@ -36,11 +37,13 @@ impl Drawn {
 
     pub(super) fn spot_at(&self, at: Position) -> Option<Spot> {
         match self.on_board(at) {
-            Some((x, y)) => self.board.cell_at(x, y).map(Spot::Cell),
+            Some((x, y)) => (self.board.card_at(x, y).map(Spot::Card))
+                .or_else(|| self.board.pile_at(x, y).map(Spot::Pile))
+                .or_else(|| self.board.cell_at(x, y).map(Spot::Cell)),
             None => self
                 .spots
                 .iter()
-                .find(|(area, spot)| area.contains(at) && !matches!(spot, Spot::Cell(_)))
+                .find(|(area, spot)| area.contains(at) && !matches!(spot, Spot::Cell(_) | Spot::Card(_)))
                 .map(|&(_, spot)| spot),
         }
     }
@@ -64,9 +67,10 @@ impl Drawn {
         }
         self.scroll = (self.scroll.0.min(spare.0), self.scroll.1.min(spare.1));
         let (left, top) = (usize::from(window.x), usize::from(window.y));
-        let cells = board.patches.iter().enumerate();
+        let cells = board.patches.iter().enumerate().map(|(index, at)| (at, Spot::Cell(index)));
+        let cards = board.cards().iter().map(|(card, at)| (at, Spot::Card(*card)));
         self.spots =
-            cells.map(|(index, at)| (rect(left + at.x, top + at.y, at.width, at.height), Spot::Cell(index))).collect();
+            cells.chain(cards).map(|(at, spot)| (rect(left + at.x, top + at.y, at.width, at.height), spot)).collect();
         (self.board, self.window) = (board, window);
     }
 }
@@ -74,7 +78,9 @@ impl Drawn {
 impl Screen<'_> {
     pub(super) fn draw(&mut self, frame: &mut Frame) {
         let (width, height) = (usize::from(frame.area().width), usize::from(frame.area().height));
-        if self.page.is_none() {
+        if self.page.is_none() && self.view.cover.is_some() {
+            self.draw_cover(frame, width, height);
+        } else if self.page.is_none() {
             self.draw_table(frame, width, height);
         }
         let foot = rect(0, height.saturating_sub(1), width, 1);
@@ -159,6 +165,16 @@ impl Screen<'_> {
         let (usual, tall) = (within(SIDE.0, NEWS_LINES), within(ROOMY_SIDE, 0));
         let fits = tall.lines.len() + 2 <= height && tall.width() + ROOMY_SIDE + 3 <= width;
         if fits && 2 * tall.lines.len() >= 3 * usual.lines.len() { tall } else { usual }
+    }
+
+    /// What anybody may see while the screen goes to the next player.
+    fn draw_cover(&mut self, frame: &mut Frame, width: usize, height: usize) {
+        let inner = width.saturating_sub(2).min(COVER_WIDTH);
+        let mut column = Column::from(paragraphs(&format!(" {} ", self.view.status), inner, HIGHLIGHT));
+        column.append(self.button_rows(inner), true);
+        column.append(self.news(inner, height / 3).lines.into(), true);
+        let area = rect((width - inner) / 2, height / 3, inner, (height - height / 3).saturating_sub(1));
+        self.drawn = Drawn { spots: column.show(frame.buffer_mut(), area, self.style), ..Drawn::default() };
     }
 
     fn draw_table(&mut self, frame: &mut Frame, width: usize, height: usize) {
@@ -259,8 +275,10 @@ impl Screen<'_> {
             scene.decider = player;
         }
         let Some(prompt) = &self.view.prompt else { return };
-        if let Some(Spot::Cell(index)) = self.default_spot() {
-            scene.cursor = Some(index);
+        match self.default_spot() {
+            Some(Spot::Cell(index)) => scene.cursor = Some(index),
+            Some(Spot::Card(card)) => scene.card_cursor = Some(card),
+            _ => {}
         }
         scene.held = match (self.focus, prompt.chosen) {
             (Some(Spot::Held(place, kind)), _) | (None, Some(houserules_table::Spot::Held(place, kind))) => {

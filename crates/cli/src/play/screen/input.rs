@@ -191,15 +191,19 @@ impl Screen<'_> {
         }
     }
 
-    /// The same spot in the table's terms. A cell that is another player's share of a place is none.
+    /// The same spot in the table's terms. A cell that is a share of a place is none, unless the move is made there.
     fn in_game(&self, spot: Spot) -> Option<table::Spot> {
         match spot {
             Spot::Cell(index) => {
                 let cell = self.session.layout.cells().get(index)?;
-                let is_own = cell.share.is_none_or(|share| self.view.wait == Wait::Person(share));
+                let grid = self.view.prompt.as_ref().and_then(|prompt| prompt.grid);
+                let is_own =
+                    cell.share.is_none_or(|share| grid.map_or(self.view.wait, Wait::Person) == Wait::Person(share));
                 is_own.then_some(table::Spot::Place(cell.place))
             }
             Spot::Held(place, kind) => Some(table::Spot::Held(place, kind)),
+            Spot::Card(card) => Some(table::Spot::Place(card)),
+            Spot::Pile(index) => Some(table::Spot::Pile(index)),
             Spot::Die(index) => Some(table::Spot::Die(index)),
             Spot::Button(_) | Spot::Control(_) => None,
         }
@@ -232,7 +236,7 @@ impl Screen<'_> {
     /// Moves the cursor to the next or the previous spot that can be played.
     fn cycle(&mut self, step: isize) {
         let mut spots = self.drawn.spots.clone();
-        spots.sort_by_key(|(area, spot)| (!matches!(spot, Spot::Cell(_)), area.y, area.x));
+        spots.sort_by_key(|(area, spot)| (!matches!(spot, Spot::Cell(_) | Spot::Card(_)), area.y, area.x));
         if step < 0 {
             spots.reverse();
         }
