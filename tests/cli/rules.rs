@@ -173,6 +173,24 @@ fn what_the_moves_take_for_granted_is_stated_where_it_holds() {
 }
 
 #[test]
+fn a_card_game_tells_its_pack_its_deal_and_who_sees_what() {
+    let text = rulebook(&["durak"]);
+    let wanted = [
+        "The pack has 36 cards",
+        "The suits are clubs (♣), diamonds (♦), hearts (♥) and spades (♠).",
+        "Cards are written like A♠ or AS, for the ace of spades.",
+        "each player gets six cards",
+        "Who sees what",
+        "Nobody sees another hand",
+        "everybody knows how many cards",
+    ];
+    let places = wanted.map(|words| text.find(words).unwrap_or_else(|| panic!("{words}\n{text}")));
+    assert!(places.is_sorted(), "{text}");
+    assert!(rulebook(&["dominoes"]).contains("A tile is written as its two ends, like 6-5."));
+    assert!(!rulebook(&["fog-chess"]).contains("cards") && !rulebook(&["chess"]).contains("Who sees what"));
+}
+
+#[test]
 fn a_range_of_players_is_stated() {
     assert!(rulebook(&["ludo"]).contains("for two to four players, who take turns. It is set up here for two."));
     assert!(rulebook(&["thousand", "--set", "players=3"]).contains("It is set up here for three."));

@@ -115,7 +115,7 @@ impl<'a> Writer<'a> {
                 Some(spoken(entry.name.trim_end_matches("_marks").trim_end_matches("_mark")))
             }
             _ if !has_sentence => None,
-            EntryKind::Piece => Some(name),
+            EntryKind::Piece | EntryKind::Pile => Some(name),
             EntryKind::Area => Some(area_label(&entry.name)),
             EntryKind::Counter | EntryKind::Mark => {
                 let called = rules.called(entry);

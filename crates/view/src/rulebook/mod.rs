@@ -1,6 +1,7 @@
 //! The rulebook of a game, made from the sentences of its declarations, or from their readings.
 
 mod basics;
+mod cards;
 mod diagrams;
 mod html;
 mod items;

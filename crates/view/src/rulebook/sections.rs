@@ -7,11 +7,12 @@ use houserules_rules::body::{Event, Op};
 use houserules_rules::{EntryId, EntryKind, Node, Num, Rules, Verdict};
 
 use super::items::{Writer, is_house_file, remark, symbol};
-use super::{Item, Section, basics, scoring, settings};
+use super::{Item, Section, basics, cards, scoring, settings};
 
 const AIM: &str = "The aim";
 const EQUIPMENT: &str = "What you need";
 const SETUP: &str = "Setting up";
+const SECRETS: &str = "Who sees what";
 const TURN: &str = "A turn";
 const MOVES: &str = "Moves";
 const RULES: &str = "Rules of play";
@@ -23,7 +24,7 @@ const NOTES: &str = "Notes";
 pub(super) fn all(rules: &Arc<Rules>) -> Vec<Section> {
     let mut writer = Writer::new(rules);
     let mut sections = Vec::new();
-    for heading in [AIM, EQUIPMENT, SETUP, TURN, MOVES, RULES, MEMORY, ENDINGS, AFTERWARDS, NOTES] {
+    for heading in [AIM, EQUIPMENT, SETUP, SECRETS, TURN, MOVES, RULES, MEMORY, ENDINGS, AFTERWARDS, NOTES] {
         let mut ids: Vec<_> = (0..rules.entries.len()).map(EntryId::new).collect();
         ids.retain(|&id| heading_of(rules, id) == Some(heading) && writer.is_told(id));
         match heading {
@@ -36,8 +37,14 @@ pub(super) fn all(rules: &Arc<Rules>) -> Vec<Section> {
             AIM if is_mixed(rules, &ids) => {
                 items.push(remark("If two of these hold at once, the first decides.".into()))
             }
-            EQUIPMENT => items.extend(basics::of_equipment(rules).into_iter().map(remark)),
-            SETUP => items.extend(basics::of_starting(rules).map(remark)),
+            EQUIPMENT => {
+                let after_cards =
+                    ids.iter().rposition(|&id| rules.entry(id).kind == EntryKind::Cards).map_or(0, |at| at + 1);
+                items.splice(after_cards..after_cards, cards::of_the_pack(rules).into_iter().map(remark));
+                items.extend(basics::of_equipment(rules).into_iter().map(remark));
+            }
+            SECRETS if !items.is_empty() => items.extend(cards::of_secrets(rules).into_iter().map(remark)),
+            SETUP => items.extend(basics::of_starting(rules).into_iter().chain(cards::of_the_deal(rules)).map(remark)),
             TURN if items.is_empty() => items.push(remark("In your turn, you make one move.".into())),
             MOVES => _ = items.splice(..0, basics::of_moves(rules).into_iter().map(remark)),
             ENDINGS => items.iter_mut().for_each(|item| note_precedence(rules, item)),
@@ -62,6 +69,7 @@ fn heading_of(rules: &Rules, id: EntryId) -> Option<&'static str> {
         (EntryKind::Show, _) => (has_sentence || symbol(rules, id).is_some()).then_some(EQUIPMENT),
         (EntryKind::Setup, _) | (_, Op::Trigger(Event::BeforeGame)) => Some(SETUP),
         (_, Op::Trigger(Event::AfterGame)) => Some(AFTERWARDS),
+        (_, Op::Hide) => Some(SECRETS),
         (EntryKind::Rule, _) => Some(RULES),
         (EntryKind::Turn, _) => Some(TURN),
         (EntryKind::Move, _) => Some(MOVES),
