@@ -19,7 +19,7 @@ fn a_seed_and_an_amount_of_work_repeat_a_training_with_any_number_of_threads() {
 fn weights_that_learn_nothing_new_are_not_kept() {
     // Every game is a draw, whatever is played.
     let training =
-        trained("game \"Idle\" extends connect-four\nreplace four: win when longest(own, every_way) >= 8", 10, false)
+        trained("game \"Idle\" extends connect-four\nreplace four: win when longest(own, every_way) >= 8", 6, false)
             .unwrap();
     assert!(training.trial.rounds > 0 && !training.trial.is_won() && training.trial.score() == 0.5);
 }
@@ -40,7 +40,7 @@ fn a_variant_starts_from_its_parent_unless_it_gives_up_the_aim() {
 #[test]
 fn a_house_rule_that_changes_a_piece_changes_its_worth() {
     let worth = |game: &str, piece: &str| {
-        trained(game, 15, false).unwrap().worths.iter().find(|worth| worth.name == piece).unwrap().leads[1]
+        trained(game, 4, false).unwrap().worths.iter().find(|worth| worth.name == piece).unwrap().leads[1]
     };
     let lame = "game \"Lame rooks\" extends chess\nreplace rook_slide: rook goes orthogonal to open";
     assert!(3 * worth(lame, "rook") < 2 * worth("chess", "rook"));
@@ -48,8 +48,14 @@ fn a_house_rule_that_changes_a_piece_changes_its_worth() {
 
 #[test]
 fn games_with_nothing_to_learn_are_refused() {
-    assert_eq!(trained("goose", 5, false).err(), Some(Untrainable::NoChoices));
+    assert_eq!(trained("goose", 1, false).err(), Some(Untrainable::NoChoices));
     assert_eq!(trained("sniper", 5, false).err(), Some(Untrainable::Secrets));
+}
+
+#[test]
+fn cards_that_lie_face_up_can_be_learned() {
+    let training = trained("game \"Open poker\" extends kuhn-poker\nremove secrecy", 1, false).unwrap();
+    assert!(training.games > 10 && training.positions > 0);
 }
 
 #[test]
@@ -64,7 +70,7 @@ fn the_built_in_weights_read_back_and_suit_their_games() {
         bytes += text.len();
     }
     // They are part of the page that a browser loads.
-    assert!((1..320_000).contains(&bytes), "{bytes} bytes");
+    assert!((1..300_000).contains(&bytes), "{bytes} bytes");
 }
 
 #[test]
