@@ -33,17 +33,25 @@ def turn(mover: int, first: int, second: int, lost: float) -> list[tuple[float, 
     return options
 
 
+def after_two_lost_turns(first: int, second: int, guess: float) -> float:
+    """What the first player's points at the start of a turn would be, if they were so many after both had thrown a 1."""
+    STARTS[0, first, second] = guess
+    STARTS[1, first, second] = turn(1, first, second, at_start(0, first, second))[0][1]
+    return turn(0, first, second, STARTS[1, first, second])[0][1] if first < TARGET else guess
+
+
 @cache
 def solve() -> None:
-    """Scores only rise, so each pair of them depends on higher ones, and on itself by way of two lost turns."""
+    """Scores only rise, so each pair of them depends on higher ones, and on itself. The secant method settles that."""
     for first in reversed(range(HIGHEST + 1)):
+        guess = 0.5
         for second in reversed(range(TARGET)):
-            value, before = 0.5, 0.0
-            while abs(value - before) > 1e-9:
-                before = STARTS[0, first, second] = value
-                STARTS[1, first, second] = turn(1, first, second, at_start(0, first, second))[0][1]
-                if first < TARGET:
-                    value = turn(0, first, second, STARTS[1, first, second])[0][1]
+            error, slope = after_two_lost_turns(first, second, guess) - guess, -0.7
+            while abs(error) > 1e-7:
+                step = -error / slope
+                guess += step
+                error, before = after_two_lost_turns(first, second, guess) - guess, error
+                slope = (error - before) / step
 
 
 @cache
