@@ -14,7 +14,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
-use houserules_bots::{Lessons, Player, Step, bot, random_player, set_shelf, trial_bot};
+use houserules_bots::{Lessons, Player, Sights, Step, bot, random_player, set_shelf, trial_bot};
 use houserules_check::Program;
 use houserules_engine::{Action, Game, Next, Rng, interpreter};
 use houserules_notation::{play_text, read_position, write_position};
@@ -48,20 +48,20 @@ fn play(game: &mut dyn Game, seat: PlayerId, [ours, theirs]: [Maker; 2], opening
     let rules = game.rules().clone();
     let mut players: Vec<_> =
         rules.player_ids().map(|player| if player == seat { ours } else { theirs }(&rules)).collect();
-    let (mut luck, mut minds, mut owes_glimpse) = (Rng::new(seed), Rng::new(!seed), rules.has_secrets());
+    let (mut luck, mut minds) = (Rng::new(seed), Rng::new(!seed));
+    let (mut sights, mut played) = (Sights::default(), Vec::new());
     game.restart();
     game.set_single_game(true);
     for made in 0.. {
-        if owes_glimpse && !game.in_opening() {
-            owes_glimpse = false;
-            players.iter_mut().for_each(|player| player.glimpse(&game.position(), &mut minds));
-        }
         let action = match game.next() {
+            Next::Choose(player) if rules.has_secrets() => (sights.of(game, &played))
+                .and_then(|mut sight| players[player.index()].decide(&mut sight, &mut minds, &|| false)),
             Next::Choose(player) if made >= opening => players[player.index()].choose(game, &mut minds),
             _ => game.random_action(&mut luck),
         };
         let Some(action) = action.filter(|_| game.turns() < MOST_TURNS) else { break };
         game.apply(action);
+        played.push(action);
     }
     assert_eq!(game.fault(), None, "{}", rules.title);
     match game.next() {

@@ -134,8 +134,8 @@ impl Simulation {
                 }
             };
             let mut rng = Rng::for_game(self.seed, index);
-            let first_mover =
-                play_out(game, &self.strategies, self.max_turns, &mut rng, || progress.is_stopped(), note);
+            let (played, gives_up) = (&self.start.actions, || progress.is_stopped());
+            let first_mover = play_out(game, played, &self.strategies, self.max_turns, &mut rng, gives_up, note);
             if let Some(fault) = game.fault() {
                 return Err(Breakdown { game: index, fault });
             } else if progress.is_stopped() {

@@ -1,18 +1,14 @@
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use houserules_engine::{Action, Game, Next, Position, Rng};
+use houserules_engine::{Action, Game, Next, Rng};
 use houserules_rules::{PlayerId, Rules};
 
 use crate::budget::{Budget, Prices};
 use crate::judge::{Judge, ODDS_STEP};
-use crate::level::{LADDER, Level};
-use crate::recall::Recall;
+use crate::level::Level;
 use crate::search::{self, AlphaBeta, Memory, PLAIN_LEAD, Partner};
-use crate::sight::{Partial, Sight};
-use crate::{Player, Step};
+use crate::{Player, Sight, Step};
 
-/// The positions that a bot imagines when it cannot see the real one.
-const IMAGINED: u64 = 6;
 /// How many games' judges are kept for the next bot.
 const KEPT_JUDGES: usize = 4;
 
@@ -29,7 +25,7 @@ pub fn trial_bot(rules: &Arc<Rules>, work: u64, has_partner: bool, without: Opti
 }
 
 fn seat(rules: &Arc<Rules>, level: Level, without: Option<Step>) -> Box<dyn Player> {
-    Box::new(Bot { level, without, recall: rules.has_secrets().then(Recall::default), studied: None })
+    Box::new(Bot { level, without, has_secrets: rules.has_secrets(), studied: None })
 }
 
 /// A run of games makes new bots for each, which would all study the same rules.
@@ -48,33 +44,16 @@ fn judge_of(rules: &Arc<Rules>) -> Judge {
 struct Bot {
     level: Level,
     without: Option<Step>,
-    /// Only in a game with secrets.
-    recall: Option<Recall>,
+    has_secrets: bool,
     /// Worked out at the first real choice, which many games never offer.
     studied: Option<(Judge, Prices)>,
 }
 
 impl Bot {
-    /// With `partial`, the game is only an engine to imagine positions on.
-    fn think(
-        &mut self,
-        game: &mut dyn Game,
-        partial: Option<&Partial>,
-        rng: &mut Rng,
-        is_time_up: &dyn Fn() -> bool,
-    ) -> Option<Action> {
+    fn think(&mut self, game: &mut dyn Game, rng: &mut Rng, is_time_up: &dyn Fn() -> bool) -> Option<Action> {
+        let Next::Choose(me) = game.next() else { return game.random_action(rng) };
         let mut actions = Vec::new();
-        let me = match (partial, game.next()) {
-            (Some(partial), _) => {
-                actions.clone_from(&partial.legal);
-                partial.player
-            }
-            (None, Next::Choose(me)) => {
-                game.actions(&mut actions);
-                me
-            }
-            (None, _) => return game.random_action(rng),
-        };
+        game.actions(&mut actions);
         if actions.len() < 2 {
             return actions.pop();
         }
@@ -92,34 +71,25 @@ impl Bot {
         });
         let level = self.level.for_this_decision(game);
         let mut mind = Mind { level, without: self.without, judge, prices: *prices, me, rng, is_time_up };
-        if partial.is_none()
-            && let Some(action) = mind.wager(game, &actions).or_else(|| mind.swap(game, &mut actions))
-        {
+        if let Some(action) = mind.wager(game, &actions).or_else(|| mind.swap(game, &mut actions)) {
             return Some(action);
         }
-        Some(match partial.zip(self.recall.as_mut()) {
-            Some((partial, recall)) => mind.blind(game, partial, recall, &actions),
-            None if mind.judge.traits.is_duel => mind.duel(game, actions),
-            None => mind.gamble(game, actions),
-        })
+        Some(if mind.judge.traits.is_duel { mind.duel(game, actions) } else { mind.gamble(game, actions) })
     }
 }
 
 impl Player for Bot {
     fn choose(&mut self, game: &mut dyn Game, rng: &mut Rng) -> Option<Action> {
-        match self.recall.as_ref().and_then(|_| Sight::of(game)) {
+        match self.has_secrets.then(|| Sight::of(game, &[])).flatten() {
             Some(mut sight) => self.decide(&mut sight, rng, &|| false),
-            None => self.think(game, None, rng, &|| false),
+            None => self.think(game, rng, &|| false),
         }
     }
 
     fn decide(&mut self, sight: &mut Sight, rng: &mut Rng, is_time_up: &dyn Fn() -> bool) -> Option<Action> {
-        self.think(sight.game.as_mut(), sight.partial.as_ref(), rng, is_time_up)
-    }
-
-    fn glimpse(&mut self, board: &Position, rng: &mut Rng) {
-        if let Some(recall) = &mut self.recall {
-            *recall = Recall::new(board, self.level.recall, rng);
+        match sight.history {
+            Some(_) => crate::random_player().decide(sight, rng, is_time_up),
+            None => self.think(sight.game.as_mut(), rng, is_time_up),
         }
     }
 }
@@ -218,30 +188,5 @@ impl<'a> Mind<'a> {
     fn misjudged(&mut self, chance: f64) -> f64 {
         let error = self.rng.below(2 * self.level.slip + 1) as f64 - self.level.slip as f64;
         chance + chance * (1.0 - chance) * error / ODDS_STEP
-    }
-
-    /// Picks what does best in the positions imagined.
-    fn blind(&mut self, imagined: &mut dyn Game, seen: &Partial, recall: &mut Recall, actions: &[Action]) -> Action {
-        recall.rewind(seen.turns, seen.turn_begun);
-        let (mut totals, mut legal) = (vec![0.0; actions.len()], Vec::new());
-        for _ in 0..IMAGINED {
-            let position = recall.imagine(imagined.rules(), &seen.view, self.rng);
-            if imagined.load(&position).is_err() || imagined.next() != Next::Choose(self.me) {
-                continue;
-            }
-            imagined.actions(&mut legal);
-            legal.sort_unstable();
-            let mut budget = Budget::new(imagined, self.prices, self.level.work.max(LADDER[1].work) / IMAGINED)
-                .until(self.is_time_up);
-            for (total, action) in totals.iter_mut().zip(actions) {
-                if legal.binary_search(action).is_ok() && !budget.is_spent() {
-                    *total += search::glance(&mut budget, self.judge, *action)[self.me.index()];
-                }
-            }
-        }
-        let best = (0..actions.len()).rev().max_by(|&one, &other| totals[one].total_cmp(&totals[other]));
-        let action = actions[best.unwrap_or(0)];
-        recall.note(seen.turns, action);
-        action
     }
 }

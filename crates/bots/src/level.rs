@@ -23,6 +23,7 @@ pub(crate) struct Level {
     pub slip: usize,
     pub patience: Patience,
     /// The chance in percent that it recalls a piece that it was shown.
+    #[expect(dead_code)]
     pub recall: usize,
 }
 

@@ -1,6 +1,7 @@
 //! What a game can tell a program besides its moves: a bot's choice, the reason for a refusal, and a picture.
 
 use houserules_analysis::{Explanation, Quote, judge};
+use houserules_bots::Sight;
 use houserules_engine::{Action, Next};
 use houserules_notation::{list_moves, write_actions, write_position};
 use houserules_table::{Told, draw_for, story};
@@ -51,7 +52,7 @@ pub struct View {
 
 impl Game {
     /// What a bot of level 1 to 5 would play, as [`play`](Self::play) takes it. The move is not played. The bot sees only
-    /// what the player to move can see. Where chance is to act the move is `roll`, and a finished game has none.
+    /// what the player to move has seen. Where chance is to act the move is `roll`, and a finished game has none.
     ///
     /// ```
     /// let mut game = houserules::Rules::built_in("chess")?.start();
@@ -73,6 +74,9 @@ impl Game {
         // The game's own generator is left alone, so that asking changes no throw.
         let mut rng = houserules_engine::Rng::for_game(self.rng.clone().next_u64(), turns.into());
         let mut bot = houserules_bots::bot(game.rules(), level);
+        if !is_open && let Some(mut sight) = Sight::of(game.as_mut(), &self.played.concat()) {
+            line.extend(bot.decide(&mut sight, &mut rng, &|| false));
+        }
         while (line.is_empty() || is_open && game.turn_begun() && (game.next(), game.turns()) == (asked, turns))
             && line.len() < LONGEST_TURN
             && let Some(action) = bot.choose(game.as_mut(), &mut rng)

@@ -58,7 +58,7 @@ fn has_ending_example(rules: &Rules) -> bool {
 
 fn ends(game: &mut dyn Game, strategies: &[Strategy], turns: u32) -> bool {
     game.restart();
-    play_out(game, strategies, turns, &mut Rng::new(0), || false, |_| {});
+    play_out(game, &[], strategies, turns, &mut Rng::new(0), || false, |_| {});
     matches!(game.next(), Next::Over(_))
 }
 

@@ -82,7 +82,7 @@ fn a_turn_of_many_decisions_takes_little_more_than_twice_the_work_of_one() {
     let (mut player, mut counts) = (bot(game.rules(), 3), Vec::new());
     while game.turns() == 0 {
         let is_time_up = || asked.replace(asked.get() + 1) == u64::MAX;
-        let action = player.decide(&mut Sight::of(game.as_mut()).unwrap(), &mut Rng::new(1), &is_time_up).unwrap();
+        let action = player.decide(&mut Sight::of(game.as_mut(), &[]).unwrap(), &mut Rng::new(1), &is_time_up).unwrap();
         game.apply(action);
         counts.push(asked.get());
     }

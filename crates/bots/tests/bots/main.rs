@@ -2,12 +2,11 @@ mod chance;
 mod duels;
 mod learning;
 mod levels;
-mod secrets;
 mod solve;
 
 use std::sync::Arc;
 
-use houserules_bots::{Player, bot, random_player};
+use houserules_bots::{Player, Sights, bot, random_player};
 use houserules_check::{NoFiles, Program};
 use houserules_engine::{Game, Next, Rng, interpreter};
 use houserules_notation::{play_text, read_position, write_actions};
@@ -52,18 +51,17 @@ fn player(game: &dyn Game, level: u8) -> Box<dyn Player> {
 /// Plays to the end, and tells the winner if there is just one. Chance has a generator of its own.
 fn play_out(game: &mut dyn Game, players: &mut [Box<dyn Player>], seed: u64) -> Option<usize> {
     let (mut dice, mut minds) = (Rng::new(seed), Rng::new(!seed));
-    let mut owes_glimpse = game.rules().has_secrets();
+    let (mut sights, mut played) = (Sights::default(), Vec::new());
     loop {
-        if owes_glimpse && !game.in_opening() {
-            owes_glimpse = false;
-            players.iter_mut().for_each(|player| player.glimpse(&game.position(), &mut minds));
-        }
         let action = match game.next() {
-            Next::Choose(who) => players[who.index()].choose(game, &mut minds),
+            Next::Choose(who) => {
+                players[who.index()].decide(&mut sights.of(game, &played).unwrap(), &mut minds, &|| false)
+            }
             Next::Over(outcome) => return (0..players.len()).find(|&seat| outcome.winners == 1 << seat),
             _ => game.random_action(&mut dice),
         };
         game.apply(action.expect("the rules are sound"));
+        played.extend(action);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use houserules_bots::{Critic, DEFAULT_LEVEL, Outlook, Player, Sight, bot, random_player};
+use houserules_bots::{Critic, DEFAULT_LEVEL, Outlook, Player, Sight, Sights, bot, random_player};
 use houserules_engine::{Action, Next};
 use houserules_rules::Rules;
 
@@ -72,8 +72,13 @@ impl Errand {
 
 type Shared = Arc<Mutex<Box<dyn Player>>>;
 
-/// For each seat, the computer in it.
-pub(super) struct Computers(Vec<Option<Shared>>);
+pub(super) struct Computers {
+    /// For each seat, the computer in it.
+    seated: Vec<Option<Shared>>,
+    /// For each seat, who gives hints in a game with secrets. It keeps its guesses from one hint to the next.
+    advisers: Vec<Shared>,
+    sights: Sights,
+}
 
 impl Computers {
     pub fn new(rules: &Arc<Rules>, seats: &[Seat]) -> Self {
@@ -82,7 +87,12 @@ impl Computers {
             Seat::Random => Some(random_player()),
             Seat::Bot(level) => Some(bot(rules, level)),
         };
-        Self(seats.iter().map(seat).map(|player| Some(Arc::new(Mutex::new(player?)))).collect())
+        let shared = |player| Arc::new(Mutex::new(player));
+        Self {
+            seated: seats.iter().map(|it| seat(it).map(shared)).collect(),
+            advisers: seats.iter().map(|_| shared(bot(rules, DEFAULT_LEVEL))).collect(),
+            sights: Sights::default(),
+        }
     }
 }
 
@@ -147,14 +157,23 @@ impl Table {
         self.forced.filter(|_| self.terms.plays_forced && self.game.turn_begun() && !is_telling)
     }
 
+    fn decider_sight(&mut self) -> Option<Sight> {
+        let remembered = self.log.iter().filter(|_| self.secret);
+        let played: Vec<Action> = remembered.flat_map(|entry| &entry.actions).copied().collect();
+        self.computers.sights.of(self.game.as_mut(), &played)
+    }
+
     /// A computer is given its seat's sight, and never the game.
     fn next_action(&mut self) -> Errand {
         let revision = self.revision;
         let seated = match self.game.next() {
-            Next::Choose(player) => self.computers.0[self.seat_of(player)].clone().map(|computer| (player, computer)),
+            Next::Choose(player) => {
+                self.computers.seated[self.seat_of(player)].clone().map(|computer| (player, computer))
+            }
             _ => None,
         };
-        let Some(((player, computer), mut sight)) = seated.zip(Sight::of(self.game.as_mut())) else {
+        let Some(((player, computer), mut sight)) = seated.and_then(|seated| Some((seated, self.decider_sight()?)))
+        else {
             let mut rng = self.generator(Stream::Chance);
             let action = self.game.fork().random_action(&mut rng);
             return Errand::new(Purpose::Formality, move |_| Found::Action { revision, action });
@@ -180,8 +199,14 @@ impl Table {
         self.come_back(party);
         let (revision, mut rng) = (self.revision, self.generator(Stream::Advice));
         let errand = if self.secret {
-            let line = self.legal.get(rng.below(self.legal.len())).copied().into_iter().collect();
-            Errand::new(Purpose::Hint, move |_| Found::Hint { revision, party, line, outlook: None })
+            let (Next::Choose(player), Some(mut sight)) = (self.game.next(), self.decider_sight()) else {
+                return Err(Refusal::NothingToChoose(self.status()));
+            };
+            let adviser = self.computers.advisers[self.seat_of(player)].clone();
+            Errand::new(Purpose::Hint, move |_| {
+                let line = with(&adviser, |it| it.decide(&mut sight, &mut rng, &|| false)).into_iter().collect();
+                Found::Hint { revision, party, line, outlook: None }
+            })
         } else {
             let mut game = self.game.fork();
             Errand::new(Purpose::Hint, move |_| {
