@@ -4,6 +4,7 @@ use houserules_engine::{Action, Game, Next, Rng};
 use houserules_rules::{PlayerId, Rules};
 
 use crate::budget::{Budget, Prices};
+use crate::guess::Guesser;
 use crate::judge::{Judge, ODDS_STEP};
 use crate::level::Level;
 use crate::search::{self, AlphaBeta, Memory, PLAIN_LEAD, Partner};
@@ -25,11 +26,11 @@ pub fn trial_bot(rules: &Arc<Rules>, work: u64, has_partner: bool, without: Opti
 }
 
 fn seat(rules: &Arc<Rules>, level: Level, without: Option<Step>) -> Box<dyn Player> {
-    Box::new(Bot { level, without, has_secrets: rules.has_secrets(), studied: None })
+    Box::new(Bot { level, without, guesser: rules.has_secrets().then(|| Guesser::new(level)), studied: None })
 }
 
 /// A run of games makes new bots for each, which would all study the same rules.
-fn judge_of(rules: &Arc<Rules>) -> Judge {
+pub(crate) fn judge_of(rules: &Arc<Rules>) -> Judge {
     static KEPT: Mutex<Vec<(Weak<Rules>, Judge)>> = Mutex::new(Vec::new());
     let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some((_, judge)) = kept.iter().find(|(known, _)| known.as_ptr() == Arc::as_ptr(rules)) {
@@ -44,7 +45,8 @@ fn judge_of(rules: &Arc<Rules>) -> Judge {
 struct Bot {
     level: Level,
     without: Option<Step>,
-    has_secrets: bool,
+    /// Only in a game with secrets.
+    guesser: Option<Guesser>,
     /// Worked out at the first real choice, which many games never offer.
     studied: Option<(Judge, Prices)>,
 }
@@ -80,15 +82,15 @@ impl Bot {
 
 impl Player for Bot {
     fn choose(&mut self, game: &mut dyn Game, rng: &mut Rng) -> Option<Action> {
-        match self.has_secrets.then(|| Sight::of(game, &[])).flatten() {
+        match self.guesser.as_ref().and_then(|_| Sight::of(game, &[])) {
             Some(mut sight) => self.decide(&mut sight, rng, &|| false),
             None => self.think(game, rng, &|| false),
         }
     }
 
     fn decide(&mut self, sight: &mut Sight, rng: &mut Rng, is_time_up: &dyn Fn() -> bool) -> Option<Action> {
-        match sight.history {
-            Some(_) => crate::random_player().decide(sight, rng, is_time_up),
+        match &mut self.guesser {
+            Some(guesser) => guesser.decide(sight, rng, is_time_up),
             None => self.think(sight.game.as_mut(), rng, is_time_up),
         }
     }

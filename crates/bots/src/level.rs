@@ -22,8 +22,7 @@ pub(crate) struct Level {
     /// With chance, or more players: the most by which it misjudges an action.
     pub slip: usize,
     pub patience: Patience,
-    /// The chance in percent that it recalls a piece that it was shown.
-    #[expect(dead_code)]
+    /// The chance in percent that it recalls one of many pieces that it was shown at once.
     pub recall: usize,
 }
 

@@ -19,6 +19,7 @@ mod thinker;
 pub use bot::{bot, trial_bot};
 pub use course::Course;
 pub use critic::{Critic, Lapse, Outlook};
+pub use guess::{Imagined, SeatCritic, imagine};
 pub use learn::{Damage, Lessons, Pace, Training, Trial, Untrainable, Worth, set_shelf, train};
 pub use level::{DEFAULT_LEVEL, LEVELS};
 pub use player::{Player, random_player};

@@ -320,7 +320,7 @@ impl Display for Refusal {
             }
             Self::LostOnTime => out.write_str("A loss on time cannot be taken back."),
             Self::PastIsHidden => out.write_str("Earlier positions would show what is hidden. Wait for the end."),
-            Self::NoReviewOfSecrets => out.write_str("A game with secrets has no review."),
+            Self::NoReviewOfSecrets => out.write_str("A game with secrets has no review until it is over."),
             Self::NoMoreMarks => out.write_str("No more moves are marked that way. `review` marks them."),
             Self::NoScore => out.write_str("This game keeps no score."),
             Self::ScoreIsHidden => out.write_str("Some scores are hidden until the end."),

@@ -137,7 +137,7 @@ pub(crate) fn glance(budget: &mut Budget, judge: &mut Judge, action: Action) -> 
     prospects
 }
 
-fn estimate(budget: &mut Budget, judge: &mut Judge) -> Prospects {
+pub(crate) fn estimate(budget: &mut Budget, judge: &mut Judge) -> Prospects {
     if let Next::Over(outcome) = budget.game.next() {
         let (players, mut prospects) = (budget.game.rules().player_ids(), Prospects::default());
         players.for_each(|player| prospects[player.index()] = points(budget.game, outcome, player));

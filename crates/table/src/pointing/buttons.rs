@@ -62,8 +62,7 @@ impl Table {
                 vec![ask(&label, true, Request::Proceed)]
             }
             Wait::Nobody => {
-                let is_offered = |word: &&str| *word != "review" || !self.rules().has_secrets();
-                let words = ["rematch", "review", "games", "quit"].into_iter().filter(is_offered);
+                let words = ["rematch", "review", "games", "quit"].into_iter();
                 words.map(|word| ask(word, false, command(word))).chain(marks).collect()
             }
             _ if self.turn_of(party).is_none() => Vec::new(),

@@ -200,7 +200,7 @@ impl Table {
         let (revision, mut rng) = (self.revision, self.generator(Stream::Advice));
         let errand = if self.secret {
             let (Next::Choose(player), Some(mut sight)) = (self.game.next(), self.decider_sight()) else {
-                return Err(Refusal::NothingToChoose(self.status()));
+                return Err(Refusal::NothingToChoose(self.status(party)));
             };
             let adviser = self.computers.advisers[self.seat_of(player)].clone();
             Errand::new(Purpose::Hint, move |_| {

@@ -2,7 +2,7 @@
 
 use std::mem::replace;
 
-use houserules_bots::Critic;
+use houserules_bots::{Critic, SeatCritic};
 use houserules_engine::{Action, Game, Move};
 use houserules_rules::PlayerId;
 
@@ -144,7 +144,10 @@ impl Table {
     }
 
     pub(super) fn want_review(&mut self, party: Party) -> Answer {
-        let mut critic = Critic::new(&self.rules).ok_or(Refusal::NoReviewOfSecrets)?;
+        if !self.may_browse() {
+            return Err(Refusal::NoReviewOfSecrets);
+        }
+        let (mut critic, mut seat_critic) = (Critic::new(&self.rules), SeatCritic::default());
         let (mut game, lineage) = (self.rewound(0).0, self.lineage);
         let actions: Vec<Action> = self.log.iter().flat_map(|entry| entry.actions.clone()).collect();
         self.errands.push_back(Errand::new(Purpose::Review, move |_| {
@@ -153,9 +156,11 @@ impl Table {
             game.set_adjudication(false);
             for (index, &action) in actions.iter().enumerate() {
                 let is_choice = !matches!(action, Action::Time(_)) && !game.in_opening();
-                slips.extend(
-                    is_choice.then(|| critic.weigh(game.as_mut(), action, work)).flatten().map(|it| (index, it)),
-                );
+                let lapse = is_choice.then(|| match &mut critic {
+                    Some(critic) => critic.weigh(game.as_mut(), action, work),
+                    None => seat_critic.weigh(game.as_mut(), &actions[..index], action, work),
+                });
+                slips.extend(lapse.flatten().map(|it| (index, it)));
                 game.apply(action);
             }
             Found::Review { lineage, party, slips }
