@@ -30,6 +30,9 @@ jobs:
       TARGET: ${{ matrix.target }}
       RUSTFLAGS: ${{ matrix.flags }}
     steps:
+      # The built-in games and the page are embedded as they are checked out.
+      - name: Keep line ends
+        run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
