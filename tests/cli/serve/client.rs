@@ -25,10 +25,13 @@ pub struct Server {
 }
 
 impl Server {
-    /// With `--lan` among the flags, it reads the links as well.
+    /// Double quotes keep words together. With `--lan` among the flags, it reads the links as well.
     pub fn start(mut command: Command, flags: &str) -> Self {
         let is_lan = flags.contains("--lan");
-        command.args(["serve", "--port", "0"]).args(flags.split_whitespace());
+        command.args(["serve", "--port", "0"]);
+        for (index, part) in flags.split('"').enumerate() {
+            command.args(if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
+        }
         command.args(["--address", GUESTS_ADDRESS].iter().filter(|_| is_lan));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);

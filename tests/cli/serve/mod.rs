@@ -5,6 +5,7 @@ mod client;
 mod guards;
 mod limits;
 mod seats;
+mod secrets;
 
 use serde_json::Value;
 
