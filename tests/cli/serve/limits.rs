@@ -101,6 +101,19 @@ fn a_guest_that_reads_nothing_holds_nobody_up() {
 }
 
 #[test]
+fn a_page_that_falls_far_behind_is_closed_and_nothing_more_is_held_for_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("long.game", format!("game \"Long\" extends tic-tac-toe\n# {}\n", "a".repeat(900_000)));
+    let server = serve(&sandbox, "long.game --players human,human");
+    let (mut behind, mut other) = (server.page(&server.host), server.page(&server.host));
+    (0..30).for_each(|_| behind.send(json!({ "type": "source" })));
+    behind.say("b2");
+    other.after_turns(1);
+    while behind.hear().is_some() {}
+    assert!(behind.heard.iter().filter(|message| message["type"] == "source").count() < 30);
+}
+
+#[test]
 fn a_bot_that_thinks_holds_up_neither_its_own_table_nor_another() {
     let sandbox = Sandbox::new();
     let server = serve(&sandbox, "go --players bot:5,human");

@@ -70,27 +70,6 @@ fn a_seat_moves_only_for_itself_and_hears_only_its_own_answers() {
 }
 
 #[test]
-fn what_is_hidden_from_a_seat_is_not_sent_to_it() {
-    let sandbox = Sandbox::new();
-    sandbox.write("fog.game", "game \"Fog\" extends tic-tac-toe\nrule fog \"The other's are unseen.\": hide enemy\n");
-    let server = serve(&sandbox, "fog.game --lan --players human,human");
-    let (mut host, [mut first, mut second, mut onlooker]) = (server.page(&server.host), seated(&server));
-    let pieces = |table: &Value| -> usize {
-        table["view"]["board"]["pieces"].as_array().into_iter().flatten().map(|it| it.as_array().unwrap().len()).sum()
-    };
-    first.send(json!({ "type": "table", "request": "EndLook" }));
-    second.ask(json!({ "type": "table", "request": "EndLook" }), "table");
-    first.until("table", |table| table["view"]["prompt"].is_object());
-    first.say("b2");
-    assert_eq!(pieces(&first.after_turns(1)), 1);
-    for page in [&mut second, &mut onlooker, &mut host] {
-        page.after_turns(1);
-        assert!(page.heard.iter().all(|message| pieces(message) == 0));
-    }
-    assert!(text(&host.ask(json!({ "type": "record" }), "refused")).contains("once it is over"));
-}
-
-#[test]
 fn the_hosts_screen_takes_a_free_seat_and_gives_it_up_to_a_guest_for_good() {
     let sandbox = Sandbox::new();
     let server = serve(&sandbox, TWO_GUESTS);

@@ -96,7 +96,7 @@ fn a_seat_at_sea_battle_learns_nothing_of_the_other_fleet_or_of_the_seed() {
         let mut evening = Evening::of(&format!("sea-battle --set fleet=classic --seed {seed}"));
         let own = "j10 down; i10 down; h10 down; g10 down; f10 down";
         for (seat, line) in [(0, own), (1, fleet), (0, "a10"), (1, "j10"), (0, "j1")] {
-            evening.play(seat, line, "why b10; why a9 across; moves b10; b10 down");
+            evening.play(seat, line, "why b10; why a9 across; moves b10; k11");
         }
         evening.received()
     }));
@@ -116,7 +116,8 @@ fn a_download_waits_for_the_end_and_does_not_tell_the_deal_of_the_rematch() {
     let dealt = |table: &Value| table["view"]["ending"].is_null() && table["view"]["wait"].get("Person").is_some();
     let seen = |page: &mut Page| {
         let table = page.until("table", |table| table["view"]["tally"].is_object() && dealt(table));
-        let cards = table["view"]["board"]["piles"].as_array().unwrap().iter().flat_map(|pile| pile.as_array().unwrap());
+        let cards =
+            table["view"]["board"]["piles"].as_array().unwrap().iter().flat_map(|pile| pile.as_array().unwrap());
         cards.filter(|card| !card.is_null()).count()
     };
     // The trump at the bottom is seen, and the lowest may be, besides one's own six.
