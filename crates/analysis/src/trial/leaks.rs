@@ -1,6 +1,6 @@
 //! Legal moves that depend on what the player cannot see, and so give it away.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use houserules_engine::{Action, Game, Move, Next, Piece, Position, Rng, Veil, interpreter};
@@ -126,7 +126,7 @@ impl Forger {
     }
 
     /// What a player sees of a position and may do there, if the decision is theirs.
-    fn prospect(&mut self, player: PlayerId, position: &Position) -> Option<(Position, BTreeSet<Action>)> {
+    fn prospect(&mut self, player: PlayerId, position: &Position) -> Option<(Position, Vec<Action>)> {
         self.game.load(position).ok()?;
         let mut actions = Vec::new();
         self.game.actions(&mut actions);
@@ -135,16 +135,19 @@ impl Forger {
             Action::Move(made) => Action::Move(Move { to: cards.first_copy(made.to), ..made }),
             other => other,
         };
-        let actions = actions.into_iter().map(as_seen).collect();
+        let mut actions: Vec<_> = actions.into_iter().map(as_seen).collect();
+        actions.sort_unstable();
         (self.game.next() == Next::Choose(player)).then(|| (self.game.view(player), actions))
     }
 
     fn leak(&mut self, player: PlayerId, position: Position, twins: Vec<Position>) -> Option<Leak> {
         let (view, ours) = self.prospect(player, &position)?;
         twins.into_iter().find_map(|twin| {
-            let (_, theirs) = self.prospect(player, &twin).filter(|(other, _)| *other == view)?;
-            let action = *ours.symmetric_difference(&theirs).next()?;
-            let legal_in = usize::from(theirs.contains(&action));
+            let (_, theirs) = self.prospect(player, &twin).filter(|other| other.0 == view && other.1 != ours)?;
+            // A card is listed once for each pile that holds a copy, so how often it is listed tells something too.
+            let listings = |action| [&ours, &theirs].map(|all| all.iter().filter(|&&other| other == action).count());
+            let action = *ours.iter().chain(&theirs).find(|&&action| listings(action)[0] != listings(action)[1])?;
+            let legal_in = usize::from(listings(action)[0] < listings(action)[1]);
             Some(Leak { player, positions: [position.clone(), twin], action, legal_in })
         })
     }
