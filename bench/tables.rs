@@ -1,6 +1,8 @@
 //! Many tables at one server, on loopback: the table in `docs/browser.md`. It reads `/proc`, and so needs Linux.
 //!
 //!     cargo bench --bench tables [BINARY]
+//!
+//! `MOVES` shortens the games, and `PACE` is the milliseconds between two moves at one table.
 
 #[allow(dead_code)]
 #[path = "../tests/cli/serve/client.rs"]
@@ -15,8 +17,6 @@ use serde_json::json;
 /// Morphy against the Duke of Brunswick and Count Isouard, Paris 1858.
 const GAME: &str = "e4 e5 Nf3 d6 d4 Bg4 dxe5 Bxf3 Qxf3 dxe5 Bc4 Nf6 Qb3 Qe7 Nc3 c6 Bg5 b5 Nxb5 cxb5 Bxb5+ Nbd7 O-O-O Rd8 \
                     Rxd7 Rxd7 Rd1 Qe6 Bxd7+ Nxd7 Qb8+ Nxb8 Rd8#";
-/// Between two moves at one table.
-const PACE: Duration = Duration::from_millis(500);
 /// Of the processor times in `/proc`.
 const MILLISECONDS_A_TICK: f64 = 10.0;
 
@@ -38,7 +38,7 @@ fn main() {
         ("1", 1, Nuisance::None),
         ("50", 50, Nuisance::None),
         ("50, and 10 more where `bot:5` plays itself", 50, Nuisance::Thinking(10)),
-        ("50, of which 10 have a guest who does not read", 50, Nuisance::Stalled(10)),
+        ("50, of which 10 have a guest who floods and never reads", 50, Nuisance::Stalled(10)),
     ] {
         let (folder, mut command) = (tempfile::tempdir().unwrap(), Command::new(&binary));
         command.current_dir(folder.path()).env("XDG_STATE_HOME", folder.path());
@@ -62,7 +62,7 @@ fn measure(server: &Server, count: usize, nuisance: Nuisance) -> [String; 6] {
     };
     let stall = |links: &Vec<String>| {
         let mut page = arrive(&links[2]);
-        (0..200).for_each(|_| page.send(json!({ "type": "rulebook" })));
+        (0..200).for_each(|_| page.send(json!({ "type": "flip" })));
         page
     };
     let _others: Vec<Page> = match nuisance {
@@ -72,7 +72,7 @@ fn measure(server: &Server, count: usize, nuisance: Nuisance) -> [String; 6] {
     };
     let (began, ticks_before) = (Instant::now(), ticks(server));
     let mut delays: Vec<Duration> = std::thread::scope(|scope| {
-        let start = |(seats, number)| scope.spawn(move || play(seats, began + PACE * number / count as u32));
+        let start = |(seats, number)| scope.spawn(move || play(seats, began + pace() * number / count as u32));
         let games: Vec<_> = seats.into_iter().zip(0..).map(start).collect();
         games.into_iter().flat_map(|game| game.join().unwrap()).collect()
     });
@@ -86,7 +86,7 @@ fn measure(server: &Server, count: usize, nuisance: Nuisance) -> [String; 6] {
 /// For each move, the time from sending it until it has been saved and the other seat has the new position.
 fn play(mut seats: [Page; 2], start: Instant) -> Vec<Duration> {
     let make = |(turn, text): (usize, &str)| {
-        std::thread::sleep((start + PACE * turn as u32).saturating_duration_since(Instant::now()));
+        std::thread::sleep((start + pace() * turn as u32).saturating_duration_since(Instant::now()));
         let sent = Instant::now();
         seats[turn % 2].say(text);
         seats[1 - turn % 2].after_turns(turn + 1);
@@ -95,7 +95,15 @@ fn play(mut seats: [Page; 2], start: Instant) -> Vec<Duration> {
         seats.iter_mut().for_each(|page| page.heard.clear());
         delay
     };
-    GAME.split_whitespace().enumerate().map(make).collect()
+    GAME.split_whitespace().take(setting("MOVES", usize::MAX)).enumerate().map(make).collect()
+}
+
+fn setting(name: &str, usual: usize) -> usize {
+    std::env::var(name).map_or(usual, |number| number.parse().expect("a whole number"))
+}
+
+fn pace() -> Duration {
+    Duration::from_millis(setting("PACE", 500) as u64)
 }
 
 fn about(server: &Server, file: &str) -> String {
