@@ -14,7 +14,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
-use houserules_bots::{Lessons, Player, Sights, Step, bot, random_player, set_shelf, trial_bot};
+use houserules_bots::{Lessons, Player, Sight, Sights, Step, bot, random_player, set_shelf, trial_bot};
 use houserules_check::Program;
 use houserules_engine::{Action, Game, Next, Rng, interpreter};
 use houserules_notation::{play_text, read_position, write_position};
@@ -95,12 +95,46 @@ fn play_turn(game: &mut dyn Game, player: &mut dyn Player, throws: bool, rng: &m
     played
 }
 
+/// Times a turn after every 30 random actions. Each has a fresh bot, which must first go through all that its seat has seen.
+fn time_with_secrets(game: &mut dyn Game, turns: u32, level: u8) -> Vec<(Duration, Duration)> {
+    let (mut rng, mut played, mut times) = (Rng::new(1), Vec::new(), Vec::new());
+    while times.len() < turns as usize {
+        let until = played.len() + 30;
+        while played.len() < until || !matches!(game.next(), Next::Choose(_)) {
+            let Some(action) = game.random_action(&mut rng) else { break };
+            game.apply(action);
+            played.push(action);
+        }
+        while played.len() > 1 && !matches!(game.next(), Next::Choose(_)) && game.undo() {
+            played.pop();
+        }
+        let (mut player, turn, first) = (bot(game.rules(), level), game.turns(), game.next());
+        let (started, on_clock) = (ProcessTime::now(), Instant::now());
+        while (game.turns(), game.next()) == (turn, first)
+            && let Some(mut sight) = Sight::of(game, &played)
+            && let Some(action) = player.decide(&mut sight, &mut rng, &|| false)
+        {
+            game.apply(action);
+            played.push(action);
+        }
+        times.push((started.elapsed(), on_clock.elapsed()));
+        if matches!(game.next(), Next::Over(_)) {
+            game.restart();
+            played.clear();
+        }
+    }
+    times
+}
+
 /// Prints the milliseconds of the mean turn and of the longest in processor time, and of the longest on the clock.
 /// Between the turns that are timed come a few random ones.
 fn time(name: &str, turns: u32, level: u8) {
     let (mut game, mut rng) = (start(name), Rng::new(1));
     let (mut player, mut times) = (bot(game.rules(), level), Vec::new());
-    for _ in 0..turns {
+    if game.rules().has_secrets() {
+        times = time_with_secrets(game.as_mut(), turns, level);
+    }
+    while times.len() < turns as usize {
         if matches!(game.next(), Next::Over(_)) {
             game.restart();
         }

@@ -16,10 +16,14 @@ use super::world::{Case, Miss, Revision, World, resembles};
 use super::{cards, hides_kinds, kinds};
 
 /// The work that each moment adds to what may be spent on fitting, and the most that can be saved up.
-const INCOME: u64 = 2_500_000;
+const INCOME: u64 = 4_000_000;
 const SAVINGS: u64 = 200_000_000;
 /// The savings that are touched only while no world fits.
 const RESERVE: u64 = SAVINGS / 10 * 9;
+/// The most that is then spent on each of the others.
+const SPARE: u64 = 1_000_000;
+/// For so many moments, mending goes on of a whole game that had to be given up.
+const LONGEST_LAG: usize = 48;
 /// The most revisions that are tried for one moment, and the most where there is little hope.
 const MENDINGS: usize = 160;
 const FEW_MENDINGS: usize = 12;
@@ -27,6 +31,7 @@ const FEW_MENDINGS: usize = 12;
 const DETOUR: usize = 4;
 /// A world with more steps is cut loose from them, which bounds the time and the memory that each takes.
 const LONGEST: usize = 512;
+const FEW_WORLDS: usize = 12;
 /// The most guesses that one revision stirs.
 const WIDEST: usize = 64;
 /// For so many moments after a start from a position, a wholly new guess at that position may well fit.
@@ -88,14 +93,17 @@ fn mend(world: &mut World, mut miss: Box<Miss>, tries: usize, case: &mut Case) -
     false
 }
 
+fn fit(world: &mut World, tries: usize, case: &mut Case) -> bool {
+    world.follow(&Wants::default(), case).err().is_none_or(|miss| mend(world, miss, tries, case))
+}
+
 /// Gives up on how the position came about, and if that is not enough on the position.
 fn force(world: &World, case: &mut Case) -> Option<World> {
     let mut game = world.game.fork();
     if world.reach() + 1 == case.now {
         case.effort.left = case.effort.left.max(INCOME);
         if let Some(mut rebased) = world.rebased(case)
-            && (rebased.follow(&Wants::default(), case).err())
-                .is_none_or(|miss| mend(&mut rebased, miss, 4 * FEW_MENDINGS, case))
+            && fit(&mut rebased, 4 * FEW_MENDINGS, case)
         {
             return Some(rebased);
         }
@@ -115,10 +123,13 @@ pub(super) struct Belief {
     rates: Rates,
     /// Those that it has been through.
     moments: Vec<Arc<Moment>>,
-    noticed: [Places; limits::PLAYERS],
+    /// For each of them, what had come to light by then.
+    noticed: Vec<[Places; limits::PLAYERS]>,
     /// One that is lost stays behind until it can be conformed.
     worlds: Vec<World>,
     savings: u64,
+    /// The last whole game, after all the kept worlds were cut loose from theirs.
+    straggler: Option<World>,
 }
 
 impl Belief {
@@ -127,7 +138,14 @@ impl Belief {
         let (effort, rng) = (Effort::new(rates, SAVINGS, &|| false), Rng::new(0));
         let mut case = Case { rules: blank.rules().clone(), history, now: 0, noticed: &noticed, effort, rng };
         let worlds = (0..worlds).map(|_| first_world(blank, &mut case)).collect();
-        Self { rates, moments: history.moments[..1].to_vec(), noticed, worlds, savings: SAVINGS }
+        Self {
+            rates,
+            moments: history.moments[..1].to_vec(),
+            noticed: vec![noticed],
+            worlds,
+            savings: SAVINGS,
+            straggler: None,
+        }
     }
 
     pub fn rates(&self) -> Rates {
@@ -149,18 +167,20 @@ impl Belief {
     fn advance(&mut self, history: &History) {
         let (now, game) = (self.moments.len(), &self.worlds[0].game);
         let rules = game.rules().clone();
-        wants::notice(&mut self.noticed, &history.moments[now - 1], &history.moments[now], game.in_opening());
+        let mut noticed = self.noticed[now - 1];
+        wants::notice(&mut noticed, &history.moments[now - 1], &history.moments[now], game.in_opening());
         self.moments.push(history.moments[now].clone());
+        self.noticed.push(noticed);
         let (effort, rng) = (Effort::new(self.rates, 0, &|| false), Rng::new(now as u64));
-        let mut case = Case { rules, history, now, noticed: &self.noticed, effort, rng };
+        let mut case = Case { rules, history, now, noticed: &self.noticed[now], effort, rng };
         self.savings = SAVINGS.min(self.savings + INCOME);
         let mut misses = Vec::new();
         for (index, world) in self.worlds.iter_mut().enumerate().filter(|(_, world)| world.reach() + 1 == now) {
             misses.extend(world.follow(&Wants::default(), &mut case).err().map(|miss| (index, miss)));
         }
         for (index, miss) in misses {
-            let kept_back = if self.worlds.iter().any(|world| world.reach() == now) { RESERVE } else { 0 };
-            let allowed = self.savings.saturating_sub(kept_back);
+            let has_fit = self.worlds.iter().any(|world| world.reach() == now);
+            let allowed = if has_fit { self.savings.saturating_sub(RESERVE).min(SPARE) } else { self.savings };
             // Where unseen pieces roam, a fit may lie far back, and a bent position is nearly as good.
             let tries = if wants::has_roamers(&self.worlds[index]) { FEW_MENDINGS } else { MENDINGS };
             case.effort.left = allowed;
@@ -169,17 +189,39 @@ impl Belief {
         }
         let fitting = self.worlds.iter().filter(|world| world.reach() == now).min_by_key(|world| world.first());
         let stand_in = fitting.filter(|_| self.worlds.iter().any(|world| world.reach() < now)).cloned();
+        if self.worlds.iter().all(|world| world.reach() < now) && self.straggler.is_none() {
+            self.straggler =
+                self.worlds.iter().find(|world| world.base.is_none() && !wants::has_roamers(world)).cloned();
+        }
         for world in self.worlds.iter_mut().filter(|world| world.reach() < now) {
             stand_in.clone().or_else(|| force(world, &mut case)).into_iter().for_each(|found| *world = found);
         }
         for world in self.worlds.iter_mut().filter(|world| world.steps.len() > LONGEST) {
             world.rebased(&mut case).into_iter().for_each(|short| *world = short);
         }
+        let Some(mut straggler) = self.straggler.take().filter(|world| world.reach() + LONGEST_LAG > now) else {
+            return;
+        };
+        case.effort.left = self.savings / 2;
+        self.savings -= case.effort.left;
+        while straggler.reach() < now {
+            (case.now, case.noticed) = (straggler.reach() + 1, &self.noticed[straggler.reach() + 1]);
+            if !fit(&mut straggler, MENDINGS, &mut case) {
+                break;
+            }
+        }
+        self.savings += case.effort.left;
+        if straggler.reach() == now {
+            self.worlds.fill(straggler);
+        } else {
+            self.straggler = Some(straggler);
+        }
     }
 
     pub fn case<'a>(&'a self, history: &'a History, effort: Effort<'a>, rng: Rng) -> Case<'a> {
         let rules = self.worlds[0].game.rules().clone();
-        Case { rules, history, now: self.moments.len() - 1, noticed: &self.noticed, effort, rng }
+        let now = self.moments.len() - 1;
+        Case { rules, history, now, noticed: &self.noticed[now], effort, rng }
     }
 
     /// Up to so many worlds at the present moment, each a few changes away from an earlier one. There may be none.
@@ -189,13 +231,21 @@ impl Belief {
         let mut drawn: Vec<World> = kept.filter(|world| world.is_exact() == has_exact).cloned().collect();
         let (mut heads, mut sizes): (Vec<usize>, _) = ((0..drawn.len()).collect(), [WIDEST; 3]);
         let (late, mut is_cut_loose) = (case.effort.left / 2, false);
+        let mut overdraft = Some(case.effort.left);
         for turn in 0..4 * most {
+            // A search can make nothing of very few worlds, so they may take twice the work.
+            if case.effort.left == 0 && drawn.len() < FEW_WORLDS.min(most / 2) {
+                case.effort.left = overdraft.take().unwrap_or(0);
+            }
             if heads.is_empty() || drawn.len() >= most || case.effort.is_spent() {
                 break;
             }
             let ways = Way::all(&drawn[heads[0]], case);
             // Where the game is too long to play again and again, more worlds are worth more than a perfect fit.
-            if !is_cut_loose && case.effort.left < late && drawn.len() < most / 4 && ways.first() != Some(&Way::Actions)
+            if !is_cut_loose
+                && case.effort.left < late
+                && drawn.len() < FEW_WORLDS.min(most / 2)
+                && ways.first() != Some(&Way::Actions)
             {
                 is_cut_loose = true;
                 for &head in &heads {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use houserules_engine::{Action, Game, Next, Piece, Shown, Told};
+use houserules_engine::{Action, Game, Next, Piece, Rng, Shown, Told};
 use houserules_rules::{PlaceId, Places, PlayerId, Slot, limits};
 
 use super::effort::Effort;
@@ -19,6 +19,8 @@ pub(super) struct Wants {
     clear: Vec<Places>,
     counters: Vec<(Slot, i32)>,
     dice: Vec<Vec<u8>>,
+    /// Some actions then only keep out of the way, since always doing the most may always end the same wrong way.
+    is_loose: bool,
 }
 
 fn has(sets: &[Places], (place, piece): (PlaceId, Piece)) -> bool {
@@ -75,12 +77,12 @@ impl Wants {
     }
 
     /// Puts the actions that do most of it first.
-    pub fn rank(&self, game: &mut dyn Game, actions: &mut [Action], effort: &mut Effort) {
+    pub fn rank(&self, game: &mut dyn Game, actions: &mut [Action], effort: &mut Effort, rng: &mut Rng) {
         let names_places = self.held.iter().chain(&self.clear).any(|places| !places.is_empty());
         if actions.len() < 2 || !names_places && self.pieces.is_empty() && !self.names_dice() {
             return;
         }
-        let census = Census::of(game);
+        let (census, is_idle) = (Census::of(game), self.is_loose && rng.below(3) == 0);
         actions.sort_by_cached_key(|&action| {
             effort.apply(game, action);
             effort.spend(census.cost());
@@ -92,7 +94,7 @@ impl Wants {
             let dice = matches!(action, Action::Throw(dice) if self.dice.iter().any(|it| it == dice.faces()));
             let worth = census.arrivals(game).into_iter().map(worth).sum::<i32>() + counters as i32 + i32::from(dice);
             game.undo();
-            Reverse(worth)
+            Reverse(if is_idle { worth.min(0) } else { worth })
         });
     }
 
@@ -212,6 +214,7 @@ fn open_steps(world: &World, case: &Case) -> (Vec<usize>, Vec<usize>) {
 pub(super) fn mending(world: &World, miss: &Miss, case: &mut Case) -> Revision {
     let mut wants = Wants::keeping(world, case);
     wants.learn(world, miss, case);
+    wants.is_loose = case.one_in(4);
     let (puts, others) = open_steps(world, case);
     let aim = if let Told::Whole(action) = case.moment(world.reach() + 1).seen.told { action.as_move() } else { None };
     let (mut again, mut blamed) = (Vec::new(), Vec::new());

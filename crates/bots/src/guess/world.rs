@@ -258,7 +258,7 @@ impl World {
             shuffle(&mut candidates, &mut case.rng);
         }
         candidates.truncate(if wants.names_dice() { usize::MAX } else { MOST_CANDIDATES });
-        wants.rank(game, &mut candidates, &mut case.effort);
+        wants.rank(game, &mut candidates, &mut case.effort, &mut case.rng);
         for &action in &candidates {
             case.effort.apply(self.game.as_mut(), action);
             let is_hopeful = may_give(self.game.as_ref(), moment);

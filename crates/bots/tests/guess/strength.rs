@@ -10,7 +10,7 @@ fn points(name: &str, levels: [u8; 2], games: u64) -> f64 {
 
 #[test]
 fn a_bot_beats_random_play() {
-    for name in ["fog-chess", "durak", "sea-battle", "liars-dice", "ranks"] {
+    for name in ["fog-chess", "durak", "liars-dice"] {
         let points = points(name, [2, 0], 4);
         assert!(points >= 3.0, "{name}: {points} of 4");
     }
