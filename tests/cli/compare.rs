@@ -90,12 +90,12 @@ move draw_off: choose n in 1..3 where n <= left { left -= n }\nrule last_one: wi
     assert!(wins(&answer, "first") > 0.0 && wins(&answer, "second") < 1.0);
     assert_eq!(
         (&answer["players"][1], &answer["bots"]["players"][0]),
-        (&json!(["random", "random"]), &json!(["bot:1", "bot:1"]))
+        (&json!(["random", "random"]), &json!(["bot:2", "bot:2"]))
     );
     assert_eq!((&answer["games"], &answer["bots"]["games"]), (&json!([30, 30]), &json!([30, 30])));
     let text = sandbox.run(&words).ok();
     assert!(
-        text.contains("Between random players, in 30 games") && text.contains("Between bots (bot:1), in 30"),
+        text.contains("Between random players, in 30 games") && text.contains("Between bots (bot:2), in 30"),
         "{text}"
     );
 }

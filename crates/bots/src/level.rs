@@ -33,7 +33,7 @@ pub(crate) const LADDER: [Level; 5] = {
         Patience { agreement, horizons, has_partner }
     }
     let top = Level {
-        work: 1200 * MILLISECOND,
+        work: 800 * MILLISECOND,
         is_taught: true,
         depth: None,
         blur: 0,

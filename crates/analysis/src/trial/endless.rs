@@ -42,7 +42,7 @@ pub(super) fn find(subject: &Subject, survey: &Survey) -> Option<Diagnostic> {
         return Some(subject.shown(warning(message, "no ending can be reached", help), &route));
     }
     let line = survey.unfinished.first().filter(|_| survey.first_ended.is_none() && !has_ending_example(rules))?;
-    let bots = vec![Strategy::Bot(1); rules.players.len()];
+    let bots = vec![Strategy::Bot(2); rules.players.len()];
     if ends(game, &[], LONG_GAME) || ends(game, &bots, TURNS_OF_BOTS) {
         return None;
     }

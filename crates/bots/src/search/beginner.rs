@@ -7,6 +7,8 @@ use super::{AlphaBeta, Memory, points};
 use crate::budget::Budget;
 use crate::judge::{Judge, MOST};
 
+/// The chance in percent of playing the first move that comes to mind.
+const HURRIES: usize = 50;
 /// The chance in percent of noticing a move to the next square. It falls with the distance.
 const NOTICES: usize = 55;
 /// The chance in percent of thinking about the reply.
@@ -22,6 +24,9 @@ pub(crate) fn as_a_beginner(
     blur: i32,
     rng: &mut Rng,
 ) -> Action {
+    if rng.below(100) < HURRIES {
+        return actions[0];
+    }
     let rules = budget.game.rules().clone();
     let is_noticed = |action: &Action| rng.below(100) * (2 + distance(&rules, action)) < 3 * NOTICES;
     let noticed: Vec<Action> = actions.iter().copied().filter(is_noticed).take(MOST_NOTICED).collect();

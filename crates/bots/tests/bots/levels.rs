@@ -10,7 +10,7 @@ fn each_of_the_lower_levels_beats_the_one_below() {
     for game in ["los-alamos-chess", "russian-draughts"] {
         assert!(wins(start(game, &[]).as_mut(), 2, 1, 6) >= 5, "{game}");
     }
-    assert!(wins(start("long-nardy", &[]).as_mut(), 2, 1, 40) > 20);
+    assert!(wins(start("backgammon", &[]).as_mut(), 2, 1, 12) > 6);
 }
 
 #[test]

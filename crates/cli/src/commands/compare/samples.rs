@@ -9,11 +9,12 @@ use super::Args;
 use crate::failure::Result;
 use crate::runs;
 
-const QUICK_BOT: Strategy = Strategy::Bot(1);
+/// The lowest level that makes no move at random.
+const QUICK_BOT: Strategy = Strategy::Bot(2);
 /// Bots play as many games as take about so many turns, which is a few seconds.
-const BOT_TURNS: u64 = 4000;
+const BOT_TURNS: u64 = 2000;
 /// They think far less where dice decide.
-const BOT_TURNS_WITH_CHANCE: u64 = 20_000;
+const BOT_TURNS_WITH_CHANCE: u64 = 5000;
 const FEWEST_BOT_GAMES: u64 = 10;
 const MOST_BOT_GAMES: u64 = 200;
 const LONGEST_BOT_GAME: u32 = 1000;
