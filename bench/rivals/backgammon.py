@@ -5,7 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from .seat import Result, Seat
+from .seat import Result, Seat, even_less
 
 SIDES = ["white", "black"]
 BAR = 24
@@ -29,9 +29,14 @@ def read(position: str) -> Board:
 def match(seat: Seat, gnubg: str, games: int) -> Result:
     """Each sequence of throws is played from either side. Our rules check every move of gnubg's."""
     command = [gnubg, "--tty", "--quiet", "--no-rc", "--python", str(Path(__file__).with_name("inside_gnubg.py"))]
-    result = Result()
+    result, losses = Result(), [0.0] * games
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
-        assert peer.stdin and peer.stdout
+
+        def ask(*numbers: int) -> list[str]:
+            assert peer.stdin and peer.stdout
+            print(*numbers, file=peer.stdin, flush=True)
+            return next(line for line in peer.stdout if line.startswith("answer")).split()[1:]
+
         for number in range(games):
             dice, us, mover, is_first = random.Random(number // 2), number % 2, 0, True
             seat.ask(f"new backgammon,roll_off=no 4 {number}")
@@ -41,14 +46,15 @@ def match(seat: Seat, gnubg: str, games: int) -> Result:
                 seat.ask(f"type roll {throw[0]} {throw[1]}")
                 if mover == us:
                     seat.go()
+                    after = read(seat.ask("position"))
+                    losses[number] += float(ask(*throw, *board[1 - us], *board[us], *after[1 - us], *after[us])[0])
                 else:
-                    print(*throw, *board[us], *board[mover], file=peer.stdin, flush=True)
-                    answer = next(line for line in peer.stdout if line.startswith("moves"))
-                    points = [int(word) for word in answer.split()[1:]]
+                    points = [int(word) for word in ask(*throw, *board[us], *board[mover])]
                     places = ["off" if point == 0 else name(point - 1, mover) for point in points]
                     moves = [f"{start}/{end}" for start, end in zip(places[::2], places[1::2], strict=True)]
                     seat.ask(f"type {' '.join(moves) or 'pass'}")
                 mover, is_first = 1 - mover, False
             result.add(share)
-    result.remark = f"{1000 * seat.seconds / seat.turns:.0f} ms a turn"
+    pace = 1000 * seat.seconds / seat.turns
+    result.remark = f"{even_less(losses)} by gnubg's own estimate of each move; {pace:.0f} ms a turn"
     return result

@@ -1,11 +1,9 @@
 """`bot:4` against the exact best strategy for `pig`: to 50, with equal turns, where a tie is a win for both."""
 
-import math
 import random
-import statistics
 from functools import cache
 
-from .seat import Result, Seat, Z
+from .seat import Result, Seat, even_less
 
 TARGET = 50
 # No player is better off for risking more than this.
@@ -85,6 +83,5 @@ def match(seat: Seat, games: int) -> Result:
             mover = 1 - mover
         result.add(share)
         losses.append(loss)
-    expected, margin = 0.5 - statistics.mean(losses), Z * statistics.stdev(losses) / math.sqrt(games)
-    result.remark = f"{expected:.1%} ± {100 * margin:.1f} by the exact worth of its choices"
+    result.remark = f"{even_less(losses)} by the exact worth of its choices"
     return result

@@ -1,6 +1,7 @@
 """A bot in its seat, and what a match comes to."""
 
 import math
+import statistics
 import subprocess
 import sys
 from dataclasses import dataclass, field
@@ -66,6 +67,11 @@ def interval(points: float, games: int) -> str:
     middle, reach = share + spread / 2, Z * math.sqrt((share * (1 - share) + spread / 4) / games)
     low, high = ((middle + sign * reach) / (1 + spread) for sign in (-1, 1))
     return f"{share:.0%} ({abs(100 * low):.0f}–{100 * high:.0f})"
+
+
+def even_less(losses: list[float]) -> str:
+    """The score of a player who gave away so much of a win in each game, with its 95% interval."""
+    return f"{0.5 - statistics.mean(losses):.1%} ± {100 * Z * statistics.stdev(losses) / math.sqrt(len(losses)):.1f}"
 
 
 def times(ours: float, our_turns: int, theirs: float, their_turns: int) -> str:
