@@ -5,7 +5,7 @@ use std::net::TcpListener;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
-use super::client::{HOSTS_ADDRESS, links};
+use super::client::HOSTS_ADDRESS;
 use super::{TIC_TAC_TOE, column, serve, status, text};
 use crate::sandbox::Sandbox;
 
@@ -19,7 +19,7 @@ fn without_lan_it_listens_on_loopback_alone() {
     let server = serve(&sandbox, "tic-tac-toe --players human,human");
     // All of 127/8 is this machine, so a listener on every address would have taken this one too.
     assert!(TcpListener::bind(("127.0.0.2", server.port)).is_ok());
-    assert!(links(&server.page(&server.host).next("table")).is_empty());
+    assert!(super::client::links(&server.page(&server.host).next("table")).is_empty());
 }
 
 #[test]
