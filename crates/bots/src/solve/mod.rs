@@ -58,7 +58,7 @@ pub enum Unsolvable {
     Players(usize),
     #[error("it leaves things to chance")]
     Chance,
-    #[error("it hides pieces from the players")]
+    #[error("it hides things from the players")]
     Secrets,
     #[error(transparent)]
     Fault(Fault),

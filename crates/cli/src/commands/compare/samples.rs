@@ -16,6 +16,8 @@ const BOT_TURNS: u64 = 2000;
 /// They think far less where dice decide.
 const BOT_TURNS_WITH_CHANCE: u64 = 5000;
 const FEWEST_BOT_GAMES: u64 = 10;
+/// Keeping track of what may be hidden takes long at any level. So such games get this bot, and fewer turns and games.
+const WITH_SECRETS: (Strategy, u64, u64) = (Strategy::Bot(1), 600, 4);
 const MOST_BOT_GAMES: u64 = 200;
 const LONGEST_BOT_GAME: u32 = 1000;
 
@@ -37,19 +39,25 @@ impl Sample {
         if args.bot_games.map_or(!args.run.players.is_empty(), |games| games == 0) {
             return Ok(None);
         }
+        let (bot, affordable, fewest) = if rules.iter().any(|rules| rules.has_secrets()) {
+            WITH_SECRETS
+        } else if rules.iter().all(|rules| rules.has_chance()) {
+            (QUICK_BOT, BOT_TURNS_WITH_CHANCE, FEWEST_BOT_GAMES)
+        } else {
+            (QUICK_BOT, BOT_TURNS, FEWEST_BOT_GAMES)
+        };
         let play = |games: std::ops::Range<u64>| {
             Self::play(args, rules, |asked| Simulation {
-                strategies: vec![QUICK_BOT; asked.strategies.len()],
+                strategies: vec![bot; asked.strategies.len()],
                 games: games.clone(),
                 max_turns: asked.max_turns.min(LONGEST_BOT_GAME),
                 ..asked
             })
         };
         // The first few show how long a game takes. It is counted in turns, so that a seed gives the same figures.
-        let first = args.bot_games.unwrap_or(args.run.games.min(FEWEST_BOT_GAMES));
+        let first = args.bot_games.unwrap_or(args.run.games.min(fewest));
         let mut sample = play(0..first)?;
         let turns = sample.reports.iter().map(Report::turns).fold(1, u64::max);
-        let affordable = if rules.iter().all(|rules| rules.has_chance()) { BOT_TURNS_WITH_CHANCE } else { BOT_TURNS };
         let total = args.bot_games.unwrap_or((affordable * first / turns).min(MOST_BOT_GAMES).min(args.run.games));
         if total > first {
             sample.reports.iter_mut().zip(play(first..total)?.reports).for_each(|(report, more)| report.add(more));
