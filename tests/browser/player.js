@@ -91,16 +91,22 @@ export class Player {
     return this.page.locator(".status strong").textContent();
   }
 
-  /** Acts until a move of the game has been made by a pointing. It needs a socket to listen to. */
+  /** Acts until the table tells of a move by this player. On a board, a throw counts only if something comes of it. */
   async makeAMove() {
-    const revision = () => JSON.parse(this.page.heard.findLast((text) => text.startsWith('{"type":"table"'))).view.revision;
     await this.page.locator(".status[data-mood=yours]").waitFor();
-    for (let acts = 0; acts < 12; acts++) {
-      const before = revision();
+    const { heard } = this.page;
+    const start = heard.length;
+    const tellsOfIt = ({ view, artwork, notices = [] }) =>
+      notices.some(({ event: { Played } }) => {
+        const isOwn = Played && view.sitters.some(({ name, is_you }) => is_you && name === Played.player);
+        const isThrowEnough = artwork.frame.width === 0 || Played?.outcomes.length > 0;
+        return isOwn && (Played.deed.Plays || (isThrowEnough && view.turns.some(({ number }) => number !== null)));
+      });
+    for (let acts = 0; acts < 200; acts++) {
       await this.act();
       await this.page.locator(".sitters li:not([data-seen]), .chooser[open]").first().waitFor();
-      if (revision() !== before) return;
+      if (heard.slice(start).some((text) => tellsOfIt(JSON.parse(text)))) return;
     }
-    assert.fail("a dozen pointings made no move");
+    assert.fail("no pointing made a move");
   }
 }

@@ -23,7 +23,7 @@ test("a guest joins by a seat's link, answers an offer, and comes back after a r
   await sees(guest, ".sitters li:nth-child(2)", "you");
   await tap(guest, "c7", "c5");
   await spot(host, "c5, black pawn").waitFor();
-  await press(host, "Draw");
+  await press(host, "Offer draw");
   await press(guest, "Yes");
   await sees(host, ".status", "A draw");
   assert.equal(await guest.getByRole("button", { name: "Games" }).count(), 0);

@@ -39,8 +39,8 @@ export function offerMoves(moves) {
   openDialog("Choose a move", "chooser", filter, list);
 }
 
-/** @param {Prompt} prompt */
-function aids(prompt) {
+/** @param {Prompt} prompt @param {number} offered How many buttons the table has. */
+function aids(prompt, offered) {
   if (prompt.aimed) {
     return [
       button("Left", () => request({ Steer: { By: 1 } })),
@@ -49,7 +49,7 @@ function aids(prompt) {
       button("Harder", () => request({ Steer: "Stronger" })),
     ];
   }
-  const isTyped = prompt.has_moves && prompt.choices.length > 0 && !prompt.points_at_board;
+  const isTyped = prompt.has_moves && prompt.choices.length > 0 && !prompt.points_at_board && offered < 3;
   return [isTyped && button("Choose a move…", () => request({ Typed: "/moves" }), { kind: "primary" })];
 }
 
@@ -71,7 +71,7 @@ export class Actions {
     const offered = (cover ? [] : ending ? buttons.filter(suitsPage) : buttons).map(({ label, is_default }) =>
       button(capitalised(label), () => request({ Press: label }), { kind: is_default ? "primary" : "" }),
     );
-    refill(this.#buttons, ...offered, ...(prompt ? aids(prompt) : []));
+    refill(this.#buttons, ...offered, ...(prompt ? aids(prompt, offered.length) : []));
     this.#buttons.classList.toggle("many", offered.length > 5);
     this.#realDice.hidden = !prompt?.wants_dice && !prompt?.wants_cards;
     this.#paintDice(news);

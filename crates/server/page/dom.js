@@ -113,9 +113,9 @@ export function prose(text) {
   return text.split(/`([^`\n]*)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
 }
 
-/** @param {string} text */
+/** A move such as `b4:d6` stays as it is, since a capital would name a piece. @param {string} text */
 export function capitalised(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return /^\p{L}(\d+[-:x]|\d*$)/u.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** Refills an element, and keeps the focus on the control that has the same words as before. @param {HTMLElement} element @param {...Child} children */

@@ -29,7 +29,7 @@ const CONTROLS = {
   ">": ["Forward", "forward"],
   hint: ["Hint", "hint"],
   undo: ["Undo", "undo"],
-  draw: ["Draw", "draw"],
+  draw: ["Offer draw", "draw"],
   resign: ["Resign", "resign"],
 };
 
@@ -42,7 +42,7 @@ const controls = h("div", { class: "controls", role: "group", "aria-label": "The
 const cover = h("div", { class: "cover", tabindex: -1 });
 const stage = h("div", { class: "stage" }, board.element);
 const typing = typingForm("Type a move");
-const side = h("div", { class: "side" }, sitters.element, talk.status, actions.element, talk.element, facts, sheet, moves.element, typing, controls);
+const side = h("div", { class: "side" }, sitters.element, talk.status, actions.element, facts, talk.element, sheet, moves.element, typing, controls);
 const screen = h("section", { class: "table" }, stage, side);
 const invite = button("Invite", showInvitations, { icon: "link", kind: "quiet shy" });
 
@@ -101,7 +101,7 @@ function paint(news, heardAt, isAnimated) {
     screen.classList.toggle("boardless", isBoardless);
     fill(stage, ...(isBoardless ? [actions.element, sheet] : [board.element]), cover);
     if (!isBoardless) talk.status.after(actions.element);
-    if (!isBoardless) facts.after(sheet);
+    if (!isBoardless) talk.element.after(sheet);
   }
   board.paint(artwork, view.prompt, isAnimated && !isNew && !changesHands);
   paintCover(view, changesHands);

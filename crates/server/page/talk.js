@@ -70,7 +70,7 @@ export class Talk {
     const isWatching = !view.ending && invitations.length > 0 && !invitations.some((it) => it.is_here);
     const sit = isWatching && h("p", {}, "This screen only watches. ", button("Take a seat", showInvitations, { kind: "chip" }));
     refill(this.status, h("strong", { class: isThinking && "thinking" }, capitalised(headline)), ...notes.map((note) => note && h("p", {}, note)), sit);
-    this.status.dataset.mood = isOver ? "over" : view.prompt || lines.question ? "yours" : "";
+    this.status.dataset.mood = isOver ? "over" : view.prompt || lines.question || (view.wait === "Look" && view.buttons.length > 0) ? "yours" : "";
     if (headline !== this.#headline) announce(view.browsing ? [headline, ...lines.browsing].join(". ") : headline);
     this.#headline = headline;
   }

@@ -186,6 +186,10 @@ impl Scene<'_> {
 
     /// The score, and any other counter that matters to the position and is neither 0 nor still at a fixed start.
     pub(crate) fn facts(&self, scope: Scope, index: usize) -> Vec<Fact> {
+        self.facts_but(scope, index, |_| false)
+    }
+
+    pub(crate) fn facts_but(&self, scope: Scope, index: usize, is_left_out: fn(&Counter) -> bool) -> Vec<Fact> {
         let fact = |counter: &Counter| {
             let value = self.value(counter, index);
             let is_score = scope == Scope::Player && counter.name == "score";
@@ -214,7 +218,12 @@ impl Scene<'_> {
             let dice = if counter.unit == Unit::Dice { self.rules.dice_held(value) } else { Vec::new() };
             Some(Fact { label: name, value: text, dice })
         };
-        self.rules.counters.iter().filter(|it| it.scope == scope && self.is_told(it)).filter_map(fact).collect()
+        self.rules
+            .counters
+            .iter()
+            .filter(|it| it.scope == scope && self.is_told(it) && !is_left_out(it))
+            .filter_map(fact)
+            .collect()
     }
 
     pub(crate) fn is_told(&self, counter: &Counter) -> bool {

@@ -26,6 +26,10 @@ impl Painter<'_> {
             };
             let dot = |at| circle(at, 17.0, &format!(r#"class="target" {}"#, edged(GO, "#fff", 4.0)));
             match accent {
+                // Gold would not show on bare wood.
+                Accent::LastMove if look == Look::Points => {
+                    artwork.under += &path(&outline, &tint("#d9480f", if is_empty { 0.22 } else { 0.7 }));
+                }
                 Accent::LastMove => artwork.under += &path(&outline, &tint(GOLD, if is_empty { 0.42 } else { 0.62 })),
                 Accent::Chosen => artwork.under += &path(&outline, &tint("#4cc97a", 0.8)),
                 Accent::Check => artwork.under += &path(&outline, &tint(ALARM, 0.75)),

@@ -73,7 +73,9 @@ pub fn face(rules: &Rules, face: Face) -> String {
         (true, true) => {
             fitted((22.0, 0.0), 64.0, 56.0, colour, &name.chars().take(1).collect::<String>().to_uppercase())
         }
-        (true, false) => fitted((8.0, 6.0), 76.0, 80.0, colour, &short) + &fitted((0.0, 60.0), 24.0, 100.0, INK, &name),
+        (true, false) => {
+            fitted((10.0, -4.0), 68.0, 80.0, colour, &short) + &fitted((0.0, 60.0), 24.0, 100.0, INK, &name)
+        }
         (false, _) => placed((22.0, 38.0), 0.58, &sign),
     };
     blank(CARD, PAPER) + &index + &middle

@@ -143,7 +143,7 @@ impl Painter<'_> {
                     rect(outline, 12.0, &format!(r#"{} fill-opacity=".35""#, edged(GOLD, GOLD, 9.0)))
                 }
                 Some(Accent::Target | Accent::Compulsory) => String::new(),
-                _ if is_chosen_from && card.is_some() => rect(outline, 12.0, &tint("#1d3a2b", 0.34)),
+                _ if is_chosen_from && card.is_some() => rect(outline, 12.0, &tint("#1d3a2b", 0.28)),
                 Some(_) => rect(outline, 12.0, &stroke(GOLD, 6.0)),
                 None => String::new(),
             };
@@ -248,7 +248,8 @@ impl Painter<'_> {
 
     /// It winds down the table, with an upright tile at each corner.
     fn line_of_tiles(&self, laid: &Laid, line: &[(i32, i32)]) -> (Vec<Thing>, (f64, f64)) {
-        let ((straight, half), mut size) = (IN_LINE, (0.0_f64, CARD.1 * 0.92));
+        let (straight, mut size) = (IN_LINE.0, (0.0_f64, TILE.1 * 0.92));
+        let half = (ROOM / (2 * line.len()) as f64).clamp(IN_LINE.1, TILE.0);
         let scale = half / (TILE.0 + 4.0);
         let mut things = Vec::new();
         for (index, (&(first, second), item)) in line.iter().zip(&laid.items).enumerate() {
@@ -276,12 +277,7 @@ impl Painter<'_> {
     /// The dice that counters hold, and the suits that the game's own counters name.
     fn counter_groups(&self) -> Vec<Group> {
         let (scene, mut groups) = (self.scene, Vec::new());
-        let is_drawn = |counter: &&Counter| match (counter.unit, counter.scope) {
-            (Unit::Dice, Scope::Game | Scope::Player) => scene.is_told(counter),
-            (Unit::Suit, Scope::Game) => scene.is_told(counter) && !self.rules.cards.is_empty(),
-            _ => false,
-        };
-        for counter in self.rules.counters.iter().filter(is_drawn) {
+        for counter in self.rules.counters.iter().filter(|it| lies_on_felt(it) && scene.is_told(it)) {
             for index in 0..counter.natural.len() {
                 let owner = self.rules.player_ids().nth(index).filter(|_| counter.scope == Scope::Player);
                 let band = match owner {
@@ -335,6 +331,10 @@ impl Painter<'_> {
         }
         groups
     }
+}
+
+pub(super) fn lies_on_felt(counter: &Counter) -> bool {
+    matches!((counter.unit, counter.scope), (Unit::Dice, Scope::Game | Scope::Player) | (Unit::Suit, Scope::Game))
 }
 
 /// Each band starts a row, but what lies aside joins the other hands if all of it fits there.

@@ -145,7 +145,7 @@ impl<'a> Painter<'a> {
             is_turned: self.layout.turned,
             dice: self.scene.faces().into_iter().map(glyphs::die).collect(),
             players: self.rules.player_ids().map(|player| self.standing(player)).collect(),
-            facts: self.scene.facts(Scope::Game, 0),
+            facts: self.scene.facts_but(Scope::Game, 0, felt::lies_on_felt),
             keys: self.keys(),
             ..Artwork::default()
         };

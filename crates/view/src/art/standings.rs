@@ -5,7 +5,7 @@ use houserules_rules::{Figure, PlayerId, Scope};
 use serde::Serialize;
 
 use super::svg::{Rect, fill, placed, rect, tint};
-use super::{Painter, colours, glyphs, shows};
+use super::{Painter, colours, felt, glyphs, shows};
 use crate::layout::Look;
 use crate::panel::Fact;
 use crate::symbols;
@@ -34,8 +34,10 @@ pub struct Key {
 
 impl Painter<'_> {
     pub(super) fn standing(&self, player: PlayerId) -> Standing {
-        let (livery, mut facts) =
-            (colours::of_player(self.rules, player), self.scene.facts(Scope::Player, player.index()));
+        let (livery, mut facts) = (
+            colours::of_player(self.rules, player),
+            self.scene.facts_but(Scope::Player, player.index(), felt::lies_on_felt),
+        );
         let mut remarks = self.scene.remarks.get(player.index()).cloned().unwrap_or_default();
         facts.extend(remarks.pips.map(|pips| Fact::new("pips".into(), pips.to_string())));
         facts.extend(self.scene.fate(player).map(Fact::bare));
