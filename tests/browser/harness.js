@@ -87,7 +87,7 @@ export async function visit(t, browser, address, options = DESK) {
     if (protocol.startsWith("http") && !["127.0.0.1", "localhost"].includes(hostname)) faults.push(request.url());
   });
   t.after(async () => {
-    if (t.passed === false && !page.isClosed()) t.diagnostic(`The page said:\n${await page.locator("body").innerText()}`);
+    if (t.passed === false && !page.isClosed()) t.diagnostic(`The page said:\n${(await page.locator("body").innerText()).slice(0, 1500)}`);
     await context.close();
     assert.deepEqual(faults, []);
   });

@@ -8,17 +8,17 @@ after(() => browser.close());
 
 // Those that would take hundreds of turns at random start near their end.
 const BOARDS = {
-  squares: ["breakthrough"],
+  squares: ["breakthrough", "--position", "turn=white; white man: a3 b3; black man: g6 h6"],
   "an upright grid": ["connect-four"],
   hexagons: ["hex", "--set", "size=5"],
-  "lines, with hands": ["nine-mens-morris", "--position", "turn=white; white man: hand*2 a1 d1 a4 b2 f2; black man: hand g7 d7"],
+  "lines, with hands": ["nine-mens-morris", "--position", "turn=white; white man: hand a1 g7; black man: hand*2 b2 d2 c5 d5"],
   points: ["go", "--set", "size=5"],
   "a track": ["goose"],
   "piles on points": ["backgammon", "--position", "turn=white; white checker: bar 8 6*2 off*11; black checker: 17 19*2 off*12"],
   pits: ["kalah"],
   "dice and a score sheet": ["yacht", "--set", "rounds=3"],
   discs: ["chapaev", "--position", "turn=white; white disc: a1 h1; black disc: h8"],
-  columns: ["column-draughts", "--position", "turn=white; white man: c3 e3 g3 b2 d2; black man: d4 f6"],
+  columns: ["column-draughts", "--position", "turn=black; white man: c3 e3 g3; black man: e5"],
   cards: ["crazy-eights", "--position", "turn=p1; p1 hand: 5C 8H 9D; p2 hand: 2C 4H KS; discard: 5H; stock: 3S 9C JD"],
   "a line of tiles": ["dominoes"],
   "held dice": ["liars-dice", "--set", "dice_each=2"],

@@ -18,7 +18,7 @@ export function middleOf({ area }) {
 
 /** @param {Hotspot} hotspot @returns {Spot} */
 function spotOf({ place, kind, pile }) {
-  return pile !== null ? { Pile: pile } : kind !== null ? { Held: [place, kind] } : { Place: place };
+  return typeof pile === "number" ? { Pile: pile } : kind !== null ? { Held: [place, kind] } : { Place: place };
 }
 
 export class Board {

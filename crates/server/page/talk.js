@@ -57,7 +57,7 @@ export class Talk {
   /** @param {TableNews} news */
   #paintStatus({ view, lines, absent, is_advising, invitations }) {
     const isOver = view.ending && !view.browsing;
-    const headline = lines.question ?? (isOver ? lines.ending : null) ?? view.status;
+    const headline = lines.question ?? (isOver ? lines.ending?.replaceAll("_", " ") : null) ?? view.status;
     const isThinking = is_advising || (typeof view.wait === "object" && "Computer" in view.wait && absent.length === 0);
     const notes = [
       isOver && view.ending?.cause.replace(/^"(.*)" \(.*\)$/s, "$1"),
