@@ -35,7 +35,7 @@ test("simulate and compare are charts", async (t) => {
   await sees(page, ".finding q", "A man on a1 wins.");
   const whiteWins = async () => {
     await page.locator(".panes > :not([hidden])").getByText("A thin line").waitFor();
-    const row = page.locator(".chart:visible").first().locator("tr", { hasText: "white" });
+    const row = page.locator(".chart:visible").first().locator("tr", { hasText: /white|first player/ });
     return (await row.locator(".amount").allTextContents()).map(parseFloat);
   };
   await page.locator(".tabs").getByText("Compare").click();

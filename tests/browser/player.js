@@ -42,7 +42,7 @@ export function movesListed(page) {
 /** Opens a game from the gallery, and waits for its setup. */
 export async function pick(page, id) {
   await page.locator(`.card[data-id="${id}"]`).click();
-  await page.locator(".setup").waitFor();
+  await page.locator("section.setup").waitFor();
 }
 
 /** Runs in the page. It waits until the page has been painted anew and there is something to do, or the game is over. */

@@ -36,13 +36,13 @@ const CONTROLS = {
 const board = new Board();
 const pointer = new Pointer(board);
 const [sitters, talk, actions, moves] = [new Sitters(), new Talk(), new Actions(), new MoveList()];
-const facts = h("p", { class: "legend" });
+const [facts, legend] = [h("p", { class: "legend" }), h("p", { class: "legend" })];
 const sheet = h("div", { class: "sheet", tabindex: 0, role: "region", "aria-label": "Scores" });
 const controls = h("div", { class: "controls", role: "group", "aria-label": "The sitting", tabindex: -1 });
 const cover = h("div", { class: "cover", tabindex: -1 });
 const stage = h("div", { class: "stage" }, board.element);
 const typing = typingForm("Type a move");
-const side = h("div", { class: "side" }, sitters.element, talk.status, actions.element, facts, talk.element, sheet, moves.element, typing, controls);
+const side = h("div", { class: "side" }, sitters.element, talk.status, facts, actions.element, talk.element, legend, sheet, moves.element, typing, controls);
 const screen = h("section", { class: "table" }, stage, side);
 const invite = button("Invite", showInvitations, { icon: "link", kind: "quiet shy" });
 
@@ -100,8 +100,8 @@ function paint(news, heardAt, isAnimated) {
   if (isNew || isBoardless !== screen.classList.contains("boardless")) {
     screen.classList.toggle("boardless", isBoardless);
     fill(stage, ...(isBoardless ? [actions.element, sheet] : [board.element]), cover);
-    if (!isBoardless) talk.status.after(actions.element);
-    if (!isBoardless) talk.element.after(sheet);
+    if (!isBoardless) facts.after(actions.element);
+    if (!isBoardless) legend.after(sheet);
   }
   board.paint(artwork, view.prompt, isAnimated && !isNew && !changesHands);
   paintCover(view, changesHands);
@@ -112,7 +112,8 @@ function paint(news, heardAt, isAnimated) {
   moves.paint(view);
   paintSheet(sheet, view.sheet);
   const keys = artwork.keys.map(({ look, name }) => h("span", { class: "fact" }, picture(look), name));
-  fill(facts, ...artwork.facts.map(factElement), elapsedFact(view.elapsed), ...keys);
+  fill(facts, ...artwork.facts.map(factElement), elapsedFact(view.elapsed));
+  fill(legend, ...keys);
   refill(controls, ...view.controls.map(control));
   typing.querySelector("input")?.setAttribute("placeholder", view.prompt?.example ? `Type a move, like ${view.prompt.example}` : "Type a move");
   invite.hidden = invitations.length === 0;

@@ -47,7 +47,7 @@ export class Trials {
     const others = shelf.offers.filter((offer) => offer.kind === "built_in" || offer.kind === "file");
     const chosen = this.#against.value;
     const options = others.map(({ id, title }) => h("option", { value: id, selected: id === chosen }, title));
-    fill(this.#against, h("option", { value: "" }, "The game that it extends"), ...options);
+    fill(this.#against, h("option", { value: "" }, "Its parent game"), ...options);
     fill(this.#results);
     fill(this.#progress);
     this.#stop.hidden = true;

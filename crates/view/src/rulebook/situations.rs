@@ -54,7 +54,10 @@ fn with_cards_hidden(game: &mut dyn Game) -> Position {
 pub(super) fn of_moves(rules: &Arc<Rules>) -> Vec<Option<Situation>> {
     let mut probe = interpreter(Arc::new(moves_only(rules)));
     let mut found: Vec<_> = (0..rules.moves.len()).map(|rule| staged(probe.as_mut(), MoveId::new(rule))).collect();
-    let touches_place = |rule: usize| rules.sides.iter().any(|side| side.moves[rule].form != Form::Plain);
+    let touches_place = |rule: usize| {
+        !rules.cards.is_shuffle(MoveId::new(rule))
+            && rules.sides.iter().any(|side| side.moves[rule].form != Form::Plain)
+    };
     let mut missing: Vec<_> = (0..found.len()).filter(|&rule| found[rule].is_none() && touches_place(rule)).collect();
     let (mut game, mut rng, mut actions) = (interpreter(rules.clone()), Rng::new(0), Vec::new());
     for _ in 0..EFFORT {
