@@ -64,6 +64,9 @@ const OTHER_WORDS: [(&str, Command); 5] = [
     ("next", Command::Forward),
 ];
 
+/// The label of `draw` in a game that has a move of that name.
+pub const OFFER_DRAW: &str = "offer draw";
+
 pub fn words() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().map(|command| command.1)
 }

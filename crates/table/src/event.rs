@@ -70,6 +70,8 @@ pub enum Deed {
     Skips,
     /// Chance has picked this move for the player.
     IsDealt(String),
+    /// The rules show something before anything is done.
+    Begins,
     /// With what they are called: `card` or `tile`.
     Shuffles(String),
     /// Of the player's move, or that of chance for them, only these ends are seen.

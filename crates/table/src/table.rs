@@ -11,9 +11,11 @@ mod offers;
 mod past;
 mod record;
 mod requests;
+mod scribe;
 mod sheet;
 mod showings;
 mod sight;
+mod tellings;
 mod typed;
 mod undo;
 mod witness;
@@ -41,9 +43,10 @@ use crate::{Ending, Event, Explained, Notice, Party, Refusal, Seat, Terms, Wait}
 use clocks::Clocks;
 use computer::Computers;
 use evening::Evening;
-use log::{Entry, Eyes, Scribe};
+use log::{Entry, Eyes};
 use offers::Pending;
 use past::Marked;
+use scribe::Scribe;
 use undo::Input;
 
 pub(crate) type Answer<T = ()> = Result<T, Refusal>;
@@ -150,7 +153,7 @@ impl Table {
             errands: VecDeque::new(),
             sent_for: None,
         };
-        table.changed();
+        table.begin();
         table.catch_up(actions);
         table.sit_down();
         table
@@ -349,6 +352,11 @@ impl Table {
         }
     }
 
+    fn begin(&mut self) {
+        self.log.extend(self.start.is_none().then(|| self.scribe.begin(self.game.as_ref())).flatten());
+        self.changed();
+    }
+
     fn catch_up(&mut self, actions: &[Action]) {
         for run in runs(&Arc::clone(&self.rules), actions) {
             self.looked = true;
@@ -361,7 +369,7 @@ impl Table {
 
     /// What has been played so far is not told again, and has cost no time.
     fn sit_down(&mut self) {
-        self.told = self.log.iter().filter(|entry| entry.closed).count();
+        self.told = if self.played() == 0 { 0 } else { self.log.iter().filter(|entry| entry.closed).count() };
         self.told_ending = self.ending().is_some();
         self.clocks = Clocks::new(&self.rules, self.terms.clock);
         self.clocks.resume_at(self.game.position().clock);

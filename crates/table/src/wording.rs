@@ -53,6 +53,7 @@ impl Told {
             Deed::Passes => format!("{name} passes"),
             Deed::Skips => format!("{name} declines"),
             Deed::IsDealt(text) => format!("Chance plays {text} for {name}"),
+            Deed::Begins => "The game begins".to_owned(),
             Deed::Shuffles(noun) => format!("The {noun}s are shuffled"),
             Deed::MovesUnseen { from: None, to: None } => format!("{name} moves in secret"),
             Deed::MovesUnseen { from, to } => {
@@ -69,7 +70,7 @@ impl Told {
 
     fn phrases(&self) -> String {
         // A phrase with no subject is said of the player who was named last.
-        let mut subject = if matches!(self.deed, Deed::Shuffles(_)) { "" } else { self.player.as_str() };
+        let mut subject = if matches!(self.deed, Deed::Begins | Deed::Shuffles(_)) { "" } else { self.player.as_str() };
         let mut phrases = Vec::new();
         for outcome in &self.outcomes {
             phrases.extend(outcome.effects.iter().map(|effect| phrase(effect, &mut subject)));

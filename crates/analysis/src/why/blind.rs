@@ -5,7 +5,7 @@
 
 use houserules_engine::{Action, Game, Next, Piece, Position, Progress, Sketch, Wish};
 use houserules_notation::Illegal;
-use houserules_rules::{EntryId, EntryKind, Form, KindId, MoveId, PlaceId, PlayerId, Rules, Which};
+use houserules_rules::{EntryId, EntryKind, Form, KindId, MoveId, Node, PlaceId, PlayerId, Rules, Set, Which};
 
 use super::causes::{self, Cause, cause};
 use crate::start::peek;
@@ -30,6 +30,12 @@ pub(super) fn find(game: &mut dyn Game, illegal: &Illegal) -> Cause {
             (choices(other.as_mut()) == legal).then(|| causes::find(other.as_mut(), &illegal))
         });
         match (found, wish) {
+            (Some(found), Wish::Move(Sketch { rule: None, to: Some(card), .. }))
+                if rules.cards.card(card).is_some()
+                    && let Some(others) = better_moves(&rules, player, &legal, &found) =>
+            {
+                cause("it does not fit", others)
+            }
             // What it says of pieces may be true of the stand-in alone.
             (Some(found), _) if rules.kinds.is_empty() => found,
             (Some(found), _) if !found.rules.is_empty() => cause("", found.rules),
@@ -73,6 +79,22 @@ fn entry(rules: &Rules, rule: MoveId) -> EntryId {
     rules.moves[rule.index()].entry
 }
 
+/// The other moves that take a card, if the one that is blamed would now take no card at all.
+fn better_moves(rules: &Rules, player: PlayerId, legal: &[Action], found: &Cause) -> Option<Vec<EntryId>> {
+    let moves = || rules.moves.iter().map(|name| name.entry).zip(&rules.sides[player.index()].moves);
+    let (blamed, rule) = moves().find(|(entry, _)| found.rules.first() == Some(entry))?;
+    let is_about_card = Node::Cond(&rule.condition).contains(&mut |node| matches!(node, Node::Set(Set::To)));
+    let takes_card = moves().filter(|(_, rule)| matches!(rule.form, Form::Point(_))).map(|(entry, _)| entry);
+    let others = takes_card.filter(|&entry| entry != blamed && rules.entry(entry).kind == EntryKind::Move);
+    let (due, others) = (on_offer(rules, legal), others.collect::<Vec<_>>());
+    let both: Vec<EntryId> = others.iter().copied().filter(|entry| due.contains(entry)).collect();
+    (!is_about_card && !due.contains(&blamed) && !others.is_empty()).then_some(if both.is_empty() {
+        others
+    } else {
+        both
+    })
+}
+
 /// The moves that may have been meant, and the rules that narrow them.
 fn in_general(rules: &Rules, view: &Position, player: PlayerId, legal: &[Action], sketch: Sketch) -> Cause {
     let side = &rules.sides[player.index()];
@@ -90,8 +112,10 @@ fn in_general(rules: &Rules, view: &Position, player: PlayerId, legal: &[Action]
     let meant: Vec<MoveId> = sketch.rule.map_or_else(|| of_piece.collect(), |rule| vec![rule]);
     let is_due = |rule: &MoveId| legal.iter().filter_map(Action::as_move).any(|made| made.rule == *rule);
     let mut entries: Vec<EntryId> = meant.iter().map(|&rule| entry(rules, rule)).collect();
-    if standing.is_none() && !meant.iter().any(is_due) {
-        entries.splice(..0, on_offer(rules, legal));
+    // Where the turn calls for just one or two moves, that is the likelier reason.
+    let due = on_offer(rules, legal);
+    if standing.is_none() && !meant.iter().any(is_due) && (due.len() <= 2 || meant.is_empty()) {
+        entries.splice(..0, due);
     }
     cause("", entries.into_iter().chain(side.limits.iter().map(|limit| limit.entry)))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use houserules_table::{Event, Request, Service, Wait};
+use houserules_table::{Deed, Event, Request, Service, Wait};
 use serde_json::{Map, Value, json};
 
 use super::prompt::{Line, Prompt};
@@ -48,6 +48,7 @@ pub fn run(session: &mut Session) -> Result {
                 Heard::Said(text) => ("reply", text),
                 Heard::Refused(text) => ("refused", text),
                 Heard::Table(notice) => match notice.event {
+                    Event::Played(told) if told.deed == Deed::Begins => ("reply", told.sentence()),
                     Event::Played(told) => {
                         let (player, text) = (&told.player, told.sentence());
                         output::json(&json!({ "event": "move", "player": player, "move": told.text, "text": text }))?;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 
-use houserules_table::{Event, Proposal, Reply, Request, Service, Setup, View, Wait, wording};
+use houserules_table::{Deed, Event, Proposal, Reply, Request, Service, Setup, View, Wait, wording};
 use houserules_view::Style;
 
 use super::prompt::{Line, Prompt};
@@ -66,7 +66,7 @@ impl Plain<'_> {
         let (view, table) = (self.session.view(), &self.session.table);
         let seats = wording::seating(view.sitters.iter().map(|sitter| (&sitter.name, sitter.seat)));
         output::say(format!("{}: {seats}.", table.rules().title))?;
-        if let Some((latest, false)) = &view.latest {
+        if let Some((latest, false)) = view.latest.as_ref().filter(|(told, _)| told.deed != Deed::Begins) {
             output::say(format!("The latest move: {}", latest.sentence()))?;
         }
         if view.controls.iter().any(|control| control == "resign") {

@@ -14,7 +14,7 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
 use houserules_rules::{KindId, PlaceId};
-use houserules_table::{Board, Errand, Event, Finding, Purpose, Reply, Request, Service, Told, View, Wait};
+use houserules_table::{Board, Deed, Errand, Event, Finding, Purpose, Reply, Request, Service, Told, View, Wait};
 use houserules_view::Style;
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
@@ -284,6 +284,8 @@ impl Screen<'_> {
     fn heed(&mut self, event: Event, text: String) {
         match event {
             Event::Played(told) => {
+                // What the game begins with is both the latest thing and news.
+                self.news.retain(|known| known.deed != Deed::Begins || told.deed != Deed::Begins);
                 self.news.push(told);
                 self.slide = self.session.table.slide().into();
             }

@@ -2,6 +2,7 @@
 
 use houserules_engine::{Action, Dice, Move};
 
+use crate::command::OFFER_DRAW;
 use crate::table::{Answer, Handover};
 use crate::{Button, Party, Request, Step, Table, Wait};
 
@@ -36,6 +37,7 @@ impl Table {
             (None, _) if !self.controls(party).contains(&label) => return Ok(()),
             (None, "<") => Request::Browse(Step::Back),
             (None, ">") => Request::Browse(Step::Forward),
+            (None, OFFER_DRAW) => command("draw"),
             (None, word) => command(word),
         };
         self.take(party, &request)

@@ -75,6 +75,32 @@ fn writes(steps: &Steps, slot: Option<Slot>) -> bool {
 }
 
 impl<'a> Change<'a> {
+    /// From one view to another, by steps that are not known.
+    pub fn seen(
+        rules: &'a Rules,
+        name: &'a dyn Fn(PlaceId) -> String,
+        player: PlayerId,
+        [before, after]: [&'a Position; 2],
+        showings: &'a [Showing],
+    ) -> Self {
+        let (moves, steps, scores, [opening, is_throw, ends_turn, ends_game]) = (&[], &[], Vec::new(), [false; 4]);
+        Self {
+            rules,
+            name,
+            player,
+            moves,
+            before,
+            after,
+            steps,
+            showings,
+            scores,
+            opening,
+            is_throw,
+            ends_turn,
+            ends_game,
+        }
+    }
+
     /// For those who see everything.
     pub fn account(&self) -> Account<'a> {
         let (rules, mut account) = (self.rules, Account::new(self.rules));

@@ -6,7 +6,7 @@ use houserules_rules::PlayerId;
 
 use super::computer::Computers;
 use super::{Stream, Table};
-use crate::{Event, Party, Tally};
+use crate::{Event, Notice, Party, Tally};
 
 #[derive(Clone)]
 pub(super) struct Evening {
@@ -62,8 +62,10 @@ impl Table {
         self.undone.clear();
         self.forget_the_future();
         self.holders.clear();
+        self.begin();
         self.sit_down();
         let names = self.rules.players.iter().map(|player| player.name.clone());
-        self.post(None, Event::Began(names.zip(self.terms.seats.clone()).collect()));
+        let event = Event::Began(names.zip(self.terms.seats.clone()).collect());
+        self.outbox.push(Notice { to: None, text: event.to_string(), event });
     }
 }

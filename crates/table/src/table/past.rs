@@ -35,7 +35,11 @@ pub fn story(game: &dyn Game, actions: &[Action], player: PlayerId) -> Vec<Told>
     actions.iter().for_each(|_| _ = game.undo());
     game.set_adjudication(false);
     let terms = Terms { seats: vec![Seat::Human; game.rules().players.len()], for_program: true, ..Terms::default() };
-    let table = Table::new(game, None, actions, terms);
+    // Only a game that began at its setup has shown what the opening shows.
+    let mut fresh = game.fork();
+    fresh.restart();
+    let start = Some(game.position()).filter(|start| *start != fresh.position());
+    let table = Table::new(game, start, actions, terms);
     table.log.iter().filter(|entry| entry.is_news(eyes)).map(|entry| entry.to(eyes).told.clone()).collect()
 }
 

@@ -44,8 +44,9 @@ impl Table {
         });
         saved.tags = self.tags.clone();
         saved.start = self.start.as_ref().map(|start| write_position(&self.rules, start));
-        saved.moves = self.log.iter().map(|entry| entry.to(Eyes::All).told.text.clone()).collect();
-        let moves_before = |after: usize| self.log.partition_point(|entry| entry.first < after);
+        let played = &self.log[self.log.partition_point(|entry| entry.actions.is_empty())..];
+        saved.moves = played.iter().map(|entry| entry.to(Eyes::All).told.text.clone()).collect();
+        let moves_before = |after: usize| played.partition_point(|entry| entry.first < after);
         saved.notes = self.notes.iter().map(|(after, note)| (moves_before(*after), note.clone())).collect();
         saved.concession = self.concession.clone();
         saved

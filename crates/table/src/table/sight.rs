@@ -8,6 +8,7 @@ use houserules_view::{Accent, Layout, Scene, Style};
 use super::log::{Entry, Eyes, turns};
 use super::witness::seen_counters;
 use super::{Handover, Table, keeps_to};
+use crate::command::{self, OFFER_DRAW};
 use crate::pointing::Flicks;
 use crate::{Board, Dice, Party, Prompt, Sitter, State, Tally, View, Wait};
 
@@ -208,7 +209,8 @@ impl Table {
         let (is_seated, is_on) = (party.overlaps(self.everybody()), self.wait() != Wait::Nobody);
         let steps = self.may_browse();
         let all = [("<", steps), (">", steps), ("hint", is_seated && is_on), ("undo", is_seated && !self.secret)];
-        let all = all.into_iter().chain(["draw", "resign"].map(|word| (word, is_seated && is_on)));
+        let draw = if command::parse(&self.rules, "draw").is_some() { "draw" } else { OFFER_DRAW };
+        let all = all.into_iter().chain([draw, "resign"].map(|word| (word, is_seated && is_on)));
         all.filter(|control| control.1).map(|control| control.0).collect()
     }
 }

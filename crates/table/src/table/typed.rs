@@ -7,7 +7,7 @@ use houserules_notation::{
 };
 use houserules_rules::{EntryKind, Node, PlaceId, Rules, Stmt, Unit};
 
-use super::log::spell;
+use super::scribe::{counts_otherwise, spell};
 use super::{Answer, Table, keeps_to};
 use crate::{Explained, Party, Quoted, Refusal, Reply, Wait, command, wording};
 
@@ -23,7 +23,7 @@ impl Table {
                 Some(first) => keeps_to(touched, first) && keeps_to(from, first),
                 None => from.is_none(),
             });
-            let is_renumbered = own_numbers && super::log::counts_otherwise(game.as_ref());
+            let is_renumbered = own_numbers && counts_otherwise(game.as_ref());
             let text = |(text, actions): (String, Vec<Action>)| {
                 if is_renumbered && !actions.is_empty() { spell(game.as_mut(), &actions, true) } else { text }
             };
@@ -46,7 +46,11 @@ impl Table {
     /// One legal decision, to show how they are written.
     pub(super) fn example(&self, party: Party) -> Option<String> {
         self.turn_of(party)?;
-        let middle = self.decisions().nth(self.decisions().count() / 2).filter(|action| action.as_move().is_some());
+        let cards =
+            self.decisions().filter(|action| action.as_move().is_some_and(|it| self.rules.board.cards.contains(it.to)));
+        let middle =
+            cards.clone().nth(cards.count() / 2).or_else(|| self.decisions().nth(self.decisions().count() / 2));
+        let middle = middle.filter(|action| action.as_move().is_some());
         Some(self.spell(&[middle.or_else(|| self.decisions().last())?]))
     }
 

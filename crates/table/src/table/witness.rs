@@ -1,6 +1,6 @@
 //! What one viewer is told of a game with secrets. It is made from their observations, and never from the game.
 
-use houserules_engine::{Action, Game, Move, Observation, Piece, Position, Shown, Told as Seen, Viewer};
+use houserules_engine::{Action, Game, Move, Observation, Piece, Position, Told as Seen, Viewer};
 use houserules_notation::write_seen;
 use houserules_rules::{Form, Node, Num, PlaceId, Places, PlayerId, Rules, Scope, Slot, Stmt, Subject, Unit, Which};
 
@@ -23,13 +23,6 @@ pub fn seen_counters(game: &dyn Game, view: &Position) -> Vec<Option<i32>> {
     }
     unseen.counters.iter().for_each(|slot| values[slot.index()] = None);
     values
-}
-
-/// The pieces that some observations show, and that are then out of sight.
-pub(super) fn glimpsed(seen: &[Observation]) -> Vec<(PlaceId, Piece)> {
-    let Some(Observation { view, showings, .. }) = seen.last() else { return Vec::new() };
-    let shown = showings.iter().flat_map(|it| if let Shown::Pieces(pieces) = &it.shown { &pieces[..] } else { &[] });
-    shown.copied().filter(|(place, piece)| !view.pieces[place.index()].contains(piece)).collect()
 }
 
 /// With the name of the move, where a card may be played in several ways.

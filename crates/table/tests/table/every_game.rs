@@ -49,7 +49,8 @@ fn sit_at(id: &str) {
             before = sitting.position();
             for notice in point_until_something_happens(&mut sitting, &mut rng) {
                 assert!(
-                    !matches!(notice.event, Event::Played(_)) || notice.text.lines().next().unwrap().ends_with('.')
+                    !matches!(notice.event, Event::Played(_))
+                        || notice.text.lines().next().unwrap().ends_with(['.', '"'])
                 );
             }
         }
@@ -69,6 +70,10 @@ fn sit_at(id: &str) {
         assert_eq!((sitting.position(), sitting.view().board), (position, view.board));
     }
 
+    // The clocks stand still in the opening.
+    while sitting.table.is_in_opening() {
+        point_until_something_happens(&mut sitting, &mut rng);
+    }
     sitting.wait(3600);
     let view = sitting.view();
     assert!(view.ending.is_some() && view.tally.is_some_and(|tally| tally.games == 1));

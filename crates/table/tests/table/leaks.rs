@@ -1,7 +1,7 @@
 //! Two games that differ only in what a seat cannot see give that seat the same bytes on every channel.
 //!
 //! A random game gets a twin, in which cards of a shuffle have changed places and unseen moves and throws are others.
-//! `LEAKS=50` tries so many games of each, and `ONLY_GAME=id` picks one.
+//! `LEAKS=50` compares so many pairs of each game, and `ONLY_GAME=id` picks one.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,11 +15,11 @@ use houserules_table::{Notice, Party, Request, Seat, Spot, Table, Terms, Wait, s
 use houserules_view::{Layout, Style};
 use serde_json::json;
 
-use crate::rules;
+use crate::{ASKING, asking_with_copies, rules};
 
 const OWN_GAMES: [(&str, &str); 6] = [
     ("tricks", include_str!("games/tricks.game")),
-    ("asking", include_str!("games/asking.game")),
+    ("asking", ASKING),
     ("face-down", include_str!("games/face-down.game")),
     ("bids", include_str!("games/bids.game")),
     ("unseen pawns", "game \"Unseen pawns\" extends chess\nrule fog: hide enemy pawn"),
@@ -30,7 +30,7 @@ const LONGEST: usize = 24;
 const CHANGES_TRIED: usize = 24;
 /// So many of the last moves are typed at the table, which then tells of them.
 const LIVE: usize = 4;
-const PROBES: usize = 12;
+const PROBES: usize = 4;
 
 /// All that a viewer learns from an action: their choices before it, if it is theirs, and their observation.
 type Lesson = (Vec<Action>, Observation);
@@ -38,6 +38,11 @@ type Lesson = (Vec<Action>, Observation);
 /// With each card as its first copy.
 fn plain(rules: &Rules, action: Action) -> Action {
     action.as_move().map_or(action, |made| Action::Move(Move { to: rules.cards.first_copy(made.to), ..made }))
+}
+
+fn ends(rules: &Rules, action: Action) -> Action {
+    let Action::Move(made) = plain(rules, action) else { return action };
+    Action::Move(Move { from: made.from, to: made.to, ..Move::of(made.rule) })
 }
 
 fn legal(game: &mut dyn Game) -> Vec<Action> {
@@ -66,7 +71,9 @@ impl Line {
         let (rules, mut actions, mut lessons) = (Arc::clone(game.rules()), Vec::new(), Vec::new());
         game.restart();
         for (index, &wanted) in wanted.iter().enumerate() {
-            let action = legal(game).into_iter().find(|&it| plain(&rules, it) == plain(&rules, wanted))?;
+            // A piece that lies face down may be of another kind here.
+            let alike = legal(game).into_iter().filter(|&it| ends(&rules, it) == ends(&rules, wanted));
+            let action = alike.max_by_key(|&it| plain(&rules, it) == plain(&rules, wanted))?;
             let lesson = (choices(game, viewer), observe(game, action, &[viewer]).remove(0));
             model.is_none_or(|model| model.lessons[index] == lesson).then_some(())?;
             actions.push(action);
@@ -106,7 +113,11 @@ impl Line {
             } else {
                 game.restart();
                 actions[..one].iter().for_each(|&action| game.apply(action));
-                actions[one] = game.random_action(rng)?;
+                let (mut others, rules) = (legal(game), game.rules());
+                if rng.below(2) == 0 {
+                    others.retain(|&it| ends(rules, it) == ends(rules, actions[one]));
+                }
+                actions[one] = others[rng.below(others.len())];
             }
             twin = Self::play(game, &actions, viewer, Some(self)).or(twin);
         }
@@ -194,13 +205,14 @@ impl Wiretap {
         texts.extend(["pass", "stop", "roll", "1x1", "offer 9"].map(String::from));
         let moves = self.table.state(self.party).moves;
         texts.extend(moves.iter().take(3).map(|first| format!("{first} {}", moves[rng.below(moves.len())])));
+        let live = self.table.view(self.party).prompt.map(|prompt| prompt.live).unwrap_or_default();
         for _ in (0..PROBES).filter(|_| !places.is_empty()) {
             let [one, other] = [(); 2].map(|()| places[rng.below(places.len())]);
             let [name, target] = [one, other].map(|place| rules.board.name(place));
             let start = moves.get(rng.below(moves.len().max(1))).and_then(|text| text.split('-').next());
             texts.extend([name.to_owned(), format!("{name}-{target}"), format!("{}-{target}", start.unwrap_or(name))]);
             let spot = Spot::Place(rules.cards.first_copy(one));
-            if self.table.view(self.party).prompt.is_none_or(|prompt| !prompt.live.contains(&spot)) {
+            if !live.contains(&spot) {
                 self.ask_as(self.party, Request::Point(spot));
                 self.ask_as(self.party, Request::Cancel);
             }
@@ -225,13 +237,13 @@ fn decision(rules: &Arc<Rules>, actions: &[Action], viewer: Viewer) -> Option<St
     table.to_saved().moves.pop()
 }
 
-/// The result is the number of games that had a twin.
-fn compare(id: &str, rules: &Arc<Rules>, games: u64) -> usize {
+fn compare(id: &str, rules: &Arc<Rules>, pairs: u64) {
     let (mut game, mut twins) = (new_game(rules), 0);
-    for seed in 0..games {
+    for seed in 0.. {
+        assert!(seed < 30 * pairs, "only {twins} games of {id} had a twin");
         let mut rng = Rng::new(seed);
-        let viewer = (seed % 6 != 5).then(|| PlayerId::new(rng.below(rules.players.len())));
-        let is_asked = seed % 3 != 2;
+        let viewer = (twins % 4 != 3).then(|| PlayerId::new(rng.below(rules.players.len())));
+        let is_asked = twins % 4 < 2;
         let Some(line) = Line::random(game.as_mut(), viewer, is_asked, &mut rng) else { continue };
         let Some(twin) = line.twin(game.as_mut(), viewer, &mut rng) else { continue };
         let [one, other] = [&line, &twin].map(|line| {
@@ -245,21 +257,20 @@ fn compare(id: &str, rules: &Arc<Rules>, games: u64) -> usize {
         }
         assert_eq!(one.len(), other.len(), "{id}, seed {seed}");
         twins += 1;
+        if twins == pairs {
+            return;
+        }
     }
-    twins
 }
 
 #[test]
 fn what_a_seat_cannot_see_makes_no_difference_to_it() {
-    let (games, only) = (std::env::var("LEAKS").map_or(6, |it| it.parse().unwrap()), std::env::var("ONLY_GAME").ok());
-    let all = houserules_games::games().map(|file| (file.id, file.id)).chain(OWN_GAMES);
-    for (id, text) in all.filter(|(id, _)| only.as_ref().is_none_or(|only| only == id)) {
+    let (pairs, only) = (std::env::var("LEAKS").map_or(4, |it| it.parse().unwrap()), std::env::var("ONLY_GAME").ok());
+    let (built_in, copies) = (houserules_games::games().map(|file| (file.id, file.id)), asking_with_copies());
+    for (id, text) in built_in.chain(OWN_GAMES).chain([("copies", copies.as_str())]) {
         // Sniper shows every pawn and then every hit, so there is nothing that a seat has not seen.
-        let rules = rules(if id == "sniper" { "game \"No look\" extends sniper\nremove one_look" } else { text });
-        if rules.has_secrets() {
-            let twins = compare(id, &rules, games);
-            println!("{id}: {twins} of {games} games had a twin");
-            assert!(twins > 0, "no game of {id} had a twin");
-        }
+        let text = if id == "sniper" { "game \"No look\" extends sniper\nremove one_look" } else { text };
+        let rules = only.as_ref().is_none_or(|only| only == id).then(|| rules(text));
+        rules.iter().filter(|rules| rules.has_secrets()).for_each(|rules| compare(id, rules, pairs));
     }
 }

@@ -16,6 +16,15 @@ use houserules_check::{NoFiles, Program};
 use houserules_rules::Rules;
 use houserules_table::{Event, Notice, Party, Request, Spot, Table, Terms, View};
 
+const ASKING: &str = include_str!("games/asking.game");
+
+/// With two packs, and so with asking only for what one holds.
+fn asking_with_copies() -> String {
+    ASKING
+        .replace("[hearts, spades] by [1..9]", "2 [hearts, spades] by [1..5]")
+        .replace("card in cards", "card in hand")
+}
+
 struct Sitting {
     table: Table,
     now: Duration,
@@ -87,7 +96,9 @@ impl Sitting {
         let board = self.table.rules().board.clone();
         places
             .split(' ')
-            .map(|name| text(&self.ask(Request::Point(Spot::Place(board.find(name).unwrap())))))
+            .map(|name| {
+                text(&self.ask(Request::Point(Spot::Place(houserules_notation::place_named(&board, name).unwrap()))))
+            })
             .last()
             .unwrap()
     }

@@ -3,9 +3,7 @@
 use houserules_rules::PlayerId;
 use houserules_table::{Event, Party, Request, Spot, Terms, Wait};
 
-use crate::{Sitting, assert_holds, at_a_real_table, terms, text};
-
-const ASKING: &str = include_str!("games/asking.game");
+use crate::{ASKING, Sitting, asking_with_copies, assert_holds, at_a_real_table, terms, text};
 
 fn seat(index: u8) -> Party {
     Party::of([PlayerId(index)])
@@ -50,6 +48,10 @@ fn the_rule_that_refuses_a_card_is_quoted() {
     heard(&mut sitting, 0, "ace of hearts");
     let refusal = text(&sitting.ask_as(seat(1), Request::Typed("9♣".into())));
     assert_holds(&refusal, "you can play `8H`\n  \"Follow suit if you can.\"");
+
+    let mut sitting = Sitting::new("dominoes", "turn=p1; p1 hand: 6-6 0-0; p2 hand: 6-4 2-1", terms("human,human"));
+    heard(&mut sitting, 0, "6-6");
+    assert_holds(&text(&sitting.ask_as(seat(1), Request::Typed("1|2".into()))), "does not fit\n  \"Lay a tile against");
 }
 
 #[test]
@@ -92,7 +94,6 @@ fn a_real_pack_is_typed_from_the_top_and_its_deal_is_saved() {
 
     let mut sitting = Sitting::new("durak", "", Terms { real_dice: true, ..terms("human,random") });
     sitting.say("6s Q♠ 10h; shuffle");
-    assert!(["6S", "QS", "10H"].iter().all(|card| sitting.table.to_saved().moves[0].contains(card)));
     assert!(sitting.table.to_saved().moves[0].starts_with("shuffle 6S QS 10H "));
 }
 
@@ -117,6 +118,7 @@ fn cards_piles_suits_and_bids_are_pointed_at() {
     let mut sitting = Sitting::new("crazy-eights", position, terms("human,random"));
     assert_holds(&sitting.click("KD"), "`KD` is not a legal move");
     assert_holds(&text(&sitting.ask(Request::Point(Spot::Pile(0)))), "gets 3S");
+    assert!(sitting.view().controls.contains(&"offer draw".into()) && sitting.buttons() == ["draw"]);
     sitting.click("8C");
     assert_holds(&sitting.press("8C hearts"), "p1 plays 8C hearts");
 
@@ -128,9 +130,26 @@ fn cards_piles_suits_and_bids_are_pointed_at() {
 #[test]
 fn copies_of_a_card_are_one_choice() {
     let position = "turn=p1; p1 hand: 1H 1H; p2 hand: 3S; p3 hand: 4S";
-    let mut sitting = Sitting::new(ASKING, position, terms("human,random,random"));
+    let mut sitting = Sitting::new(&asking_with_copies(), position, terms("human,random,random"));
     let moves = sitting.table.state(seat(0)).moves;
     assert_eq!(moves.iter().filter(|text| text.starts_with("give")).collect::<Vec<_>>(), ["give 1H"]);
     sitting.click("1H");
     assert_holds(&sitting.press("give 1H"), "p1 plays 1H (give)");
+}
+
+#[test]
+fn what_is_shown_before_the_first_move_is_told_or_looked_at() {
+    let game =
+        |shown: &str| format!("game \"A\" extends chess\nrule fog: hide enemy\nrule look: before game {{ {shown} }}");
+    let mut sitting = Sitting::new(&game("show king"), "", terms("human,random"));
+    assert!(sitting.view().wait == Wait::Look && sitting.position().contains("black king: e8"));
+    sitting.press("hide the pieces");
+    sitting.say("e2-e4");
+    assert!(!sitting.position().contains("black king"));
+    assert_eq!(sitting.reopened().table.to_saved().moves.len(), 2);
+
+    let sitting = Sitting::new(&game("show queen to white"), "", terms("human,human"));
+    let told = |index| sitting.table.view(seat(index)).latest.map(|(told, _)| told.sentence());
+    assert_holds(&told(0).unwrap(), "queen of black is shown on d8");
+    assert_eq!(told(1), None);
 }

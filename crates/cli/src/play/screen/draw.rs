@@ -153,6 +153,9 @@ impl Screen<'_> {
             (None, Some(example)) if prompt.points_at_board => {
                 format!("click, use the arrows and Enter, or type a move such as {example}")
             }
+            (None, Some(example)) if !prompt.choices.is_empty() => {
+                format!("click, choose with Tab and Enter, or type a move such as {example}")
+            }
             (None, _) => "click, choose with Tab and Enter, or type it".into(),
         }
     }

@@ -9,7 +9,7 @@ use super::paint::FAINT;
 /// The latest turns up to the position that shows, in so many lines at most.
 pub fn lines(rules: &Rules, view: &View, width: usize, height: usize) -> Vec<Line> {
     let turns = &view.turns[..view.browsing.as_ref().map_or(view.turns.len(), |browsing| browsing.at)];
-    let is_duel = rules.players.len() == 2 && !rules.has_chance();
+    let is_duel = rules.players.len() == 2 && !rules.has_chance() && rules.cards.is_empty();
     let mut lines =
         if is_duel { in_pairs(turns, width) } else { by_name(&turns[turns.len().saturating_sub(height)..], width) };
     lines.split_off(lines.len().saturating_sub(height))
@@ -25,7 +25,9 @@ fn hanging(heading: &str, text: &str, width: usize) -> Vec<Line> {
 }
 
 fn by_name(turns: &[Listed], width: usize) -> Vec<Line> {
-    turns.iter().flat_map(|turn| hanging(&format!("{} ", turn.player), &turn.short, width)).collect()
+    let runs = turns.chunk_by(|one, next| one == next && one.short == "?");
+    runs.flat_map(|alike| hanging(&format!("{} ", alike[0].player), &alike[0].short.repeat(alike.len()), width))
+        .collect()
 }
 
 /// Numbered, with the second player's turn beside the first's where both fit.

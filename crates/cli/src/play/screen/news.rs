@@ -1,6 +1,6 @@
 //! The few lines that say what has just happened.
 
-use houserules_table::Told;
+use houserules_table::{Deed, Told};
 use houserules_view::{Line, Paint};
 
 use super::Screen;
@@ -50,7 +50,13 @@ impl Screen<'_> {
             _ => {
                 let under_way = view.latest.iter().filter(|(_, is_open)| *is_open).map(|(told, _)| told);
                 let latest = &self.news[self.news.len().saturating_sub(24)..];
-                let mut items: Vec<Item> = latest.iter().chain(under_way).flat_map(story).collect();
+                let retold = |alike: &[Told]| {
+                    let mut items = story(&alike[0]);
+                    items[0].0.extend((alike.len() > 1).then(|| format!(" ({} times)", alike.len())));
+                    items
+                };
+                let runs = latest.chunk_by(|one, next| one == next && matches!(one.deed, Deed::MovesUnseen { .. }));
+                let mut items: Vec<Item> = runs.flat_map(retold).chain(under_way.flat_map(story)).collect();
                 // The latest move is never dropped for a rule's sentence.
                 items.iter_mut().rfind(|item| item.2 == 1).into_iter().for_each(|item| item.2 = 2);
                 items.extend(view.prompt.iter().flat_map(|prompt| &prompt.obligations).map(|it| quoted(it, 1)));
