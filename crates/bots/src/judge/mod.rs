@@ -71,7 +71,7 @@ impl Model {
         let (study, mut tables) = (Study::of(rules), Tables::default());
         let lens: Arc<dyn Lens> = match rules.board.places.len() {
             ..=64 => Arc::new(Features::<u64>::new(&study, &mut tables)),
-            ..=128 => Arc::new(Features::<u128>::new(&study, &mut tables)),
+            65..=128 => Arc::new(Features::<u128>::new(&study, &mut tables)),
             _ => Arc::new(Features::<Wide>::new(&study, &mut tables)),
         };
         let (army, wishes) = (&study.army, &study.wishes);

@@ -134,9 +134,9 @@ impl Race {
     fn judge_walls(&self, owner: usize, held: u64, rivals: u64, stragglers: i32, sink: &mut impl Sink) {
         let longest = std::iter::successors(Some(held), |run| Some(run & run >> 1)).take_while(|&run| run != 0).count();
         sink.add(owner, self.wall + longest.min(LONGEST_WALL), 1);
-        let (last, faces) = (1 << (rivals | 1).ilog2(), self.faces.len() as i32);
+        let (last, faces) = (1u64 << (rivals | 1).ilog2(), self.faces.len() as i32);
         // A throw frees the last piece if that can get past the places which one die reaches.
-        let (beyond, mut stopped) = ((last >> self.faces.last().unwrap_or(&1)) as u64, 0);
+        let (beyond, mut stopped) = (last >> self.faces.last().unwrap_or(&1), 0);
         let all = self.each_throw(last, held, |reached, ways| {
             stopped += ways * i32::from(reached & (2 * beyond).saturating_sub(1) == 0);
         });

@@ -70,7 +70,7 @@ impl<B: Bits> Territory<B> {
         let shifts: Vec<Vec<Shift<B>>> = study.army.troops.iter().map(of_troop).collect();
         let slides = shifts.iter().flatten().any(|shift| shift.slides);
         let claim = if slides { 64 } else { 120 };
-        let derived: Vec<_> = (0..8 * FAR).map(|index| [if index / FAR % 2 == 0 { claim } else { 0 }; 2]).collect();
+        let derived: Vec<_> = (0..8).flat_map(|row| [[[claim, 0][row % 2]; 2]; FAR]).collect();
         Some(Self { shifts, claims: tables.add("territory", slides.into(), 8, &derived), slides })
     }
 

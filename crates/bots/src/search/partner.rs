@@ -52,6 +52,9 @@ pub(crate) struct Partner<T> {
 /// What the second thread has found, and the work and the nodes that it took.
 pub(super) type Share<B> = (B, (u64, u64));
 
+/// It is given a way to ask whether the time is up.
+type Task<'p, B> = Box<dyn FnMut(&dyn Fn() -> bool) -> Share<B> + Send + 'p>;
+
 impl<T: Send> Partner<T> {
     pub fn new(game: &dyn Game, judge: &Judge, kept: T) -> Self {
         Self { game: game.fork(), judge: judge.clone(), kept }
@@ -62,7 +65,7 @@ impl<T: Send> Partner<T> {
         &'p mut self,
         budget: &Budget,
         mut work: impl FnMut(&mut Budget, &mut Judge, &mut T) -> B + Send + 'p,
-    ) -> Box<dyn FnMut(&dyn Fn() -> bool) -> Share<B> + Send + 'p> {
+    ) -> Task<'p, B> {
         let allowance = budget.allowance();
         Box::new(move |is_time_up| {
             let mut budget = allowance.on(self.game.as_mut(), is_time_up);

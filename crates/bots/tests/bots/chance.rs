@@ -1,32 +1,12 @@
-use houserules_bots::Player;
-use houserules_engine::{Action, Game, Rng};
-
-use crate::{after, at, bot_turn, play_out, player, start, wins};
-
-struct HoldAtTwenty;
-
-impl Player for HoldAtTwenty {
-    fn choose(&mut self, game: &mut dyn Game, _: &mut Rng) -> Option<Action> {
-        let pot = game.rules().counters.iter().find(|counter| counter.name == "pot")?.first_slot;
-        Some(if game.counter(pot) >= 20 { Action::Stop } else { Action::Roll })
-    }
-}
+use crate::{after, at, bot_turn, start, wins};
 
 #[test]
-fn plays_pig_within_three_points_of_holding_at_twenty() {
-    const GAMES: u64 = 500;
-    let mut game = start("pig", &[]);
-    let mut percent = |new: &dyn Fn(&dyn Game) -> Box<dyn Player>| {
-        let is_won = |&seed: &u64| {
-            let mut players = [new(game.as_ref()), player(game.as_ref(), 0)];
-            game.restart();
-            play_out(game.as_mut(), &mut players, seed) == Some(0)
-        };
-        100.0 * (0..GAMES).filter(is_won).count() as f64 / GAMES as f64
-    };
-    let (ours, holding) = (percent(&|game| player(game, 3)), percent(&|_| Box::new(HoldAtTwenty)));
-    println!("{ours}% against {holding}%");
-    assert!(ours >= holding - 3.0 && holding > 70.0, "{ours}% against {holding}%");
+fn opens_pig_as_the_best_strategy_does() {
+    // By the solution in bench/rivals/pig.py, the first player throws on with a pot of 12, and stops with one of 30.
+    for (sixes, best) in [(1, "roll"), (2, "roll"), (5, "stop"), (6, "stop")] {
+        let mut game = after(start("pig", &[("roll_off", "no")]), &vec!["roll 6"; sixes].join(";"));
+        assert_eq!(bot_turn(game.as_mut(), 3, 0), best, "after {sixes} sixes");
+    }
 }
 
 #[test]

@@ -16,7 +16,8 @@ fn each_of_the_lower_levels_beats_the_one_below() {
 #[test]
 fn level_1_overlooks_what_level_2_sees() {
     let count = |position: &str, level, played: &str| {
-        (0..40).filter(|&seed| bot_turn(at("chess", position).as_mut(), level, seed) == played).count()
+        let game = at("chess", position);
+        (0..40).filter(|&seed| bot_turn(game.fork().as_mut(), level, seed) == played).count()
     };
     // A rook hangs at the far end of a diagonal, and the queen can take a pawn that is guarded.
     let (far, bait) = ("6k1/r4ppp/8/8/8/7P/6P1/6BK w - - 0 1", "6k1/5ppp/2p5/3p4/3Q4/8/5PPP/6K1 w - - 0 1");
