@@ -212,7 +212,8 @@ impl Wiretap {
             let start = moves.get(rng.below(moves.len().max(1))).and_then(|text| text.split('-').next());
             texts.extend([name.to_owned(), format!("{name}-{target}"), format!("{}-{target}", start.unwrap_or(name))]);
             let spot = Spot::Place(rules.cards.first_copy(one));
-            if !live.contains(&spot) {
+            // A card that may be asked for is played by pointing at it, though it is not in sight.
+            if !live.contains(&spot) && !moves.iter().any(|text| text.contains(name)) {
                 self.ask_as(self.party, Request::Point(spot));
                 self.ask_as(self.party, Request::Cancel);
             }

@@ -26,7 +26,9 @@ fn a_card_that_is_drawn_or_shown_is_named_only_to_its_player() {
     assert_eq!(heard(&mut sitting, 0, "4h"), ["p1 plays 4H (ask): \"Go fish!\"; gets 5H.", others, others]);
     assert_eq!(heard(&mut sitting, 1, "peek"), ["p2 plays peek.", "p2 plays peek: stock shows 5S.", "p2 plays peek."]);
     assert_eq!(heard(&mut sitting, 2, "give 4S")[0], "p3 moves in secret: gift now has 1 card.");
-    assert_holds(&heard(&mut sitting, 0, "why give 3S")[0], "you do not hold 3S");
+    let [held_by_another, in_the_stock] = ["3S", "5S"].map(|card| heard(&mut sitting, 0, &format!("give {card}")));
+    assert_eq!(held_by_another[0].replace("3S", "5S"), in_the_stock[0]);
+    assert_holds(&in_the_stock[0], "is not a legal move");
 }
 
 #[test]
