@@ -15,7 +15,7 @@ fn a_move_that_depends_on_anything_hidden_is_warned_of_by_the_rule_that_hides_it
     for (parent, rules, hiding) in [
         ("chess", "rule shy: hide mark nothing\nmark nothing\nrule fog: hide enemy pawn", "fog"),
         ("chess", "rule masks: hide kind of enemy\nrule truce: forbid move where enemy pawn on to", "masks"),
-        ("durak", "rule fair: forbid move where lead and no (suit(card) in hand of defender)", "secrecy"),
+        ("durak", "rule fair: prefer move where lead and suit(card) in hand of defender", "secrecy"),
         ("crazy-eights", "move steal: hand of next goes to hand", "secrecy"),
         ("crazy-eights", "rule lucky: forbid move where draw and top(stock) in 8", "secrecy"),
         ("kuhn-poker", "replace pack: [2 jack, 2 queen]\nmove ask: choose card in cards {}", "secrecy"),
@@ -32,6 +32,7 @@ fn sound_rules_about_cards_and_sight_get_no_warning() {
     for (parent, rules) in [
         ("durak", "rule peek: after turn { show top(stock) to me }"),
         ("durak", "replace secrecy: hide hand of rivals, stock except bottom(stock)"),
+        ("durak", "rule unbroken: prefer move where not (lead and card in trump) or trump in discard"),
         ("kuhn-poker", "rule taunt: after move if bet { show \"Ha!\" }"),
         ("kuhn-poker", "remove secrecy"),
         ("kuhn-poker", "replace pack: [queen, jack, king]"),

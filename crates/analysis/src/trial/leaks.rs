@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use houserules_engine::{Action, Game, Move, Next, Piece, Position, Rng, Veil, interpreter};
+use houserules_engine::{Action, Game, Move, Next, Piece, Position, Rng, Shown, Told, Veil, interpreter, observe};
 use houserules_notation::{write_actions, write_position};
 use houserules_rules::{Code, Diagnostic, EntryId, Holding, KindId, Places, PlayerId, Rules, Slot};
 
@@ -11,6 +11,7 @@ use super::Subject;
 use crate::Route;
 use crate::faults::title_line;
 use crate::house::OWN_FILE;
+use crate::hunt::is_shuffle;
 use crate::words::name;
 
 /// The actions that are played, and the twins of positions that are tried on the way.
@@ -32,7 +33,13 @@ pub(super) fn find(subject: &Subject) -> Option<Diagnostic> {
     let rules = &subject.rules;
     rules.has_secrets().then_some(())?;
     let mut game = interpreter(rules.clone());
-    let mut forger = Forger { game: game.fork(), rng: Rng::new(1), counters: HashMap::new(), marks: HashMap::new() };
+    let mut forger = Forger {
+        game: game.fork(),
+        rng: Rng::new(1),
+        counters: HashMap::new(),
+        marks: HashMap::new(),
+        seen: HashMap::new(),
+    };
     let (mut rng, mut decisions, mut tries) = (Rng::new(0), 0, 0);
     for _ in 0..PLAYED {
         if tries > TWINS || game.heavy_work() + forger.game.heavy_work() > 10 * PLAYED {
@@ -46,9 +53,10 @@ pub(super) fn find(subject: &Subject) -> Option<Diagnostic> {
             }
         }
         match game.random_action(&mut rng).filter(|_| decisions < DECISIONS_IN_A_GAME) {
-            Some(action) => game.apply(action),
+            Some(action) => forger.watch(game.as_mut(), action),
             None => {
                 game.restart();
+                forger.seen.clear();
                 decisions = 0;
             }
         }
@@ -63,16 +71,46 @@ struct Forger {
     /// The values that play has given each hidden counter and mark so far.
     counters: HashMap<Slot, Vec<i32>>,
     marks: HashMap<Slot, Vec<Places>>,
+    /// The cards that each player has seen since they were last shuffled. A trick that is turned down is no secret.
+    seen: HashMap<PlayerId, Places>,
 }
 
 impl Forger {
+    /// Applies an action, and notes the cards that it brings into sight.
+    fn watch(&mut self, game: &mut dyn Game, action: Action) {
+        let rules = game.rules().clone();
+        if let Some(made) = action.as_move().filter(|made| rules.cards.is_shuffle(made.rule)) {
+            let card = Places::one(rules.cards.first_copy(made.to));
+            self.seen.values_mut().for_each(|seen| *seen = *seen - card);
+        }
+        if rules.cards.is_empty() || is_shuffle(&rules, action) {
+            return game.apply(action);
+        }
+        let viewers: Vec<_> = rules.player_ids().map(Some).collect();
+        for (player, observation) in rules.player_ids().zip(observe(game, action, &viewers)) {
+            let mut cards: Vec<_> = observation.view.piles.into_iter().flatten().flatten().collect();
+            if let Told::Whole(Action::Move(made)) = observation.told {
+                cards.extend(made.to());
+            }
+            for showing in observation.showings {
+                if let Shown::Cards(shown) = showing.shown {
+                    cards.extend(shown.into_iter().map(|(_, card)| card));
+                }
+            }
+            let seen = self.seen.entry(player).or_insert(Places::NONE);
+            *seen = *seen | cards.into_iter().collect();
+        }
+    }
+
     /// One for each sort of thing that is hidden.
     fn twins(&mut self, game: &mut dyn Game, player: PlayerId) -> Vec<Position> {
         let (veil, position, rules) = (game.veil(Some(player)), game.position(), game.rules().clone());
         let mut twins = vec![position.clone(); 5];
         self.move_a_piece(&rules, &veil, &mut twins[0]);
         self.change_a_kind(&rules, &veil, &mut twins[1]);
-        self.deal_again(&veil, &mut twins[2]);
+        let seen = self.seen.get(&player).copied().unwrap_or(Places::NONE);
+        let unknown = veil.cards.iter().filter(|&card| !seen.contains(rules.cards.first_copy(card))).collect();
+        self.deal_again(unknown, &mut twins[2]);
         for &slot in &veil.counters {
             twins[3].counters[slot.index()] = Some(recall(&mut self.counters, slot, game.counter(slot), &mut self.rng));
         }
@@ -116,9 +154,9 @@ impl Forger {
         Some(())
     }
 
-    fn deal_again(&mut self, veil: &Veil, twin: &mut Position) {
+    fn deal_again(&mut self, unknown: Places, twin: &mut Position) {
         let cards = twin.piles.iter_mut().flatten().flatten();
-        let mut hidden: Vec<_> = cards.filter(|card| veil.cards.contains(**card)).collect();
+        let mut hidden: Vec<_> = cards.filter(|card| unknown.contains(**card)).collect();
         for last in (1..hidden.len()).rev() {
             let other = self.rng.below(last + 1);
             (*hidden[last], *hidden[other]) = (*hidden[other], *hidden[last]);

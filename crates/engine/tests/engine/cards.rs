@@ -47,7 +47,7 @@ fn a_shuffle_gives_every_order_as_often() {
         pile stock: pack
         rule mixing: before game { shuffle stock }
         move wait: {}
-        rule over: draw when turn_number > 1",
+        rule ending: draw when turn_number > 1",
     );
     let mut orders = Vec::new();
     every_game(game.as_mut(), 1, &mut |game, one_in| orders.push((piles(game), one_in)));
@@ -76,7 +76,7 @@ fn each_step_leaves_the_piles_as_the_manual_says() {
             pile hand per player
             rule start: before game {{ {step} }}
             move wait: {{}}
-            rule over: draw when turn_number > 1"
+            rule ending: draw when turn_number > 1"
         ));
         assert_eq!(piles(game.as_ref()), expected, "{step}");
     }
@@ -89,7 +89,7 @@ fn copies_of_a_card_are_one_choice_and_are_drawn_as_one() {
         pile stock: pack
         pile heap
         move play: stock goes to heap
-        rule over: draw when heap",
+        rule ending: draw when heap",
     );
     let (actions, mut rng) = (listed(game.as_mut()), Rng::new(0));
     assert_eq!(actions.len(), 2);

@@ -15,7 +15,7 @@ fn with_pieces(rules: &str) -> Box<dyn Game> {
         piece chief as \"C\"
         setup men: white man on a1
         counter bid per player
-        rule over: draw when stuck or bid > 5
+        rule ending: draw when stuck or bid > 5
         {rules}"
     ))
 }
@@ -28,7 +28,7 @@ fn with_cards(rules: &str) -> Box<dyn Game> {
         pile hand per player
         rule dealing: before game {{ deal 1 from stock to hand of players }}
         rule secrecy: hide stock, hand of rivals
-        rule over: draw when stuck
+        rule ending: draw when stuck
         {rules}"
     ))
 }
@@ -118,7 +118,7 @@ fn a_face_down_setup_looks_the_same_however_it_is_dealt() {
             setup army: random white [a, a, b, b, c, c, d, d, e] on rank 1
             rule masks: hide kind of enemy
             move step: own goes forward to empty
-            rule over: draw when stuck",
+            rule ending: draw when stuck",
         );
         let (mut rng, mut seen) = (Rng::new(seed), Vec::new());
         while game.in_opening() {
