@@ -10,7 +10,7 @@ const [browser, home] = [await launch(), new Home(run)];
 
 async function forTheReadme() {
   const chess = await home.serve("chess", "--clock", "10+5", "--after", "e4; e5; Nf3; Nc6; Bb5; a6; Bxc6; dxc6");
-  const desk = await visit(run, browser, chess.address, { viewport: { width: 960, height: 620 } });
+  const desk = await visit(run, browser, chess.address, { viewport: { width: 1000, height: 620 } });
   await spot(desk, "f3").waitFor();
   await tap(desk, "f3");
   await desk.locator(".target").first().waitFor();
@@ -18,7 +18,8 @@ async function forTheReadme() {
   const phone = await visit(run, browser, other.address, { viewport: { width: 360, height: 620 }, colorScheme: "dark" });
   await new Player(phone).makeAMove();
   await phone.locator(".status[data-mood=yours]").waitFor();
-  const both = await browser.newPage({ viewport: { width: 1356, height: 644 } });
+  await phone.mouse.move(0, 0);
+  const both = await browser.newPage({ viewport: { width: 1396, height: 644 } });
   const shots = [await desk.screenshot(), await phone.screenshot()];
   const image = (shot) => `<img style="border-radius: 14px" src="data:image/png;base64,${shot.toString("base64")}">`;
   await both.setContent(`<body style="display: flex; gap: 12px; margin: 12px; background: #8a7a64">${shots.map(image).join("")}`);

@@ -100,3 +100,19 @@ test("at one screen a cover lies between the hands, and a card is played by push
   await press(page, "Rules");
   await page.locator("dialog figure .piece").first().waitFor();
 });
+
+test("cards are played by keyboard, and a screen reader finds each pile", async (t) => {
+  const position = "turn=p1; p1 hand: 5C KH 9D; p2 hand: 2C 9S; discard: 5H; stock: 3S 4S";
+  const { address } = await new Home(t).serve("crazy-eights", "--players", "human,random", "--position", position);
+  const page = await visit(t, browser, address);
+  const focused = () => page.evaluate(() => document.activeElement.getAttribute("aria-label"));
+  await page.getByRole("button", { name: "p2 hand: 2 face down" }).waitFor();
+  const choices = [];
+  for (const key of ["Tab", "n", "n"]) {
+    await page.keyboard.press(key);
+    choices.push((await focused()).replace(", can be played", ""));
+  }
+  assert.deepEqual(choices, ["stock: 2 face down", "5 of clubs, p1 hand", "king of hearts, p1 hand"]);
+  await page.keyboard.press("Enter");
+  await sees(page, "[role=log]", "p1 plays KH");
+});

@@ -67,7 +67,7 @@ pub fn face(rules: &Rules, face: Face) -> String {
         let word = fitted((0.0, 0.0), 32.0, 104.0, colour, &short);
         format!(r#"<g transform="translate({left} 22) rotate(90)">{word}</g>"#) + &placed((left, -58.0), 0.34, &sign)
     } else {
-        fitted((left, -56.0), 44.0, 46.0, colour, &short) + &placed((left, -15.0), 0.34, &sign)
+        fitted((left, -56.0), 44.0, 42.0, colour, &short) + &placed((left, -15.0), 0.34, &sign)
     };
     let middle = match (sign.is_empty(), is_word) {
         (true, true) => {
