@@ -117,6 +117,9 @@ impl Setup {
                 let value = self.choices.clock.map_or("none".into(), |clock| clock.to_string());
                 row("clock", value, "Minutes for each player, and seconds added for each turn. Any can be typed.")
             }
+            Field::RealDice if self.rules.cards.shuffling.is_some() => {
+                row("real cards", switch(self.choices.real_dice), "You shuffle a real pack, and type its cards.")
+            }
             Field::RealDice => {
                 row("real dice", switch(self.choices.real_dice), "You throw your own dice, and type what came up.")
             }
