@@ -203,7 +203,11 @@ fn every_game_is_played_with_tab_and_enter_alone() {
         let mut terminal =
             start(&sandbox, &[&[id][..], if has_roll_off { &["--set", "roll_off=no"] } else { &[] }].concat());
         let shows = |terminal: &Terminal, words: &[&str]| words.iter().any(|word| terminal.text().contains(word));
-        terminal.until("whose turn it is", |terminal| shows(terminal, &[" to move", " to throw", "look at"]));
+        terminal
+            .until("whose turn it is", |terminal| shows(terminal, &[" to move", " to throw", "look at", " is next"]));
+        if shows(&terminal, &[" is next"]) {
+            terminal.press("\r").until("the table", |terminal| shows(terminal, &[" to move", " to throw"]));
+        }
         // A flick has no target to choose.
         terminal
             .press(if id == "chapaev" { "\t\r\r" } else { "\t\r\t\r" })

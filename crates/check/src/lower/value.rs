@@ -225,7 +225,7 @@ impl Value {
             Self::Rank(_) => "a rank",
             Self::Pieces(_) => "some pieces",
             Self::Places(set) if fold::fixed(set).is_some_and(|places| places.len() == 1) => "a place",
-            Self::Places(Set::From | Set::To | Set::Victim | Set::Last | Set::Local(_)) => "a place",
+            Self::Places(Set::From | Set::To | Set::Victim | Set::Last | Set::Local(_) | Set::FromTop(..)) => "a place",
             Self::Places(_) => "a set of places",
             Self::Way(_) => "a direction",
             Self::Range(..) => "a range of numbers",

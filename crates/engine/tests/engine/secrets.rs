@@ -15,7 +15,8 @@ fn with_pieces(rules: &str) -> Box<dyn Game> {
         piece chief as \"C\"
         setup men: white man on a1
         counter bid per player
-        rule ending: draw when stuck or bid > 5
+        move idle: where me == black {{}}
+        rule ending: draw when bid > 5
         {rules}"
     ))
 }
