@@ -6,9 +6,9 @@ mod common;
 use std::path::Path;
 use std::sync::Arc;
 
-use common::{assert_same_play, resolve, rules_of};
+use common::{assert_same_play, assert_same_playout, resolve, rules_of};
 use houserules_check::{NoFiles, Program};
-use houserules_engine::{Rng, interpreter};
+use houserules_engine::interpreter;
 use houserules_rules::{OptionRange, OptionValue, Rules};
 
 /// The game with its defaults, and with each option changed.
@@ -61,7 +61,6 @@ fn documented_house_rules_agree() {
     assert!(compiled >= 10, "only {compiled} house rules were found");
 }
 
-/// A playout takes shortcuts of its own, so it is also set against drawing and applying one action at a time.
 #[test]
 fn one_seed_gives_one_game_on_both_engines() {
     for file in houserules_games::games() {
@@ -70,24 +69,7 @@ fn one_seed_gives_one_game_on_both_engines() {
         let mut games: Vec<_> = houserules_fast::compile(&rules).into_iter().chain([stepped.fork()]).collect();
         let flicks = rules.board.disc_shift.is_some();
         for (seed, turns) in [(1, 3), (2, 41), (3, 400)].into_iter().take(if flicks { 1 } else { 3 }) {
-            let (mut rng, mut expected) = (Rng::new(seed), Vec::new());
-            stepped.restart();
-            while stepped.turns() < turns
-                && let Some(action) = stepped.random_action(&mut rng)
-            {
-                stepped.apply(action);
-                expected.push(action);
-            }
-            for game in &mut games {
-                game.restart();
-                let (start, mut same_rng, mut played) = (game.position(), Rng::new(seed), Vec::new());
-                game.play_out(turns, &mut same_rng, &mut |action| played.push(action));
-                let name = format!("{} on the engine {}, seed {seed}", file.id, game.engine());
-                assert_eq!(played, expected, "{name}");
-                assert_eq!((game.next(), game.position()), (stepped.next(), stepped.position()), "{name}");
-                assert_eq!(same_rng.next_u64(), rng.clone().next_u64(), "{name}");
-                assert!(game.undo() && game.position() == start && !game.undo(), "{name}");
-            }
+            assert_same_playout(stepped.as_mut(), &mut games, seed, turns);
         }
     }
 }

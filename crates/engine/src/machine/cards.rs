@@ -65,22 +65,27 @@ impl<B: Bits> Code<B> {
     /// Copies of a card in one pile are one choice: the topmost. For chance it is listed once for each of them.
     #[inline(always)]
     pub(super) fn merge_copies(&self, state: &State<B>, actions: &mut Vec<Action>) {
-        if self.has_copies {
+        if self.has_copies && matches!(actions.first(), Some(Action::Move(_))) {
             self.keep_topmost_copies(state, actions);
         }
     }
 
     fn keep_topmost_copies(&self, state: &State<B>, actions: &mut Vec<Action>) {
         let cards = &self.rules.cards;
-        let lying = |made: &Move| cards.card(made.to).map(|card| state.cell(self.lying(card.place)));
-        let key = |made: &Move| (Move { to: cards.first_copy(made.to), ..*made }, lying(made).map(Lying::pile));
-        for index in 0..actions.len() {
-            let Some(made) = actions[index].as_move().filter(|made| lying(made).is_some()) else { continue };
-            let copies = actions.iter().filter_map(Action::as_move).filter(|other| key(other) == key(&made));
-            actions[index] = Action::Move(copies.max_by_key(lying).unwrap_or(made));
-        }
+        // What copies share, and then what puts the topmost first.
+        let key = |action: &Action| match *action {
+            Action::Move(made) if let Some(card) = cards.card(made.to) => {
+                let (first, lying) = (Move { to: card.first_copy, ..made }, state.cell(self.lying(card.place)));
+                ((Action::Move(first), Lying::pile(lying)), (-lying, made.to))
+            }
+            other => ((other, None), (0, Move::NO_PLACE)),
+        };
+        actions.sort_unstable_by_key(key);
+        actions.chunk_by_mut(|one, other| key(one).0 == key(other).0).for_each(|copies| {
+            let topmost = copies[0];
+            copies.fill(topmost);
+        });
         if matches!(state.head.status, Next::Choose(_)) {
-            actions.sort_unstable();
             actions.dedup();
         }
     }

@@ -126,3 +126,35 @@ impl<B: Bits> Way<B> {
         length
     }
 }
+
+/// Some directions that are shifts, prepared for following all of them from one place.
+pub(super) struct Fan<B> {
+    /// For each place the rays that rise, and then those that fall.
+    rays: Vec<B>,
+    ways: usize,
+    rising: usize,
+}
+
+impl<B: Bits> Fan<B> {
+    pub fn new(mut ways: Vec<&Way<B>>, places: usize) -> Self {
+        ways.sort_by_key(|way| !way.rises);
+        let rays = (0..places).flat_map(|place| ways.iter().map(move |way| way.rays()[place])).collect();
+        Self { rays, ways: ways.len(), rising: ways.iter().filter(|way| way.rises).count() }
+    }
+
+    /// The unbroken rows within a set that begin next to a place.
+    #[inline(always)]
+    pub fn rows(&self, from: PlaceId, within: B) -> B {
+        let start = from.index() * self.ways;
+        let Some(rays) = self.rays.get(start..start + self.ways) else { return B::NONE };
+        let ((rising, falling), lowest, mut rows) = (rays.split_at(self.rising), B::one(PlaceId(0)), B::NONE);
+        for &ray in rising {
+            let stops = ray & !within;
+            rows |= ray & (stops ^ stops.minus(lowest));
+        }
+        for &ray in falling {
+            rows |= ray & !(ray & !within).highest().minus(lowest);
+        }
+        rows & within
+    }
+}

@@ -4,6 +4,7 @@
 //! is decided. Conditions are then split into a [`Sieve`], so that most are judged for many moves at once.
 
 mod fold;
+mod hooks;
 mod reads;
 mod sieve;
 

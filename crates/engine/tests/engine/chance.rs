@@ -2,7 +2,7 @@
 
 use houserules_engine::{Game, Next, Rng};
 
-use crate::{built_in, from_text, play};
+use crate::{built_in, from_text, listed, play};
 
 /// The expected values are those of xoshiro256++ seeded by SplitMix64, worked out apart from the `rand` crate.
 #[test]
@@ -19,7 +19,10 @@ fn assert_even(game: &mut dyn Game, rng: &mut Rng) {
     let mut actions = Vec::new();
     game.actions(&mut actions);
     actions.sort();
-    let weights: Vec<_> = actions.iter().map(|action| game.weight(action) as f64).collect();
+    // Chance is offered a card once for each copy.
+    let weights: Vec<_> =
+        actions.chunk_by(PartialEq::eq).map(|it| it.len() as f64 * game.weight(&it[0]) as f64).collect();
+    actions.dedup();
     let total: f64 = weights.iter().sum();
     let draws = 40.0 * total;
     let mut seen = vec![0.0; actions.len()];
@@ -46,7 +49,7 @@ fn assert_even_throughout(game: &mut dyn Game) {
 #[test]
 fn random_actions_are_even_in_games_of_every_sort() {
     let names = "chess crazyhouse-official xiangqi russian-draughts international-draughts backgammon \
-        nine-mens-morris kalah hex reversi lines-of-action pig ludo";
+        nine-mens-morris kalah hex reversi lines-of-action pig ludo durak crazy-eights dominoes liars-dice";
     names.split_whitespace().for_each(|name| assert_even_throughout(built_in(name).as_mut()));
 }
 
@@ -83,4 +86,51 @@ fn drawing_stays_even_where_most_moves_are_forbidden_one_by_one() {
 #[test]
 fn a_face_that_is_listed_twice_comes_up_twice_as_often() {
     assert_even_throughout(from_text("dice: [1, 1, 2, 5]\nturn { roll 3; keep or stop }").as_mut());
+}
+
+#[test]
+fn copies_are_one_choice_for_a_player_and_each_count_in_a_shuffle() {
+    let mut game = from_text(
+        "cards pack: [4 jack, 2 queen, king]
+        pile stock: pack
+        pile table
+        rule dealing: before game { shuffle stock }
+        move play: stock goes to table
+        turn { move play or pass }
+        rule over: draw when no stock",
+    );
+    let mut actions = listed(game.as_mut());
+    let mut copies: Vec<_> = actions.chunk_by(PartialEq::eq).map(<[_]>::len).collect();
+    copies.sort_unstable();
+    assert_eq!(copies, [1, 2, 4]);
+    play(game.as_mut(), 7, 1);
+    actions = listed(game.as_mut());
+    assert_eq!((game.in_opening(), actions.len()), (false, 4), "{actions:?}");
+    assert_even_throughout(game.as_mut());
+}
+
+#[test]
+fn drawing_stays_even_where_moves_are_set_against_each_other() {
+    for rule in [
+        "fewest count(enemy)",
+        "most count(own on rank(3..4))",
+        "fewest count(own on rank(2..3) on ahead(enemy, backward))",
+        "most count(own on file 1) where not captures",
+        "prefer move where captures per from",
+        "prefer move where from on file(1..2) per to",
+    ] {
+        let rules = format!(
+            "board: grid 5 by 5
+            piece man
+            piece king
+            setup men: man on rank 1
+            move step: man goes forward or sideways to open
+            move slide: king goes diagonal over empty to open
+            rule crowning: man on rank(4..5) becomes king
+            rule narrow: forbid move where afterwards count(own on file 3) > 1
+            rule blocked: lose when stuck
+            rule house: {rule}"
+        );
+        assert_even_throughout(from_text(&rules).as_mut());
+    }
 }

@@ -17,6 +17,8 @@ fn assert_alike(rules: &str, quick: &str, plain: &str) {
             let actions = listed(one.as_mut());
             assert_eq!(actions, listed(other.as_mut()), "{rules}");
             assert_eq!((one.position(), one.next(), one.fault()), (other.position(), other.next(), other.fault()));
+            let drawn = one.random_action(&mut rng);
+            assert!(drawn.map_or(actions.is_empty(), |drawn| actions.contains(&drawn)), "{drawn:?} in {rules}");
             let Some(&action) = actions.get(rng.below(actions.len())) else { break };
             [&mut one, &mut other].into_iter().for_each(|game| game.apply(action));
             moves += 1;
@@ -108,4 +110,48 @@ fn endings_that_begin_alike_are_judged_as_if_they_did_not() {
         rule bare: lose when count(occupied) > 6 and no own on rank(1..2)
         rule level: draw when count(occupied) > 6 and own on rank 2 on file 1";
     assert_alike_on_each_board(rules, "count(occupied) > 6", "count(occupied) > 6 * one");
+}
+
+/// A rule that asks about a counter which each move writes can only be judged by making the move.
+#[test]
+fn a_move_is_previewed_and_scored_as_if_it_were_made() {
+    let equipment = "board: grid 6 by 6
+        piece man
+        piece king
+        area hand
+        counter zero
+        counter steps
+        mark tired per piece
+        mark seen
+        setup men: man on rank(1..2) on file(2..5), king on rank 1 on file 1, 2 man in hand
+        move step: man goes forward or sideways to open { steps += 1 }
+        move slide: king goes every_way over empty to open { tired += to }
+        move jump: man goes diagonal take enemy to empty { seen += to }
+        move enter: man in hand goes to empty on rank 2
+        move breed: put man on open on ahead(own king, forward)
+        rule crowning: man on rank(5..6) becomes king
+        rule writing: after move { zero = 0 }
+        rule blocked: lose when stuck";
+    let others = [
+        "",
+        "rule bomb: after move if captures and piece == king { remove to }",
+        "rule kept: on capture { seen += victim }",
+    ];
+    for (rule, other) in [
+        "fewest count(enemy) @",
+        "most count(own man on rank(3..4)) - count(own king) @",
+        "fewest count(empty on rank(3..4) on file(2..4)) @",
+        "most longest(own, orthogonal) @ where not captures",
+        "most count(own man in hand) + count(tired on rank 2) @",
+        "fewest steps - count(seen on own) @",
+        "forbid turn where count(own on file(3..4)) @ > 4",
+        "forbid move where afterwards count(own on ahead(to, orthogonal)) @ > 2",
+        "forbid move where afterwards count(occupied on rank(3..4)) @ > 4",
+        "prefer move where afterwards count(enemy man) @ < count(own man)",
+    ]
+    .into_iter()
+    .flat_map(|rule| others.map(|other| (rule, other)))
+    {
+        assert_alike(&format!("{equipment}\n{other}\nrule house: {rule}"), "", "+ zero");
+    }
 }

@@ -82,7 +82,7 @@ impl<B: Bits> Calm<'_, B> {
                 self.block(no)
             }
             Stmt::Let(..) | Stmt::SetCounter(..) | Stmt::SetPlaceCounter { .. } | Stmt::SetMark(..) => true,
-            Stmt::SetNext(_) | Stmt::SetStarter(_) | Stmt::Stop => true,
+            Stmt::SetNext(_) | Stmt::SetStarter(_) | Stmt::Stop | Stmt::Show(_) | Stmt::Lay(_) => true,
             Stmt::Put { places, .. } => is_area(places),
             Stmt::Remove(pieces) => leaves(pieces),
             Stmt::Send(pieces, to) => leaves(pieces) && is_area(to),

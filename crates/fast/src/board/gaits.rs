@@ -79,6 +79,16 @@ pub(super) struct Gaits<'c, B> {
     pub masks: Vec<Set>,
     /// The rules that make the machine judge most moves of some plan.
     pub interpreted: Vec<EntryId>,
+    /// The clauses that the latest gait leaves out.
+    pub deferred: Vec<Deferred>,
+}
+
+/// A clause that is judged for each move that is otherwise legal, so that the other rules keep their speed. The index
+/// is among the clauses that are judged move by move.
+#[derive(Clone, Copy)]
+pub(super) enum Deferred {
+    OfPattern(usize),
+    OfOffer(usize),
 }
 
 fn pieces_on_board<B: Bits>(code: &Code<B>, owners: u32, kinds: u32) -> Set {
@@ -90,17 +100,21 @@ impl<B: Bits> Gaits<'_, B> {
     /// All but what depends on the geometry. `sieves` are the plan's and the offer's.
     pub fn gait(&mut self, index: usize, from: B, landings: &Set, sieves: [Sieve; 2]) -> Option<Gait<B>> {
         let (code, plan) = (self.code, &self.code.plans[index]);
-        if (code.lowering().set(landings).bound() & code.layout.shared).any() || Reads::set(landings).any(Reads::MOVE) {
+        let off_board = code.layout.everywhere & !code.layout.on_board;
+        if (code.lowering().set(landings).bound() & off_board).any() || Reads::set(landings).any(Reads::MOVE) {
             return None;
         }
         let (mut starts, mut lands, mut suspects) = (Vec::new(), vec![landings.clone()], Vec::new());
         let (mut is_guarded, mut slow_rules) = (false, Vec::new());
-        for sieve in sieves {
+        // A clause that may divide by zero has to be judged in its turn.
+        let may_defer = !sieves.iter().flat_map(|it| &it.rest).any(|(_, cond)| Reads::cond(cond).any(Reads::RISK));
+        self.deferred.clear();
+        for (sieve, deferred) in sieves.into_iter().zip([Deferred::OfPattern, Deferred::OfOffer]) {
             let (yes, no) = (Box::new(everywhere(code)), Box::new(Set::fixed(Places::NONE)));
             starts.extend(sieve.gates.into_iter().map(|gate| Set::If(Box::new(gate), yes.clone(), no.clone())));
             starts.extend(sieve.from);
             lands.extend(sieve.to);
-            for (entry, cond) in sieve.rest {
+            for (index, (entry, cond)) in sieve.rest.into_iter().enumerate() {
                 if entry.is_some() && entry == self.guard.map(|guard| guard.entry) {
                     is_guarded = true;
                 } else if let Some(places) = self.fixed_targets(&cond) {
@@ -112,7 +126,11 @@ impl<B: Bits> Gaits<'_, B> {
                     }
                     slow_rules
                         .extend(failing.is_empty().then(|| entry.unwrap_or(code.rules.moves[plan.id.index()].entry)));
-                    suspects.push(if failing.is_empty() { everywhere(code) } else { Set::Intersection(failing) });
+                    match (failing.is_empty(), may_defer) {
+                        (true, true) => self.deferred.push(deferred(index)),
+                        (true, false) => suspects.push(everywhere(code)),
+                        (false, _) => suspects.push(Set::Intersection(failing)),
+                    }
                 }
             }
         }

@@ -49,7 +49,8 @@ pub(crate) fn accelerate<B: Bits>(code: &Code<B>) -> Option<Lowered<B>> {
         let lists = step.and_then(|step| {
             let lists = offers.get_mut(step.offer.id)?.get_or_insert_with(|| lower(&code.offers[step.offer.id]));
             let is_last = step.ends_turn && code.goals[step.offer.player.index()].is_empty();
-            (is_last && !lists.needs_sorting()).then(|| (lists.clone(), step.optional_exit().is_some().into()))
+            (is_last && !lists.needs_sorting() && !lists.defers())
+                .then(|| (lists.clone(), step.optional_exit().is_some().into()))
         });
         last_steps.push(lists);
     }
@@ -148,7 +149,9 @@ impl<B: Bits> Lists<B> {
     fn interpreted(&self, code: &Code<B>) -> Vec<EntryId> {
         let limits = code.rules.sides[self.all.offer.player.index()].limits.iter();
         let prefers = limits.filter(|limit| matches!(limit.kind, LimitKind::Prefer { .. })).enumerate();
-        let sorted = prefers.filter(|(rule, _)| self.needs_sorting() && self.all.offer.prefers.contains(rule));
+        let is_judged = |program: &Program<B>| program.interpreted.len() > self.all.interpreted.len();
+        let is_slow = self.needs_sorting() || self.preferred.as_ref().is_some_and(is_judged);
+        let sorted = prefers.filter(|(rule, _)| is_slow && self.all.offer.prefers.contains(rule));
         sorted.map(|(_, limit)| limit.entry).chain(self.all.interpreted.iter().copied()).collect()
     }
 
@@ -157,12 +160,25 @@ impl<B: Bits> Lists<B> {
         self.preferred.is_none() && !self.all.offer.prefers.is_empty()
     }
 
-    /// Generates the preferred moves, or with none of those all. False if the machine has to.
+    fn defers(&self) -> bool {
+        self.preferred.iter().chain([&self.all]).any(|program| !program.deferred.is_empty())
+    }
+
+    /// Generates the preferred moves, or with none of those all. False if the machine has to. `finish` takes out those
+    /// that fail a program's deferred clauses.
     #[inline(always)]
-    fn generate(&self, cpu: impl Cpu, code: &Code<B>, state: &mut State<B>, sink: &mut impl Sink<B>) -> bool {
+    fn generate<S: Sink<B>>(
+        &self,
+        cpu: impl Cpu,
+        code: &Code<B>,
+        state: &mut State<B>,
+        sink: &mut S,
+        finish: impl Fn(&Program<B>, &mut State<B>, &mut S),
+    ) -> bool {
         let mut program = self.preferred.as_ref().unwrap_or(&self.all);
         loop {
             let generated = program.generate(cpu, code, &self.side, state, sink);
+            finish(program, state, sink);
             if !generated || sink.len() > 0 || std::ptr::eq(program, &self.all) {
                 return generated && sink.len() <= limits::ACTIONS;
             }
@@ -179,7 +195,11 @@ impl<B: Bits, C: Cpu> Accelerator<B> for Compiled<B, C> {
             #[inline(always)]
             || {
                 let mut list = List { out, occupied: state.low_set(OCCUPIED) & code.layout.on_board };
-                lists.generate(self.cpu, code, state, &mut list)
+                lists.generate(self.cpu, code, state, &mut list, |program, state, list| {
+                    if !program.deferred.is_empty() {
+                        program.judge_deferred(code, state, list.out);
+                    }
+                })
             },
         );
         if !is_listed {
@@ -201,7 +221,7 @@ impl<B: Bits, C: Cpu> Accelerator<B> for Compiled<B, C> {
             #[inline(always)]
             move || {
                 let mut count = Count(0);
-                if lists.generate(cpu, code, state, &mut count) { count.0 } else { 0 }
+                if lists.generate(cpu, code, state, &mut count, |_, _, _| {}) { count.0 } else { 0 }
             },
         );
         if moves > 0 { (moves + exits).into() } else { 0 }

@@ -9,7 +9,7 @@ use houserules_engine::machine::{Code, OfferCode};
 use houserules_engine::plan::Sieve;
 use houserules_rules::{EntryId, Form, Offer};
 
-use super::gaits::{ALL_PLACES, EMPTY, ENEMY, Gait, Gaits, NO_PLACES, OPEN};
+use super::gaits::{ALL_PLACES, Deferred, EMPTY, ENEMY, Gait, Gaits, NO_PLACES, OPEN};
 use super::guard::Guard;
 use super::plain::Plain;
 use super::scripts::Scripted;
@@ -47,6 +47,8 @@ pub(super) struct Program<B> {
     pub scripted: Vec<Scripted<B>>,
     /// Indices into the moves of the offer.
     pub foreign: Vec<u16>,
+    /// By pattern: an index into the moves of the offer, and the clauses that its gaits leave out. Empty with none.
+    pub deferred: Vec<(u16, Vec<Deferred>)>,
     pub has_gaits: bool,
     pub interpreted: Vec<EntryId>,
 }
@@ -69,10 +71,11 @@ impl<B: Bits> Program<B> {
             placements: Vec::new(),
             scripted: Vec::new(),
             foreign: Vec::new(),
+            deferred: Vec::new(),
             has_gaits: false,
             interpreted: Vec::new(),
         };
-        let mut gaits = Gaits { code, guard, masks: Vec::new(), interpreted: Vec::new() };
+        let mut gaits = Gaits { code, guard, masks: Vec::new(), interpreted: Vec::new(), deferred: Vec::new() };
         for (&index, offered) in patterns.iter().zip(0..) {
             let plan = &code.plans[index];
             let condition = plan.facts.cond(&offer.condition);
@@ -100,6 +103,10 @@ impl<B: Bits> Program<B> {
                 program.interpreted.extend((!scripted.is_complete).then_some(code.rules.moves[plan.id.index()].entry));
                 program.scripted.push(scripted);
             } else if let Some(gait) = gait {
+                if !gaits.deferred.is_empty() {
+                    program.deferred.resize(index, Default::default());
+                    program.deferred.push((offered, gaits.deferred.clone()));
+                }
                 program.add(Gait { offered, ..gait }, movements[index].as_ref(), guard, code.layout.on_board);
             } else {
                 program.foreign.push(offered);

@@ -6,7 +6,7 @@ mod common;
 use std::sync::Arc;
 
 use common::{assert_agreement, rules_of};
-use houserules_engine::Rng;
+use houserules_engine::{Action, Next, Rng, interpreter};
 use houserules_fast::interpreted_rules;
 use houserules_rules::{KindId, PlayerId, Rules};
 
@@ -67,10 +67,24 @@ fn the_rules_that_slow_a_game_are_named() {
         "rule slow: fewest count(enemy)",
         "rule slow: forbid turn where own king on rank 4",
         "rule slow: prefer move where captures per from",
+        "rule slow: prefer move where afterwards (in_check of opponent)",
         "rule slow: forbid move where afterwards attacked(own queen)",
     ] {
         let rules = rules_of(&format!("game \"Slow\" extends chess\n{slow}\n"));
         let named = interpreted_rules(&rules).unwrap();
         assert!(named.iter().any(|&rule| rules.entry(rule).name == "slow"), "{slow}");
+    }
+}
+
+/// A search asks what the other player could do with two moves in a row.
+#[test]
+fn a_pass_that_is_not_on_offer_hands_the_turn_over_and_is_taken_back() {
+    let rules = rules_of("game \"Plain\" extends chess\n");
+    for mut game in [houserules_fast::compile(&rules).unwrap(), interpreter(rules)] {
+        let (start, mut actions) = (game.position(), Vec::new());
+        game.apply(Action::Pass);
+        game.actions(&mut actions);
+        assert_eq!((game.next(), game.turns(), actions.len()), (Next::Choose(PlayerId(1)), 1, 20));
+        assert!(game.undo() && game.position() == start && game.next() == Next::Choose(PlayerId(0)));
     }
 }

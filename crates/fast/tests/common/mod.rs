@@ -85,7 +85,7 @@ pub fn assert_same_play(rules: &Arc<Rules>, decisions: usize) {
         match drawn.filter(|_| line.len() < 300) {
             Some(action) => {
                 assert!(expected.contains(&action), "{name} draws {action:?} after {line:?}");
-                [&mut fast, &mut slow].into_iter().for_each(|game| game.apply(action));
+                assert_eq!(fast.apply_showing(action), slow.apply_showing(action), "{name} after {line:?}");
                 line.push(action);
             }
             None => {
@@ -94,6 +94,29 @@ pub fn assert_same_play(rules: &Arc<Rules>, decisions: usize) {
                 line.clear();
             }
         }
+    }
+    assert_same_playout(&mut *slow, &mut [fast], 1, 30);
+}
+
+/// A playout takes shortcuts of its own, so it is set against drawing and applying one action at a time.
+pub fn assert_same_playout(stepped: &mut dyn Game, games: &mut [Box<dyn Game>], seed: u64, turns: u32) {
+    let (mut rng, mut expected) = (Rng::new(seed), Vec::new());
+    stepped.restart();
+    while stepped.turns() < turns
+        && let Some(action) = stepped.random_action(&mut rng)
+    {
+        stepped.apply(action);
+        expected.push(action);
+    }
+    for game in games {
+        game.restart();
+        let (start, mut same_rng, mut played) = (game.position(), Rng::new(seed), Vec::new());
+        game.play_out(turns, &mut same_rng, &mut |action| played.push(action));
+        let name = format!("{} on the engine {}, seed {seed}", game.rules().title, game.engine());
+        assert_eq!(played, expected, "{name}");
+        assert_eq!((game.next(), game.position()), (stepped.next(), stepped.position()), "{name}");
+        assert!(game.fault().is_some() || same_rng.next_u64() == rng.clone().next_u64(), "{name}");
+        assert!(game.undo() && game.position() == start && !game.undo(), "{name}");
     }
 }
 

@@ -251,12 +251,16 @@ impl<B: Bits> Lowering<'_, B> {
             }
             Cond::Afterwards(inner) => {
                 let ends_turn = asks_repetitions(Node::Cond(inner));
+                let foresight = self.foresight(inner, false);
                 let (plan, inner) = (self.plan, self.within(None, None, |lowering| lowering.cond(inner)));
                 let Some(plan) = plan else { return inner };
                 CondCode::call(move |code, state| {
+                    let made = state.head.now;
+                    if let Some(holds) = foresight.as_ref().and_then(|foresight| foresight(code, state, &made)) {
+                        return holds;
+                    }
                     let after = |state: &mut State<B>| {
                         let pattern = &code.patterns[plan];
-                        let made = state.head.now;
                         let stops = code.make(state, pattern, &made);
                         if ends_turn {
                             return code

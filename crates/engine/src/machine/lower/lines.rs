@@ -5,7 +5,7 @@ use houserules_rules::{DirectionId, LocalId, Node, Num, PlaceId, Selection, Set,
 use super::{CondCode, Lowering, NumCode, SetCode};
 use crate::bits::Bits;
 use crate::machine::Code;
-use crate::machine::ways::{Shift, Way};
+use crate::machine::ways::{Fan, Shift, Way};
 
 /// Up to this length, a line is looked for without a loop that depends on the position.
 const SHORT_LINE: i32 = 8;
@@ -209,16 +209,29 @@ impl<B: Bits> Lowering<'_, B> {
             let shift = *shift;
             return Some(SetCode::call(move |_, state| moved(&shift, row(&shift, from.get(state), within.get(state)))));
         }
-        let rounds = shifts.iter().map(Shift::rounds_to_fill).max()?;
-        Some(SetCode::call(move |code, state| {
-            let (from, within, mut all) = (from.get(code, state), within.get(code, state), B::NONE);
-            if from.any() && !from.without_first().any() && !goes_on {
-                ids.iter().for_each(|id| all |= code.layout.ways[id.index()].slide(from.first(), within));
-                return all & within;
-            }
-            let filled = |shift: &Shift<B>| moved(shift, shift.fill(shift.apply(from) & within, within, rounds));
-            shifts.iter().map(filled).fold(all, B::bitor)
-        }))
+        let (rounds, places) = (shifts.iter().map(Shift::rounds_to_fill).max()?, self.layout.places);
+        let has_fan = !goes_on && self.afford(places * ids.len() / 16);
+        let fan = has_fan.then(|| Fan::new(ids.iter().map(|id| &self.layout.ways[id.index()]).collect(), places));
+        // A constant number of rounds needs no loop, and spare ones add nothing.
+        macro_rules! filling {
+            ($rounds:expr) => {
+                SetCode::call(move |code, state| {
+                    let (from, within, mut all) = (from.get(code, state), within.get(code, state), B::NONE);
+                    if let Some(fan) = fan.as_ref().filter(|_| !from.without_first().any()) {
+                        return fan.rows(from.first(), within);
+                    }
+                    for shift in &shifts {
+                        all |= moved(shift, shift.fill(shift.apply(from) & within, within, $rounds));
+                    }
+                    all
+                })
+            };
+        }
+        Some(match rounds {
+            ..=3 => filling!(3),
+            4 => filling!(4),
+            _ => filling!(rounds),
+        })
     }
 
     /// The first step and the direction, if the set is that step repeated for as long as it can be.

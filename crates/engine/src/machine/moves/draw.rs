@@ -2,13 +2,13 @@
 
 use houserules_rules::{PlaceId, limits};
 
-use super::OfferCode;
 use super::sources::{Family, Sink, Sources, Trial};
 use super::tiers::{Rivalry, Tier};
+use super::{OfferCode, Offered};
 use crate::bits::Bits;
 use crate::cpu::{Cpu, Portable};
-use crate::machine::{Code, MoveStep, NO_MOVE, State, Unobserved};
-use crate::{Action, Move, Rng};
+use crate::machine::{Code, MoveStep, NO_MOVE, State};
+use crate::{Move, Rng};
 
 /// Each draw goes through the lots. Once so many have been gone through, listing the moves is quicker.
 const MOST_LOOKS: usize = 1 << 16;
@@ -44,11 +44,34 @@ impl<B> Default for Urn<B> {
 
 /// Candidates that differ only in where they end, and in what follows from that.
 #[derive(Clone, Copy)]
-struct Lot<B> {
-    targets: B,
-    size: u32,
-    family: u16,
-    from: u16,
+pub(super) struct Lot<B> {
+    pub targets: B,
+    pub size: u32,
+    pub family: u16,
+    pub from: u16,
+}
+
+impl<B: Bits> Lot<B> {
+    /// Whether its candidates share no more than their family and their start.
+    pub fn is_plain(&self) -> bool {
+        !(ALIKE..Move::NO_PLACE.0).contains(&self.from)
+    }
+
+    /// Fills in one of its candidates.
+    #[inline(always)]
+    pub fn fill(
+        &self,
+        code: &Code<B>,
+        state: &State<B>,
+        (family, shared): (&Family<B>, &[Move]),
+        to: PlaceId,
+        made: &mut Move,
+    ) {
+        match shared.get(usize::from(self.from.wrapping_sub(ALIKE))) {
+            None => family.fill(state, PlaceId(self.from), to, made),
+            Some(shared) => family.fill_alike(code, state, shared, to, made),
+        }
+    }
 }
 
 /// Counts on when the lots are full, so that the hot loop never has to make room.
@@ -218,23 +241,20 @@ impl<B: Bits> Draw<'_, B> {
         let Urn { lots, shared, made, pattern } = &mut *self.urn;
         let (lots, mut left) = (&mut lots[..len], total + u32::from(step.has_optional_exit));
         let (mut failing, mut looks) = (Drawn::NoMove, 0);
+        if let Rivalry::Scored(contests) = tier.rivalry {
+            (left, failing) = (code.keep_best_lots(state, (step, tier), contests, lots, shared), Drawn::Undecided);
+            if left == 0 {
+                return failing;
+            }
+        }
         loop {
             let mut number = self.rng.below(left as usize) as u32;
             let holds_it = |lot: &&mut Lot<B>| number.checked_sub(lot.size).map(|rest| number = rest).is_none();
             if let Some(lot) = lots.iter_mut().find(holds_it) {
                 let (family, to) = (&tier.sources.families[usize::from(lot.family)], lot.targets.nth(cpu, number));
-                match shared.get(usize::from(lot.from.wrapping_sub(ALIKE))) {
-                    None => family.fill(state, PlaceId(lot.from), to, made),
-                    Some(shared) => family.fill_alike(code, state, shared, to, made),
-                }
-                let foreseen = match &family.trial {
-                    Trial::None => Some(true),
-                    Trial::Foreseen(foresight) => foresight(code, state, made),
-                    Trial::Full => None,
-                };
-                if foreseen.unwrap_or_else(|| code.allows(state, step, &tier.offer, family, made)) {
-                    if tier.rivalry != Rivalry::Ceiling || code.reaches_ceiling(state, step, Some(Action::Move(*made)))
-                    {
+                lot.fill(code, state, (family, shared), to, made);
+                if code.allows(state, (step, tier), family, made) {
+                    if tier.rivalry == Rivalry::None || code.beats_rivals(state, step, tier, made) {
                         *pattern = family.pattern;
                         return Drawn::Move;
                     }
@@ -257,23 +277,26 @@ impl<B: Bits> Draw<'_, B> {
 }
 
 impl<B: Bits> Code<B> {
-    #[inline(never)]
-    fn allows(
+    /// Whether a candidate is not forbidden, and no earlier rule gives it.
+    #[inline(always)]
+    pub(super) fn allows(
         &self,
         state: &mut State<B>,
-        step: &MoveStep<B>,
-        tier: &OfferCode<B>,
+        (step, tier): (&MoveStep<B>, &Tier<B>),
         family: &Family<B>,
         tried: &Move,
     ) -> bool {
-        let pattern = &self.patterns[usize::from(family.pattern)];
-        self.passes(state, &tier.moves[usize::from(family.part)], tried)
-            && !self.is_repeat(state, &step.offer, pattern, *tried)
+        let foreseen = match &family.trial {
+            Trial::None => Some(true),
+            Trial::Foreseen(foresight) => foresight(self, state, tried),
+            Trial::Full => None,
+        };
+        foreseen.unwrap_or_else(|| self.passes_once(state, step, &tier.offer.moves[usize::from(family.part)], tried))
     }
 
     #[inline(never)]
-    fn reaches_ceiling(&self, state: &mut State<B>, step: &MoveStep<B>, action: Option<Action>) -> bool {
-        let (player, ceiling) = (step.offer.player, self.goals[step.offer.player.index()].ceiling);
-        action.and_then(|action| self.outlook(state, player, action, Unobserved)) == Some(ceiling)
+    fn passes_once(&self, state: &mut State<B>, step: &MoveStep<B>, offered: &Offered<B>, tried: &Move) -> bool {
+        let pattern = &self.patterns[usize::from(offered.pattern)];
+        self.passes(state, offered, tried) && !self.is_repeat(state, &step.offer, pattern, *tried)
     }
 }

@@ -86,7 +86,7 @@ impl<B: Bits> Code<B> {
     }
 
     #[inline(always)]
-    fn any_of<O: Observer>(
+    pub(super) fn any_of<O: Observer>(
         &self,
         state: &mut State<B>,
         offered: &Offered<B>,
@@ -157,7 +157,7 @@ impl<B: Bits> Code<B> {
     }
 
     /// What a move must share with others to compete under a `prefer` rule, and whether it is preferred.
-    fn standing(&self, state: &mut State<B>, offer: &OfferCode<B>, rule: usize, tried: Move) -> (u64, bool) {
+    pub(super) fn standing(&self, state: &mut State<B>, offer: &OfferCode<B>, rule: usize, tried: Move) -> (u64, bool) {
         let pattern = self.pattern_of(offer.player, &tried);
         let Preference { condition, per, .. } = &pattern.prefers[rule];
         state.spend(pattern.work, None);

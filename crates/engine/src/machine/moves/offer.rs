@@ -33,7 +33,7 @@ pub struct SieveCode<B> {
 pub type Foresight<B> = Arc<dyn Fn(&Code<B>, &mut State<B>, &Move) -> Option<bool> + Send + Sync>;
 
 pub struct Clause<B> {
-    /// An accelerator may set it.
+    /// An accelerator may set a better one.
     pub foresight: Option<Foresight<B>>,
     cond: CondCode<B>,
     /// It is of a `forbid move` rule that asks `can`.
@@ -48,6 +48,14 @@ impl<B: Bits> Clause<B> {
     fn is_met(&self, code: &Code<B>, state: &mut State<B>, asking: bool) -> bool {
         state.asking = asking || self.asks;
         self.asks && asking || self.tries && state.questions >= DEEPEST_FORBID || self.cond.holds(code, state)
+    }
+
+    #[inline(always)]
+    pub fn lets_through(&self, code: &Code<B>, state: &mut State<B>, tried: &Move) -> bool {
+        // Deep inside questions, and inside `attacked`, some rules are left out.
+        let foresight = self.foresight.as_ref().filter(|_| state.questions < DEEPEST_FORBID && !state.attacking);
+        let foreseen = foresight.and_then(|foresight| foresight(code, state, tried));
+        foreseen.unwrap_or_else(|| self.is_met_by(code, state, tried))
     }
 
     #[inline(never)]
@@ -89,10 +97,7 @@ impl<B: Bits> SieveCode<B> {
     #[inline(always)]
     pub fn lets_through(&self, code: &Code<B>, state: &mut State<B>, tried: &Move) -> bool {
         for clause in &self.rest {
-            // Deep inside questions, and inside `attacked`, some rules are left out.
-            let foresight = clause.foresight.as_ref().filter(|_| state.questions < DEEPEST_FORBID && !state.attacking);
-            let foreseen = foresight.and_then(|foresight| foresight(code, state, tried));
-            if !foreseen.unwrap_or_else(|| clause.is_met_by(code, state, tried)) {
+            if !clause.lets_through(code, state, tried) {
                 return false;
             }
         }
@@ -139,8 +144,14 @@ impl<B: Bits> Lowering<'_, B> {
     /// `entry` is the `forbid move` rule that the condition comes from, if any.
     pub(crate) fn clause(&mut self, entry: Option<EntryId>, cond: &Cond) -> Clause<B> {
         let reads = if entry.is_some() { Reads::cond(cond) } else { Reads::NOTHING };
+        let (is_negated, asked) = if let Cond::Not(inner) = cond { (true, &**inner) } else { (false, cond) };
         Clause {
-            foresight: None,
+            foresight: match asked {
+                Cond::Afterwards(inner) if !Reads::cond(inner).any(Reads::MOVE) => {
+                    self.within(entry, self.plan, |lowering| lowering.foresight(inner, is_negated))
+                }
+                _ => None,
+            },
             cond: self.within(entry, self.plan, |lowering| lowering.cond(cond)),
             asks: reads.any(Reads::CAN),
             tries: reads.any(Reads::CAN | Reads::AFTERWARDS),

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use houserules_rules::{
     Choice, Cond, DirectionId, EntryId, Form, KindId, Leg, Limit, LimitKind, Node, Num, PlaceId, Places, PlayerId,
-    Selection, Set, Side, Stmt, Test, Ways, Which,
+    Selection, Set, Side, Test, Ways, Which,
 };
 
 use super::make::Making;
@@ -46,9 +46,9 @@ pub struct Pattern<B> {
     pub(super) prefers: Vec<Preference<B>>,
     /// For each `most` rule, whether a move competes.
     pub competes: Vec<CondCode<B>>,
+    /// The same with one bit for each rule, if it is alike for all moves.
+    pub(in crate::machine) contests: Option<u8>,
     pub(super) making: Making<B>,
-    /// Whether a move that captures and promotes nothing leaves the number of each piece as it is.
-    pub(in crate::machine) keeps_counts: bool,
     /// Earlier patterns that may give the very same moves.
     pub twins: Vec<u16>,
     /// The work of trying one move.
@@ -133,15 +133,6 @@ fn asks_way(root: Node) -> bool {
         matches!(node, Node::Set(Set::Ahead(_, ways, _) | Set::Ray(_, ways)) | Node::Num(Num::Longest(_, ways))
             if !matches!(ways, Ways::Fixed(_)))
     })
-}
-
-fn keeps_counts(plan: &Plan) -> bool {
-    let mut stirs = |node| {
-        matches!(node, Node::Stmt(stmt) if !matches!(stmt,
-            Stmt::Rule(..) | Stmt::If(..) | Stmt::Let(..) | Stmt::SetCounter(..) | Stmt::SetMark(..)))
-    };
-    matches!(plan.rule.form, Form::Go { .. })
-        && !plan.before.iter().chain(&plan.after).any(|stmt| Node::Stmt(stmt).contains(&mut stirs))
 }
 
 /// Whether the turn, or a rule that compares moves, asks about the direction of a move.
@@ -268,9 +259,9 @@ impl<B: Bits> Lowering<'_, B> {
             promotions: plan.promotions.iter().map(|rule| (self.set(&rule.places), rule.into.clone())).collect(),
             promotes_singly: plan.promotions.iter().any(|rule| Reads::set(&rule.places).any(Reads::MOVE)),
             prefers,
+            contests: competes.iter().rev().try_fold(0, |bits, among| Some(bits << 1 | u8::from(among.as_fixed()?))),
             competes,
             making: self.making(plan),
-            keeps_counts: keeps_counts(plan),
             twins: Vec::new(),
             work: 0,
             spans: OnceLock::new(),

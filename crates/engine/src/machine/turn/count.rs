@@ -5,7 +5,7 @@ use houserules_rules::Form;
 use super::straight::{Pace, finishing_ops};
 use super::{MoveStep, Op};
 use crate::bits::Bits;
-use crate::machine::{Code, State, Unobserved};
+use crate::machine::{Accelerator, Code, State, Unobserved};
 use crate::{Action, FaultKind, Move, Next};
 
 /// Longer turns, and longer sequences of actions, are left to the caller.
@@ -14,6 +14,8 @@ const LONGEST_LINE: u32 = 400;
 
 struct Counter<'c, B> {
     code: &'c Code<B>,
+    /// Only a list tells which cards are copies of each other.
+    accelerator: Option<&'c dyn Accelerator<B>>,
     pace: Pace,
     /// For each op, whether play from there ends the turn with no further decision.
     finishes: &'c [bool],
@@ -36,6 +38,7 @@ impl<B: Bits> Code<B> {
     pub(crate) fn count_turns(&self, state: &mut State<B>, depth: u32) -> Option<u64> {
         let counter = Counter {
             code: self,
+            accelerator: self.accelerator.as_deref().filter(|_| !self.has_copies),
             pace: Pace { hopes: true, skips_repetitions: !self.tells.repetitions_in_play },
             finishes: self.finishes.get_or_init(|| finishing_ops(&self.ops)),
             takes: self.rules.sides[0].moves.iter().map(|rule| matches!(rule.form, Form::Take(_))).collect(),
@@ -56,7 +59,7 @@ impl<B: Bits> Counter<'_, B> {
             return 1;
         }
         if line.depth == 1
-            && let Some(fast) = &self.code.accelerator
+            && let Some(fast) = self.accelerator
             && let (Next::Choose(_), Op::Move(step)) = (state.head.status, &self.code.ops[state.head.op as usize])
             && line.latest.is_none_or(|latest| !self.takes[latest.rule.index()])
             && let count @ 1.. = fast.count_last_moves(self.code, state, step)
@@ -104,6 +107,9 @@ impl<B: Bits> Counter<'_, B> {
     fn count_at_step(&self, state: &mut State<B>, step: &MoveStep<B>, actions: &[Action], line: Line) -> u64 {
         let (code, turns, mut total) = (self.code, state.head.turns, 0);
         let is_in_order = line.latest.is_none_or(|latest| !self.takes[latest.rule.index()]);
+        if line.depth == 1 && step.ends_turn && is_in_order {
+            return actions.len() as u64;
+        }
         let may_finish = line.depth == 1 && self.finishes[step.exit as usize];
         state.save();
         for action in actions {

@@ -1,10 +1,8 @@
 //! The rules that judge a move by how the turn can end: `forbid turn`, `most` and `fewest`.
 
-use houserules_rules::{
-    Arithmetic, Cond, EntryId, Holding, LimitKind, Node, Num, PlayerId, Selection, Set, Side, Which, limits,
-};
+use houserules_rules::{Arithmetic, Cond, EntryId, LimitKind, Node, Num, PlayerId, Side, limits};
 
-use super::{MoveStep, Op};
+use super::{MoveStep, Op, Scorer};
 use crate::bits::Bits;
 use crate::machine::lower::{CondCode, Lowering, NumCode};
 use crate::machine::repetitions::asks_repetitions;
@@ -76,28 +74,6 @@ impl<B: Bits> Lowering<'_, B> {
         goals
     }
 
-    /// Whether a player has `most` rules that rank all moves by the numbers of pieces on the board, and no other
-    /// rule that looks ahead.
-    pub(super) fn only_counts_pieces(&self, player: PlayerId) -> bool {
-        let (board, limits) = (&self.rules.board, &self.rules.sides[player.index()].limits);
-        let whole_board = Set::fixed(board.on_board);
-        let mut asks_more = |node| match node {
-            Node::Num(Num::CountPieces(pieces)) => !matches!(&**pieces,
-                Selection { owners: Which::Among(_), kinds: Which::Among(_), places } if *places == whole_board),
-            Node::Num(Num::Const(_) | Num::Arithmetic(..) | Num::Total(..)) | Node::Set(Set::Const(_)) => false,
-            _ => true,
-        };
-        let only_count = limits.iter().all(|limit| match &limit.kind {
-            LimitKind::Most { value, among } => {
-                *among == Cond::Const(true) && !Node::Num(value).contains(&mut asks_more)
-            }
-            LimitKind::ForbidTurn(_) => false,
-            LimitKind::Forbid(_) | LimitKind::Prefer { .. } => true,
-        });
-        let ranks = limits.iter().any(|limit| matches!(limit.kind, LimitKind::Most { .. }));
-        ranks && only_count && board.areas.is_empty() && board.holding == Holding::Single
-    }
-
     fn cond_at_end(&mut self, cond: &Cond) -> CondCode<B> {
         let lowered = self.cond(cond);
         if !asks_repetitions(Node::Cond(cond)) {
@@ -117,7 +93,8 @@ impl<B: Bits> Lowering<'_, B> {
 
 impl<B: Bits> Code<B> {
     /// The score if looking ahead ends here, or `None` if no turn may end so.
-    fn score<O: Observer>(&self, state: &mut State<B>, player: PlayerId, observer: O) -> Option<Score> {
+    #[inline]
+    pub(super) fn score<O: Observer>(&self, state: &mut State<B>, player: PlayerId, observer: O) -> Option<Score> {
         let goals = &self.goals[player.index()];
         for (rule, cond) in &goals.forbidden {
             if O::IS_PRESENT {
@@ -204,25 +181,14 @@ impl<B: Bits> Code<B> {
         contests
     }
 
-    /// All moves that take and change nothing score alike, so only one of them has to be tried.
-    fn keep_best_counts(&self, state: &mut State<B>, player: PlayerId, list: &mut Vec<Action>) {
-        let (mut quiet, mut best, mut kept) = (None, None, 0);
-        for index in 0..list.len() {
-            let action = list[index];
-            let is_quiet = action.as_move().is_some_and(|made| {
-                made.victim().is_none() && made.becomes().is_none() && self.pattern_of(player, &made).keeps_counts
-            });
-            let mut look = || self.outlook(state, player, action, Unobserved);
-            let score = if is_quiet { *quiet.get_or_insert_with(look) } else { look() };
-            if score > best {
-                (best, kept) = (score, 0);
-            }
-            if score == best {
-                list[kept] = action;
-                kept += 1;
-            }
+    /// The rules under which the actions compete, if they are all moves and plainly alike in that.
+    fn common_contests(&self, player: PlayerId, list: &[Action]) -> Option<u8> {
+        if self.goals[player.index()].all_compete() {
+            return list.last()?.as_move().map(|_| !0);
         }
-        list.truncate(kept);
+        let mut each = list.iter().map(|action| self.pattern_of(player, &action.as_move()?).contests);
+        let first = each.next()??;
+        each.all(|other| other == Some(first)).then_some(first)
     }
 
     /// Keeps the actions that these rules allow.
@@ -234,10 +200,16 @@ impl<B: Bits> Code<B> {
         observer: O,
     ) {
         let player = step.offer.player;
-        if step.is_ranked_by_counts && !O::IS_PRESENT {
-            return self.keep_best_counts(state, player, list);
-        }
         let goals = &self.goals[player.index()];
+        if !O::IS_PRESENT
+            && let Some(contests) = self.common_contests(player, list)
+        {
+            if goals.forbidden.is_empty() && (contests == 0 || list.len() == 1) {
+                return;
+            } else if !step.stakes.is_empty() {
+                return Scorer::new(self, step, contests).keep_best(state, list);
+            }
+        }
         let mut prospects = std::mem::take(&mut state.spare_prospects);
         prospects.clear();
         prospects.extend(list.iter().map(|&action| (action, self.contests(state, player, action), Score::default())));

@@ -9,10 +9,12 @@ mod flow;
 mod lookahead;
 mod playout;
 mod program;
+mod stakes;
 mod straight;
 
 pub use closing::ClosingCode;
 pub use endings::EndingCode;
 pub use lookahead::{Goals, Score};
 pub use program::{Entrances, MoveStep, Op};
+pub(super) use stakes::Scorer;
 pub use straight::TurnCode;

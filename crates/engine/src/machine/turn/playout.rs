@@ -75,6 +75,8 @@ impl<B: Bits> Code<B> {
         match drawn {
             _ if state.fault.is_some() => None,
             Drawn::Exit => step.exit_action(),
+            // Nothing was hoped of such a step.
+            Drawn::NoMove if state.head.begun && !step.leaves_alone() => step.exit_action(),
             Drawn::Undecided => state.with_list(|state, list| {
                 state.work = 0;
                 self.list_step(state, step, list, Unobserved);

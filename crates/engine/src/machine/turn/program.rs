@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use houserules_rules::{Cond, EntryId, Exit, ExitWord, Node, Offer, PlayerId, StepId, Stmt};
 
+use super::stakes::Stakes;
 use super::straight::Leads;
 use crate::bits::Bits;
 use crate::machine::lower::{CondCode, Lowering, NumCode, StmtCode};
@@ -60,8 +61,8 @@ pub struct MoveStep<B> {
     /// Whether every action ends the turn, with no further decision.
     pub ends_turn: bool,
     pub(in crate::machine) has_optional_exit: bool,
-    /// Whether moves are ranked only by the numbers of pieces that they leave, and none can forbid the turn.
-    pub(in crate::machine) is_ranked_by_counts: bool,
+    /// By pattern. Empty if no move has any.
+    pub(in crate::machine) stakes: Vec<Option<Stakes<B>>>,
     pub(in crate::machine) source: Offer,
     pub(in crate::machine) tiers: OnceLock<Vec<Tier<B>>>,
     pub(super) leads: Leads,
@@ -164,7 +165,7 @@ impl<B: Bits> Lowering<'_, B> {
                     declined,
                     ends_turn: false,
                     has_optional_exit: !random && way_out.is_some_and(|way_out| way_out.optional),
-                    is_ranked_by_counts: false,
+                    stakes: Vec::new(),
                     source: offer.clone(),
                     tiers: OnceLock::new(),
                     leads: Leads::all_to(declined),

@@ -43,6 +43,10 @@ impl Leads {
         Self { first_pattern: 0, ops: Vec::new(), otherwise: op }
     }
 
+    fn of(&self, pattern: u16) -> [u32; 2] {
+        self.ops.get(usize::from(pattern.wrapping_sub(self.first_pattern))).copied().unwrap_or([self.otherwise; 2])
+    }
+
     #[inline(always)]
     pub fn after(&self, pattern: u16, made: &Move) -> u32 {
         let ops = self.ops.get(usize::from(pattern.wrapping_sub(self.first_pattern)));
@@ -131,17 +135,20 @@ impl<B: Bits> Lowering<'_, B> {
                     [false, true].map(|captures| follow(ops, facts(captures), at as u32 + 1))
                 }));
             }
-            let finishes_after = |pattern: u16| match leads.ops.get(usize::from(pattern - leads.first_pattern)) {
-                Some(ops) => ops.iter().all(|&op| finishes[op as usize]),
-                None => finishes[at + 1],
-            };
+            let finishes_after = |pattern| leads.of(pattern).iter().all(|&op| finishes[op as usize]);
             let ends_turn = finishes[step.exit as usize]
                 && (finishes[step.declined as usize] || !step.may_be_skipped())
                 && moves.iter().all(|offered| finishes_after(offered.pattern));
-            let is_last = at as u32 + 1 == entrances[step.offer.player.index()].turn_end;
-            let is_ranked_by_counts = is_last && !step.random && self.only_counts_pieces(step.offer.player);
+            let (turn_end, mut stakes) = (entrances[step.offer.player.index()].turn_end, Vec::new());
+            for offered in moves.iter().filter(|_| !step.random && step.exit == turn_end) {
+                let ends_turn = leads.of(offered.pattern).map(|op| op == turn_end);
+                if let Some(found) = self.stakes(&self.plans[usize::from(offered.pattern)], ends_turn) {
+                    stakes.resize_with(offered.pattern.into(), || None);
+                    stakes.push(Some(found));
+                }
+            }
             if let Op::Move(step) = &mut ops[at] {
-                (step.leads, step.ends_turn, step.is_ranked_by_counts) = (leads, ends_turn, is_ranked_by_counts);
+                (step.leads, step.ends_turn, step.stakes) = (leads, ends_turn, stakes);
             }
         }
     }

@@ -1,0 +1,100 @@
+//! Setting a drawn move against the others, without listing them.
+
+use houserules_rules::PlaceId;
+
+use super::OfferCode;
+use super::draw::Lot;
+use super::tiers::{Rivalry, Tier};
+use crate::bits::Bits;
+use crate::machine::turn::Scorer;
+use crate::machine::{Code, MoveStep, NO_MOVE, State, Unobserved};
+use crate::{Action, Move};
+
+/// A `prefer` rule under which only the moves of one group compete.
+pub(super) struct Groups<B> {
+    pub rule: usize,
+    /// The moves of the tier that it prefers.
+    pub preferred: OfferCode<B>,
+    /// Whether all moves of a group start on one place.
+    pub is_per_start: bool,
+}
+
+impl<B: Bits> Code<B> {
+    /// Whether a drawn move that is not forbidden is legal.
+    #[inline(never)]
+    pub(super) fn beats_rivals(&self, state: &mut State<B>, step: &MoveStep<B>, tier: &Tier<B>, made: &Move) -> bool {
+        match &tier.groups {
+            Some(groups) => !self.is_passed_over(state, step, groups, made),
+            None => tier.rivalry != Rivalry::Ceiling || self.reaches_ceiling(state, step, Some(Action::Move(*made))),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn reaches_ceiling(&self, state: &mut State<B>, step: &MoveStep<B>, action: Option<Action>) -> bool {
+        let (player, ceiling) = (step.offer.player, self.goals[step.offer.player.index()].ceiling);
+        action.and_then(|action| self.outlook(state, player, action, Unobserved)) == Some(ceiling)
+    }
+
+    fn is_passed_over(&self, state: &mut State<B>, step: &MoveStep<B>, groups: &Groups<B>, made: &Move) -> bool {
+        let (group, is_preferred) = self.standing(state, &step.offer, groups.rule, *made);
+        if is_preferred {
+            return false;
+        }
+        let start = made.from().filter(|_| groups.is_per_start).map_or(B::ALL, B::one);
+        let from = groups.preferred.from.get(self, state) & start;
+        groups.preferred.moves.iter().any(|offered| {
+            self.any_of(state, offered, from, Unobserved, |state, pattern, rival| {
+                self.standing(state, &step.offer, groups.rule, rival).0 == group
+                    && !self.is_repeat(state, &step.offer, pattern, rival)
+            })
+        })
+    }
+
+    /// Leaves candidates that score alike, and no worse than any move that is not forbidden. Gives their number.
+    #[inline(never)]
+    pub(super) fn keep_best_lots(
+        &self,
+        state: &mut State<B>,
+        (step, tier): (&MoveStep<B>, &Tier<B>),
+        contests: u8,
+        lots: &mut [Lot<B>],
+        shared: &[Move],
+    ) -> u32 {
+        let (scorer, mut made) = (Scorer::new(self, step, contests), NO_MOVE);
+        let mut best = scorer.as_it_stands(state);
+        // The lots before `first` are worse.
+        let (mut keeps_idle, mut first, mut total) = (best.is_some(), 0, 0);
+        for (index, lot) in lots.iter_mut().enumerate().filter(|(_, lot)| lot.size > 0) {
+            let family = &tier.sources.families[usize::from(lot.family)];
+            let stakes = step.stakes_of(family.pattern).filter(|_| lot.is_plain() && family.blank.becomes().is_none());
+            let touching = stakes.map_or(lot.targets, |stakes| {
+                stakes.touching(state, lot.targets, |places| match family.stride {
+                    0 if places.has(PlaceId(lot.from)) => B::ALL,
+                    0 => B::NONE,
+                    stride => places.rotate(u32::from(stride) % B::WIDTH as u32),
+                })
+            });
+            if keeps_idle && !touching.any() {
+                total += lot.size;
+                continue;
+            }
+            let mut kept = if keeps_idle { lot.targets ^ touching } else { B::NONE };
+            for to in touching.places() {
+                lot.fill(self, state, (family, shared), to, &mut made);
+                if state.fault.is_some() || !self.allows(state, (step, tier), family, &made) {
+                    continue;
+                }
+                let score = scorer.after(state, family.pattern, &made);
+                if score > best {
+                    (best, kept, keeps_idle, first, total) = (score, B::at(to), false, index, 0);
+                } else if score == best && score.is_some() {
+                    kept |= B::at(to);
+                }
+            }
+            (lot.targets, lot.size) = (kept, if kept.any() { kept.count() } else { 0 });
+            total += lot.size;
+        }
+        lots[..first].iter_mut().for_each(|lot| lot.size = 0);
+        total
+    }
+}
