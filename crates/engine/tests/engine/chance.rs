@@ -97,7 +97,7 @@ fn copies_are_one_choice_for_a_player_and_each_count_in_a_shuffle() {
         rule dealing: before game { shuffle stock }
         move play: stock goes to table
         turn { move play or pass }
-        rule over: draw when no stock",
+        rule spent: draw when no stock",
     );
     let mut actions = listed(game.as_mut());
     let mut copies: Vec<_> = actions.chunk_by(PartialEq::eq).map(<[_]>::len).collect();

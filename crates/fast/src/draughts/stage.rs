@@ -8,7 +8,7 @@ use houserules_engine::machine::{Code, MoveStep, OfferCode, State, Unobserved};
 use houserules_rules::PlayerId;
 
 use super::board::Board;
-use super::chain::{Chains, Goal, SMALL, Score, Search, Trail};
+use super::chain::{Chains, Goal, Memory, SMALL, Score, Search, Trail};
 use super::gait::{Gait, Marks};
 
 /// No rule prefers or ranks the steps of a stage, so only its jumps need judging.
@@ -20,6 +20,7 @@ pub struct Stage<B> {
     /// `None` if only the machine can tell which jumps are legal.
     pub choice: Option<Choice>,
     pub chains: Option<Chains<B>>,
+    pub memory: Memory,
     /// The counters that must stay small for the rules that chains leave out to be harmless.
     pub counters: Vec<Cell>,
     /// Whether every turn from here is one step or one chain, so that they can be counted.
@@ -116,9 +117,8 @@ impl<B: Bits> Stage<B> {
     /// In how many ways the turn can be finished. `None` if only the machine can tell.
     #[inline(always)]
     pub fn count(&self, cpu: impl Cpu, code: &Code<B>, state: &mut State<B>) -> Option<u64> {
-        let is_forced = self.choice.filter(|_| self.is_whole_turn)?.is_forced;
-        let board = Board::read(&code.layout, state, self.player);
-        let memory = self.chains.as_ref()?.memory;
+        self.is_whole_turn.then_some(())?;
+        let (board, memory) = (Board::read(&code.layout, state, self.player), self.memory);
         if (state.set(memory.jumped) | state.set(memory.barred)).any()
             || self.others.as_ref().is_some_and(|others| code.can_move(state, &others.offer))
         {
@@ -126,7 +126,7 @@ impl<B: Bits> Stage<B> {
         }
         let mut jumps = 0;
         if self.can_jump(&board, B::ALL, |_| Marks::NONE) {
-            let (chains, trail) = self.trail(code, state, board)?;
+            let (is_forced, (chains, trail)) = (self.choice?.is_forced, self.trail(code, state, board)?);
             let mut search = Search::new(cpu, chains);
             jumps = search.explore(&chains.first, &trail, B::ALL).1;
             if search.gave_up() || is_forced {

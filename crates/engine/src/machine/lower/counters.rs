@@ -18,6 +18,8 @@ pub(super) struct Writer {
     /// How much higher it may go.
     span: u32,
     entry: Option<EntryId>,
+    /// Whether the counter has no bounds of its own, and only adjudications depend on it.
+    pub(super) is_aside: bool,
 }
 
 /// Adds a constant to a counter, or else sets it to that.
@@ -124,9 +126,13 @@ impl Walk {
 impl<B: Bits> Lowering<'_, B> {
     pub(super) fn writer(&self, slot: Slot) -> Writer {
         let holds = |counter: &&Counter| counter.first_slot <= slot && slot < counter.slot(counter.natural.len());
-        let (lowest, highest) = self.rules.counters.iter().find(holds).map_or((0, 0), |counter| counter.bounds);
+        let counter = self.rules.counters.iter().find(holds);
+        let (lowest, highest) = counter.map_or((0, 0), |counter| counter.bounds);
         let (lowest, highest) = (lowest.max(-limits::NUMBER), highest.min(limits::NUMBER));
-        Writer { cell: Layout::<B>::counter(slot), lowest, span: highest.abs_diff(lowest), entry: self.entry }
+        let is_aside = counter.is_some_and(|counter| !counter.identifies)
+            && Some(slot) != self.rules.course.turn_number
+            && (lowest, highest) == (-limits::NUMBER, limits::NUMBER);
+        Writer { cell: Layout::<B>::counter(slot), lowest, span: highest.abs_diff(lowest), entry: self.entry, is_aside }
     }
 
     pub(super) fn set_counter(&mut self, slot: Slot, value: &Num) -> StmtCode<B> {

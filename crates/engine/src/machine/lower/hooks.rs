@@ -1,12 +1,12 @@
 //! The rules that run with each move or turn, as a flat list in which the commonest steps need no call.
 
-use houserules_rules::{Cond, Node, Num, Set, Stmt};
+use houserules_rules::{Cond, Node, Num, Set, Slot, Stmt};
 
 use super::counters::{Change, Writer};
 use super::work::WRITE_LOAD;
 use super::{CondCode, Lowering, SetCode, StmtCode, Window};
 use crate::bits::Bits;
-use crate::machine::layout::Register;
+use crate::machine::layout::{FROM, Layout, OCCUPIED, Register, TO};
 use crate::machine::{Code, State};
 use crate::plan::{self, Plan, Reads};
 
@@ -49,6 +49,25 @@ impl<B: Bits> Hook<B> {
             Form::Steps(steps) => return steps(code, state),
         }
         false
+    }
+
+    /// The places that a move must keep off for this to change nothing but what only adjudications read, if the move
+    /// just shifts or puts a piece. `None` if it may do more.
+    #[inline(always)]
+    pub fn idle_except_on(&self, layout: &Layout<B>, state: &State<B>) -> Option<B> {
+        match &self.0 {
+            Form::Mark(mark, places) => (!(state.set(*mark) | places.mask).any()).then_some(B::NONE),
+            Form::Unmark(mark, places) => {
+                let is_of_move = [FROM, TO].contains(&places.register) && !places.flip.any();
+                let now = if places.register < OCCUPIED { B::ALL } else { places.get(state) };
+                (is_of_move || !(state.set(*mark) & now).any()).then(|| state.set(*mark))
+            }
+            Form::Count(writer, _) | Form::CountEither(_, writer, _) => writer.is_aside.then_some(B::NONE),
+            Form::Within(places, _) if places.register >= layout.mark(Slot(0)) => {
+                (!places.get(state).any()).then_some(B::NONE)
+            }
+            _ => None,
+        }
     }
 }
 

@@ -70,6 +70,25 @@ impl<B: Bits> Lowering<'_, B> {
     }
 }
 
+impl<B: Bits> Pattern<B> {
+    /// As [`Hook::idle_except_on`], for all that happens when one of its moves captures and promotes nothing.
+    #[inline(always)]
+    pub(in crate::machine) fn idle_except_on(&self, layout: &Layout<B>, state: &State<B>) -> Option<B> {
+        let Making { hooks, motion: Motion::Go | Motion::Put, crowded, .. } = &self.making else { return None };
+        let mut places = *crowded;
+        for hook in hooks.before.iter().chain(&hooks.after) {
+            places |= hook.idle_except_on(layout, state)?;
+        }
+        Some(places)
+    }
+
+    /// The registers that show the piece which it moves or puts.
+    #[inline(always)]
+    pub(in crate::machine) fn registers(&self) -> [Register; 3] {
+        [self.making.piece, self.making.owner, OCCUPIED]
+    }
+}
+
 impl<B: Bits> Code<B> {
     #[inline(always)]
     fn run_hooks(&self, state: &mut State<B>, hooks: &[Hook<B>]) -> bool {

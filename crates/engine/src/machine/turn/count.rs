@@ -1,4 +1,4 @@
-//! Counting sequences of whole turns, by the moves of play. Only the last decision of a sequence is not made.
+//! Counting sequences of whole turns, by the moves of play. The last decision of a sequence is not made.
 
 use houserules_rules::Form;
 
@@ -21,6 +21,8 @@ struct Counter<'c, B> {
     finishes: &'c [bool],
     /// For each move rule, whether it only takes a piece.
     takes: Vec<bool>,
+    /// Whether a change of turns by itself does the same wherever the pieces stand.
+    shares_turn_ends: bool,
 }
 
 /// How far a sequence has got.
@@ -42,6 +44,8 @@ impl<B: Bits> Code<B> {
             pace: Pace { hopes: true, skips_repetitions: !self.tells.repetitions_in_play },
             finishes: self.finishes.get_or_init(|| finishing_ops(&self.ops)),
             takes: self.rules.sides[0].moves.iter().map(|rule| matches!(rule.form, Form::Take(_))).collect(),
+            shares_turn_ends: !self.tells.repetitions_in_play
+                && self.per_turn_marks.iter().all(|(_, start)| start.as_fixed().is_some()),
         };
         state.save();
         let count = counter.count(state, Line { depth, length: 0, latest: None });
@@ -104,7 +108,7 @@ impl<B: Bits> Counter<'_, B> {
     }
 
     #[inline(always)]
-    fn count_at_step(&self, state: &mut State<B>, step: &MoveStep<B>, actions: &[Action], line: Line) -> u64 {
+    fn count_at_step(&self, state: &mut State<B>, step: &MoveStep<B>, actions: &mut Vec<Action>, line: Line) -> u64 {
         let (code, turns, mut total) = (self.code, state.head.turns, 0);
         let is_in_order = line.latest.is_none_or(|latest| !self.takes[latest.rule.index()]);
         if line.depth == 1 && step.ends_turn && is_in_order {
@@ -112,7 +116,10 @@ impl<B: Bits> Counter<'_, B> {
         }
         let may_finish = line.depth == 1 && self.finishes[step.exit as usize];
         state.save();
-        for action in actions {
+        if line.depth == 2 && is_in_order && self.shares_turn_ends {
+            total = code.count_replies(state, step, actions, (self.accelerator, self.pace));
+        }
+        for action in actions.iter() {
             let (Action::Move(made), true) = (action, is_in_order) else {
                 total += self.count_after(state, action, line);
                 continue;

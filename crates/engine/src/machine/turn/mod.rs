@@ -9,6 +9,7 @@ mod flow;
 mod lookahead;
 mod playout;
 mod program;
+mod replies;
 mod stakes;
 mod straight;
 

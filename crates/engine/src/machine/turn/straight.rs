@@ -62,7 +62,7 @@ pub struct TurnCode<B> {
     first: [Option<Next>; 2],
     /// The op that ends the turn, if no step and no `after round` rule follows it. Else no op has this number.
     pub(super) end: u32,
-    after_turn: Vec<Hook<B>>,
+    pub(super) after_turn: Vec<Hook<B>>,
     next_seat: PlayerId,
 }
 

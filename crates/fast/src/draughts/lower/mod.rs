@@ -167,6 +167,16 @@ impl<'a, B: Bits> Player<'a, B> {
                 .all(|op| matches!(op, Op::TurnEnd | Op::Do { .. }));
         let counters = (0..self.rules.counter_slots()).map(|slot| Layout::<B>::counter(Slot::new(slot))).collect();
         let chains = chains.and_then(Result::ok);
-        Ok(Stage { player: self.id, steps, jumps, others, choice, chains, counters, is_whole_turn })
+        Ok(Stage {
+            player: self.id,
+            steps,
+            jumps,
+            others,
+            choice,
+            chains,
+            memory: self.memory(),
+            counters,
+            is_whole_turn,
+        })
     }
 }
