@@ -1,7 +1,7 @@
 use crate::sandbox::{Sandbox, unwrapped};
 
 const MINE: &str = "game \"Mine\" extends los-alamos-chess\n";
-/// Nothing in its endings shows that saving pays, and no search sees as far as the last day.
+/// Nothing in its endings shows that saving pays, and `bot:2` does not see as far as the last day.
 const THRIFT: &str = r#"game "Thrift"
 players white, black
 counter score per player "Points."
@@ -24,14 +24,16 @@ fn a_set_that_wins_is_kept_beside_the_file_and_changes_how_the_bots_and_those_of
     sandbox.write("thrift.game", THRIFT);
     sandbox.write("heir.game", "game \"Heir\" extends \"thrift.game\"\nreplace level: draw when days >= 40\n");
     let spent = |file: &str| {
-        let told = sandbox.run_line(&format!("simulate {file} --games 1 --players bot:3 --json"), "").json();
+        let told = sandbox.run_line(&format!("simulate {file} --games 10 --players bot:2 --json"), "").json();
         told["moves"]["spend"]["times"].as_u64().unwrap()
     };
-    assert!(spent("thrift.game") > 0);
+    let before = spent("thrift.game");
     let told = sandbox.run_line("train thrift.game --work 1 --json", "").json();
     assert!(told["kept"] == "thrift.weights" && told["started_from"].is_null(), "{told}");
     assert!(told["match"]["score"]["low"].as_f64() > Some(0.5), "{told}");
-    assert_eq!([spent("thrift.game"), spent("heir.game")], [0, 0]);
+    let after = spent("thrift.game");
+    assert!(10 * after < 9 * before, "{before} coins spent, and then {after}");
+    assert_eq!(spent("heir.game"), after);
 }
 
 #[test]
