@@ -40,7 +40,7 @@ def play_chess(seat: Seat, us: int, rng: random.Random) -> None:
 
 def promotion(moves: list[chess.Move], position: str, side: int) -> chess.Move:
     def stands(move: chess.Move) -> bool:
-        piece = f"{chess.COLOR_NAMES[1 - side]} {chess.piece_name(move.promotion or chess.PAWN)}:"
+        piece = f"{chess.COLOR_NAMES[side == 0]} {chess.piece_name(move.promotion or chess.PAWN)}:"
         return chess.square_name(move.to_square) in position.partition(piece)[2].partition(";")[0]
 
     return next(filter(stands, moves))
@@ -51,7 +51,7 @@ def play_draughts(seat: Seat, us: int, rng: random.Random) -> None:
     for _ in range(MOST_TURNS):
         if seat.share(us) is not None:
             return
-        if seat.ask("position").startswith(f"turn={chess.COLOR_NAMES[1 - us]}"):
+        if seat.ask("position").startswith(f"turn={chess.COLOR_NAMES[us == 0]}"):
             seat.go()
         else:
             seat.do(rng.choice(sorted(seat.ask("winning").split() or seat.ask("legal").split())))

@@ -46,7 +46,7 @@ class Engine:
         return played.move
 
 
-def match(binary: Path, peer: str, options: Mapping[str, int | bool], variant: str, games: int) -> Result:
+def match(binary: Path, peer: list[str], options: Mapping[str, int | bool], variant: str, games: int) -> Result:
     """Each opening is played with either colour."""
     result, launch = Result(), chess.engine.SimpleEngine.popen_uci
     with launch([str(binary), "uci"], timeout=None) as own, launch(peer, timeout=None) as other:
