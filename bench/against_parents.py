@@ -1,28 +1,42 @@
-"""Each variant and documented house rule of chess and draughts, beside the game that it extends."""
+"""Variants and house rules beside the games that they extend, and the two engines beside each other."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
+import house_rules
 import tools
 from measure import Count, Counter, Failed, RandomGames, best_of, run
-from table import Row, Table, figure, ratio
+from table import Row, Table, figure, ratio, spread
 
 FAMILIES = ["chess", "draughts"]
 # Variants whose files are written from scratch.
 ADOPTED = {"cheskers": "chess", "pawn-duel": "chess"}
 TARGET = 1 / 3
-BATCH_SECONDS = 0.1
+PERFT_TARGET = 1 / 10
+BATCH_SECONDS = 0.2
 PERFT_SECONDS = 0.05
 # A count that is expected to take longer is not begun.
-LONGEST_PERFT_SECONDS = 0.8
+LONGEST_PERFT_SECONDS = 0.6
+# Two runs of the same work differ by about this much.
+NOISE = 0.9
+# Games in which compiling has little to gain, and could lose.
+SIMPLE_GAMES = ["connect-four", "hex", "nine-mens-morris", "tic-tac-toe", "reversi", "amazons", "breakthrough", "go"]
 
 
 def parent_of(text: str, family: set[str]) -> str | None:
     extends = re.search(r"^game .* extends (.*)", text, re.MULTILINE)
     parents = re.findall(r"[\w-]+", extends[1]) if extends else []
     return next((parent for parent in parents if parent in family), None)
+
+
+def stored(name: str, text: str) -> str:
+    file = tools.STORE / "house-rules" / f"{name}.game"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(text, encoding="utf-8")
+    return str(file)
 
 
 def variants() -> Iterator[tuple[str, str, str]]:
@@ -40,10 +54,7 @@ def variants() -> Iterator[tuple[str, str, str]]:
             title = re.search(r'^game "(.*?)"', text, re.MULTILINE)
             if title and title[1] not in titles and (parent := parent_of(text, family)):
                 titles.add(title[1])
-                file = tools.STORE / "house-rules" / f"{len(titles)}.game"
-                file.parent.mkdir(parents=True, exist_ok=True)
-                file.write_text(text, encoding="utf-8")
-                yield title[1], str(file), parent
+                yield title[1], stored(f"documented-{len(titles)}", text), parent
 
 
 @cache
@@ -55,7 +66,7 @@ def random_games(binary: Path, game: str) -> RandomGames:
 def deep_count(binary: Path, game: str) -> partial[Count] | None:
     """A count that is deep enough to time, or `None` if the turns are too many to count."""
     try:
-        counter = Counter(lambda depth: run([binary, "perft", game, str(depth), "--threads", "1"], timeout=3))
+        counter = Counter(lambda depth: run([binary, "perft", game, str(depth), "--threads", "1"], most_seconds=2))
         depth, shallower, count = 2, counter(1), counter(2)
         while count.seconds < PERFT_SECONDS and count.seconds * count.nodes / shallower.nodes < LONGEST_PERFT_SECONDS:
             depth, shallower, count = depth + 1, count, counter(depth + 1)
@@ -64,24 +75,62 @@ def deep_count(binary: Path, game: str) -> partial[Count] | None:
     return partial(counter, depth)
 
 
-def compare(binary: Path, game: str, parent: str) -> list[str]:
-    engines = {}
+@dataclass(frozen=True)
+class Comparison:
+    moves_a_second: float
+    play: float
+    # `None` if the turns are too many to count.
+    perft: float | None
 
-    def play(which: str) -> Count:
-        batch = random_games(binary, which)()
-        engines[which] = batch.engine
-        return Count(batch.moves, batch.seconds)
 
-    own, parents = (count.rate for count in best_of([partial(play, game), partial(play, parent)]))
-    cells = [f"`{parent}`", engines[game], figure(own / 1e6), ratio(own / parents, TARGET)]
+@cache
+def compare(binary: Path, game: str, parent: str) -> Comparison:
+    own, parents = (count.rate for count in best_of([random_games(binary, it).moves for it in (game, parent)]))
     counters = [counter for which in (game, parent) if (counter := deep_count(binary, which))]
-    if len(counters) < 2:
-        return [*cells, "too many turns"]
-    own, parents = (count.rate for count in best_of(counters))
-    return [*cells, ratio(own / parents)]
+    counts = best_of(counters) if len(counters) == 2 else None
+    return Comparison(own, own / parents, counts[0].rate / counts[1].rate if counts else None)
+
+
+def rows_against_parents(binary: Path, games: Mapping[str, tuple[str, str]]) -> list[Row]:
+    """`games` gives each label's game and parent."""
+
+    def cells(game: str, parent: str) -> list[str]:
+        found = compare(binary, game, parent)
+        perft = "too many turns" if found.perft is None else ratio(found.perft, PERFT_TARGET)
+        return [f"`{parent}`", figure(found.moves_a_second / 1e6), ratio(found.play, TARGET), perft]
+
+    def summary() -> list[str]:
+        found = [compare(binary, *pair) for pair in games.values()]
+        perfts = [it.perft for it in found if it.perft is not None]
+        return ["", "", spread([it.play for it in found], TARGET), spread(perfts, PERFT_TARGET)]
+
+    return [*(Row(label, partial(cells, *pair)) for label, pair in games.items()), Row("All", summary)]
+
+
+COLUMNS = ["Parent", "Million moves a second", "Ratio in play", "Ratio in `perft`"]
 
 
 def variants_table(binary: Path) -> Table:
-    columns = ["Variant or house rule", "Parent", "Engine", "Million positions a second", "Ratio", "Ratio in `perft`"]
-    rows = [Row(label, partial(compare, binary, game, parent)) for label, game, parent in variants()]
-    return Table("variants", "Variants against their parents", columns, rows)
+    rows = rows_against_parents(binary, {label: (game, parent) for label, game, parent in variants()})
+    return Table("variants", "Variants against their parents", ["Variant", *COLUMNS], rows)
+
+
+def house_rules_table(binary: Path) -> Table:
+    games = {
+        f"{number}. `{rule.label}`": (stored(f"generated-{number}", rule.text), rule.parent)
+        for number, rule in enumerate([*house_rules.KNOWN_CLIFFS, *house_rules.generated()], 1)
+    }
+    rows = rows_against_parents(binary, games)
+    return Table("cliffs", "One-line house rules against their parents", ["House rule", *COLUMNS], rows)
+
+
+def engines_table(binary: Path) -> Table:
+    def cells(game: str) -> list[str]:
+        plays = [RandomGames(binary, [game, "--engine", engine], BATCH_SECONDS) for engine in ("auto", "interpreter")]
+        if plays[0].engine == "interpreter":
+            return ["interpreter", "the same code"]
+        chosen, interpreted = (count.rate for count in best_of([play.moves for play in plays]))
+        return [plays[0].engine, ratio(chosen / interpreted, NOISE)]
+
+    rows = [Row(f"`{game}`", partial(cells, game)) for game in [*SIMPLE_GAMES, "chess", "russian-draughts"]]
+    return Table("engines", "The chosen engine against the interpreter", ["Random games of", "Engine", "Ratio"], rows)

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import tools
 from measure import Count, Counter, Failed, RandomGames, best_of, run
-from table import Row, Table, figure, ratio
+from table import Row, Table, figure, ratio, spread
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
-BATCH_SECONDS = 0.25
+BATCH_SECONDS = 0.15
+# A position is counted to the first depth that has so many leaves.
+ENOUGH_LEAVES = 10_000_000
+COZY_GAMES = 2000
 
 
 @dataclass(frozen=True)
@@ -36,22 +39,24 @@ PERFTS = [
     Perft("capablanca-chess", 5, fairy_variant="capablanca"),
     Perft("xiangqi", 5, fairy_variant="xiangqi"),
     Perft("los-alamos-chess", 7, fairy_variant="losalamos"),
+    Perft("shogi", 5, fairy_variant="shogi"),
 ]
 
 # Our game, OpenSpiel's, our engine, and the ratio to reach.
 RANDOM_GAMES = [
-    ("chess", "chess", "compiled", 10),
-    ("english-draughts-official", "checkers", "compiled", 10),
+    ("chess", "chess", "auto", 10),
     ("chess", "chess", "interpreter", 1),
-    ("backgammon", "backgammon", "interpreter", 1),
-    ("nine-mens-morris", "nine_mens_morris", "interpreter", 1),
-    ("reversi", "othello", "interpreter", 1),
-    ("connect-four", "connect_four", "interpreter", 1),
-    ("breakthrough", "breakthrough", "interpreter", 1),
-    ("hex", "hex", "interpreter", 1),
-    ("amazons", "amazons", "interpreter", 1),
-    ("kalah", "mancala", "interpreter", 1),
-    ("lines-of-action", "lines_of_action", "interpreter", 1),
+    ("english-draughts-official", "checkers", "auto", 25),
+    ("connect-four", "connect_four", "auto", 8),
+    ("reversi", "othello", "auto", 10),
+    ("amazons", "amazons", "auto", 3),
+    ("nine-mens-morris", "nine_mens_morris", "auto", 2),
+    ("kalah", "mancala", "auto", 1.5),
+    ("go", "go(board_size=9)", "auto", 1),
+    ("backgammon", "backgammon", "auto", 1),
+    ("breakthrough", "breakthrough", "auto", 1),
+    ("hex", "hex", "auto", 1),
+    ("lines-of-action", "lines_of_action", "auto", 1),
 ]
 
 
@@ -90,7 +95,50 @@ def perft_table(binary: Path) -> Table:
     return Table("perft", "Counting moves", ["`perft` of", *columns], rows)
 
 
-def random_games(binary: Path, game: str, peer_game: str, engine: str, target: int) -> list[str]:
+@cache
+def from_position(binary: Path, fen: str) -> tuple[int, Count, Count]:
+    """The depth, our count and that of cozy-chess built for this processor."""
+    ours = Counter(lambda depth: run([binary, "perft", "chess", str(depth), "--threads", "1", f"--position={fen}"]))
+    theirs = rust_peer("cozy-chess", [fen], native=True)
+    depth = next(depth for depth in range(4, 12) if theirs(depth).nodes >= ENOUGH_LEAVES)
+    own, peers = best_of([partial(ours, depth), partial(theirs, depth)])
+    if own.nodes != peers.nodes:
+        raise Failed(f"we count {own.nodes} nodes, and cozy-chess {peers.nodes}")
+    return depth, own, peers
+
+
+def positions_table(binary: Path) -> Table:
+    lines = (tools.BENCH / "chess_positions.tsv").read_text(encoding="utf-8").splitlines()
+    positions = dict(line.split("\t") for line in lines if not line.startswith("#"))
+
+    def cells(fen: str) -> list[str]:
+        depth, ours, theirs = from_position(binary, fen)
+        men = sum(letter.isalpha() for letter in fen.split()[0])
+        rates = [figure(count.rate / 1e6) for count in (ours, theirs)]
+        return [str(men), str(depth), *rates, ratio(ours.rate / theirs.rate, 1)]
+
+    def summary() -> list[str]:
+        counts = [from_position(binary, fen) for fen in positions.values()]
+        return ["", "", "", "", spread([ours.rate / theirs.rate for _, ours, theirs in counts], 1)]
+
+    columns = ["Position", "Men", "Depth", "Million a second", "cozy-chess, native", "Ratio, with a target of 1×"]
+    rows = [*(Row(name, partial(cells, fen)) for name, fen in positions.items()), Row("All", summary)]
+    return Table("positions", "Counting moves from real games of chess", columns, rows)
+
+
+def against_cozy_chess(binary: Path, native: bool) -> list[str]:
+    play, peer = RandomGames(binary, ["chess"], BATCH_SECONDS), rust_peer("cozy-chess-games", [], native)
+    ours, theirs = (count.rate for count in best_of([play.turns, partial(peer, COZY_GAMES)]))
+    return [figure(ours / 1e6), figure(theirs / 1e6), ratio(ours / theirs, 1)]
+
+
+def cozy_table(binary: Path) -> Table:
+    columns = ["Build of cozy-chess", "Our million turns a second", "Its", "Ratio, with a target of 1×"]
+    rows = [Row(name, partial(against_cozy_chess, binary, name == "Native")) for name in ("Plain", "Native")]
+    return Table("cozy", "Random chess against a plain loop", columns, rows)
+
+
+def random_games(binary: Path, game: str, peer_game: str, engine: str, target: float) -> list[str]:
     script = [tools.python_with_open_spiel(), tools.BENCH / "peers" / "open_spiel_games.py"]
     play = RandomGames(binary, [game, "--engine", engine], BATCH_SECONDS)
     lengths = []
@@ -113,5 +161,11 @@ def random_games(binary: Path, game: str, peer_game: str, engine: str, target: i
 
 def random_games_table(binary: Path) -> Table:
     columns = ["Games a second", "OpenSpiel", "Target", "Ratio", "Turns a game, ours and theirs", "Ratio by turns"]
-    rows = [Row(f"`{work[0]}`, {work[2]}", partial(random_games, binary, *work)) for work in RANDOM_GAMES]
-    return Table("random", "Random games", ["Game and engine", *columns], rows)
+    rows = [
+        Row(
+            f"`{game}`{'' if engine == 'auto' else ', ' + engine}",
+            partial(random_games, binary, game, peer, engine, to),
+        )
+        for game, peer, engine, to in RANDOM_GAMES
+    ]
+    return Table("random", "Random games against OpenSpiel", ["Game", *columns], rows)

@@ -6,6 +6,7 @@ import subprocess
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +15,8 @@ import tools
 Command = Sequence[str | Path]
 
 ROUNDS = 3
-# No further round begins once a row has taken so many seconds.
-ROW_SECONDS = 5.0
+# No further round begins once a row has taken so many seconds of processor time.
+ROW_SECONDS = 2.0
 
 
 class Failed(Exception):
@@ -40,14 +41,12 @@ class Count:
         return self.nodes / self.seconds
 
 
-def run(command: Command, text: str = "", timeout: float | None = None) -> Run:
-    """Runs a program to its end. The times include its start."""
+def run(command: Command, text: str = "", most_seconds: int | None = None) -> Run:
+    """Runs a program to its end, or for so much processor time. The times include its start."""
+    limit = most_seconds and partial(resource.setrlimit, resource.RLIMIT_CPU, (most_seconds, most_seconds))
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     started = time.perf_counter()
-    try:
-        done = subprocess.run(command, input=text, capture_output=True, text=True, timeout=timeout, check=False)
-    except subprocess.TimeoutExpired as expired:
-        raise Failed(f"`{' '.join(map(str, command))}` took too long") from expired
+    done = subprocess.run(command, input=text, capture_output=True, text=True, preexec_fn=limit or None, check=False)
     wall = time.perf_counter() - started
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     if done.returncode != 0:
@@ -63,9 +62,8 @@ def peak_megabytes(command: Command) -> float:
 
 def best_of(contenders: Sequence[Callable[[], Count]]) -> list[Count]:
     """The best run of each. They take turns, so that a busy moment does not fall on one alone."""
-    started = time.perf_counter()
     rounds: list[list[Count]] = []
-    while len(rounds) < ROUNDS and time.perf_counter() - started < ROW_SECONDS:
+    while len(rounds) < ROUNDS and sum(count.seconds for counts in rounds for count in counts) < ROW_SECONDS:
         rounds.append([contender() for contender in contenders])
     return [max(counts, key=lambda count: count.rate) for counts in zip(*rounds, strict=True)]
 
@@ -75,7 +73,7 @@ class Counter:
 
     def __init__(self, work: Callable[[int], Run]) -> None:
         self.work = work
-        self.start = min(work(1).cpu for _ in range(ROUNDS))
+        self.start = min(work(1).cpu for _ in range(2))
 
     def __call__(self, depth: int) -> Count:
         done = self.work(depth)
@@ -90,7 +88,6 @@ class Batch:
     turns: int
     moves: int
     seconds: float
-    engine: str
 
 
 class RandomGames:
@@ -98,8 +95,10 @@ class RandomGames:
 
     def __init__(self, binary: Path, game: Sequence[str], seconds: float) -> None:
         self.command: Command = [binary, "simulate", *game, "--seed", "1", "--study", "0", "--json"]
-        self.start = min(run(self.command_for(1)).cpu for _ in range(ROUNDS))
-        self.games = 100
+        starts = [run(self.command_for(1)) for _ in range(2)]
+        self.start = min(start.cpu for start in starts)
+        self.engine: str = json.loads(starts[0].output)["engine"]
+        self.games = 20
         while (spent := self().seconds) < seconds / 8:
             self.games *= 6
         self.games = max(self.games // 2, round(self.games * seconds / spent))
@@ -111,4 +110,12 @@ class RandomGames:
         done = run(self.command_for(self.games))
         report: dict[str, Any] = json.loads(done.output)
         moves = sum(usage["times"] for usage in report["moves"].values())
-        return Batch(self.games, report["turns"], moves, max(done.cpu - self.start, 1e-4), report["engine"])
+        return Batch(self.games, report["turns"], moves, max(done.cpu - self.start, 1e-4))
+
+    def turns(self) -> Count:
+        batch = self()
+        return Count(batch.turns, batch.seconds)
+
+    def moves(self) -> Count:
+        batch = self()
+        return Count(batch.moves, batch.seconds)

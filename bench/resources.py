@@ -14,7 +14,7 @@ START_MILLISECONDS = 30
 START_MEGABYTES = 20
 # Two runs of the same command differ by about this much.
 MEMORY_NOISE = 1.1
-STARTS = 5
+STARTS = 3
 SHORT_GAME = '[Result "0-1"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n\n'
 TO_AND_FRO = "Nf3 Nf6 Ng1 Ng8\n"
 
@@ -67,7 +67,7 @@ def worst_start(binary: Path, command: Command, cost: Callable[[Command], float]
 
 
 def milliseconds(command: Command) -> float:
-    return 1000 * min(run(command).wall for _ in range(STARTS))
+    return 1000 * min(run(command).cpu for _ in range(STARTS))
 
 
 def memory_of_long_run(binary: Path) -> list[str]:
@@ -80,8 +80,6 @@ def resources_table(binary: Path) -> Table:
     play: Command = ["env", f"XDG_STATE_HOME={tools.STORE}", binary, "play", "--players", "human"]
     moves: Command = [binary, "moves"]
     rows = [
-        Row("`simulate chess`, two threads against one", partial(simulate_on_two_threads, binary)),
-        Row("`perft capablanca-chess 6`, two threads against one", partial(perft_on_two_threads, binary)),
         *(
             Row(f"`perft {game} {depth}`, against portable code", partial(gain_over_portable_code, binary, game, depth))
             for game, depth in [("chess", 6), ("turkish-draughts-official", 8)]
@@ -107,4 +105,13 @@ def resources_table(binary: Path) -> Table:
             partial(replay_of_copies, binary, "in step", TO_AND_FRO, 25, 250, 2500),
         ),
     ]
-    return Table("resources", "Threads, start and memory", ["Work", "Target", "Measured"], rows)
+    return Table("resources", "Start and memory", ["Work", "Target", "Measured"], rows)
+
+
+def threads_table(binary: Path) -> Table:
+    """The only rows that go by the clock, so the machine must be idle."""
+    rows = [
+        Row("`simulate chess`", partial(simulate_on_two_threads, binary)),
+        Row("`perft capablanca-chess 6`", partial(perft_on_two_threads, binary)),
+    ]
+    return Table("threads", "Two threads against one", ["Work", "Target", "Measured"], rows)

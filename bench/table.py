@@ -1,5 +1,6 @@
 """The tables that the benchmark prints."""
 
+import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -35,3 +36,8 @@ def judged(text: str, meets_target: bool) -> str:
 
 def ratio(value: float, target: float = 0) -> str:
     return judged(f"{value:.2f}×" if value < 10 else f"{value:.0f}×", value >= target)
+
+
+def spread(values: Sequence[float], target: float) -> str:
+    reached = f"{sum(value >= target for value in values)} of {len(values)} reach the target"
+    return f"{ratio(min(values))} to {ratio(max(values))}, median {ratio(statistics.median(values))}; {reached}"

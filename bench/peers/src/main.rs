@@ -1,4 +1,6 @@
 //! `peers ENGINE DEPTH [FEN]` prints a perft count, with the last ply counted in bulk.
+//!
+//! `peers cozy-chess-games GAMES` plays so many random games, and prints how many moves they had.
 
 use std::error::Error;
 
@@ -16,6 +18,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (depth, fen) = (depth.parse()?, fen.first().map(String::as_str));
     let count = match engine.as_str() {
         "cozy-chess" => cozy(&fen.map_or(Ok(Default::default()), str::parse).map_err(|_| "bad FEN")?, depth),
+        "cozy-chess-games" => random_games(depth),
         "kish" => kish::Board::new_default().perft(depth.into()),
         "shakmaty" => shakmaty::<Chess>(fen, depth)?,
         "shakmaty-antichess" => shakmaty::<Antichess>(fen, depth)?,
@@ -62,4 +65,25 @@ fn cozy(board: &cozy_chess::Board, depth: u32) -> u64 {
         }
     }
     count
+}
+
+/// Lists the moves and plays one, until there is none or the rule of fifty moves ends the game. Unlike houserules it
+/// looks neither for repetitions nor for dead positions.
+fn random_games(games: u32) -> u64 {
+    let (mut rng, mut moves, mut made) = (fastrand::Rng::with_seed(1), Vec::new(), 0);
+    let start = cozy_chess::Board::default();
+    for _ in 0..games {
+        let mut board = start.clone();
+        while board.halfmove_clock() < 100 {
+            moves.clear();
+            board.generate_moves(|some| {
+                moves.extend(some);
+                false
+            });
+            let Some(&chosen) = rng.choice(&moves) else { break };
+            board.play_unchecked(chosen);
+            made += 1;
+        }
+    }
+    made
 }
