@@ -56,7 +56,7 @@ fn build(rules: &Arc<Rules>) -> Result<(Box<dyn Game>, Vec<EntryId>), NotCompile
     admit(rules)?;
     match rules.board.places.len() {
         ..=64 => build_in::<u64>(rules, accelerate),
-        ..=128 => build_in::<u128>(rules, accelerate),
+        65..=128 => build_in::<u128>(rules, accelerate),
         _ => build_in::<Quad>(rules, board::accelerate),
     }
 }

@@ -210,7 +210,8 @@ fn settle(position: &mut Position, (place, piece): &mut (PlaceId, Piece), room: 
         let there = &position.pieces[place.index()];
         there.iter().all(|other| board.holding == Holding::Shared && other.owner != piece.owner)
     };
-    if !board.areas.contains(*place) && !(room.contains(*place) && is_free(place)) {
+    let may_stay = board.areas.contains(*place) || room.contains(*place) && is_free(place);
+    if !may_stay {
         let nearness = |&other: &PlaceId| distance(&case.rules, *place, other) + case.rng.below(2);
         let Some(near) = room.iter().filter(is_free).min_by_key(nearness) else { return false };
         *place = near;

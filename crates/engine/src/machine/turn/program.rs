@@ -11,6 +11,7 @@ use crate::machine::lower::{CondCode, Lowering, NumCode, StmtCode};
 use crate::machine::moves::{OfferCode, Tier};
 
 /// `exit` is always the op at the end of the block, where a `stop` leads. Declining a step leads to `declined`.
+#[expect(clippy::large_enum_variant, reason = "a turn has few ops, and a box would cost every move a load")]
 pub enum Op<B> {
     Do {
         steps: StmtCode<B>,
