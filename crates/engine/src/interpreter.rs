@@ -25,6 +25,8 @@ macro_rules! with_width {
                 type $bits = u128;
                 $body
             }
+            // Each width is a copy of the whole machine, and the one-file page has no room for this one.
+            #[cfg(not(target_family = "wasm"))]
             ..=256 => {
                 type $bits = $crate::bits::Quad;
                 $body

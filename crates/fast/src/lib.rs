@@ -9,12 +9,13 @@ mod draughts;
 use std::sync::Arc;
 
 use houserules_engine::Game;
-use houserules_engine::bits::{Bits, Quad};
+use houserules_engine::bits::Bits;
 use houserules_engine::machine::layout::LOW_REGISTERS;
 use houserules_engine::machine::{Accelerator, Code, Foresight};
 use houserules_rules::{EntryId, EntryKind, Holding, Rules, Shape};
 
-const MOST_PLACES: usize = 256;
+/// The one-file page has no room for a third width of the machine.
+const MOST_PLACES: usize = if cfg!(target_family = "wasm") { 128 } else { 256 };
 
 /// Why a game is left to the interpreter.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,8 +57,9 @@ fn build(rules: &Arc<Rules>) -> Result<(Box<dyn Game>, Vec<EntryId>), NotCompile
     admit(rules)?;
     match rules.board.places.len() {
         ..=64 => build_in::<u64>(rules, accelerate),
-        65..=128 => build_in::<u128>(rules, accelerate),
-        _ => build_in::<Quad>(rules, board::accelerate),
+        #[cfg(not(target_family = "wasm"))]
+        129.. => build_in::<houserules_engine::bits::Quad>(rules, board::accelerate),
+        _ => build_in::<u128>(rules, accelerate),
     }
 }
 
