@@ -19,7 +19,7 @@ fn a_move_that_depends_on_anything_hidden_is_warned_of_by_the_rule_that_hides_it
         ("crazy-eights", "move steal: hand of next goes to hand", "secrecy"),
         ("crazy-eights", "rule lucky: forbid move where draw and top(stock) in 8", "secrecy"),
         ("kuhn-poker", "replace pack: [2 jack, 2 queen]\nmove ask: choose card in cards {}", "secrecy"),
-        ("liars-dice", "rule honest: forbid move where liar and found >= claimed", "secrecy"),
+        ("liars-dice", "rule honest: prefer move where not (liar and found >= claimed)", "secrecy"),
         ("sea-battle", "rule sure: forbid move where fire and no enemy ship on to", "secrecy"),
     ] {
         let said = unwrapped(&house_rule(parent, rules).run(&["check", "mine.game"]).stderr);

@@ -4,6 +4,7 @@
 //! made from these alone cannot leak.
 
 mod observe;
+mod open_play;
 mod veil;
 
 use std::sync::Arc;

@@ -2,6 +2,7 @@
 
 use houserules_rules::{EntryKind, Form, Lying, Node, PlaceId, PlayerId, Rules, Slot, Stmt};
 
+use super::open_play::is_played_face_up;
 use super::{Observation, Showing, Shown, Told, Veil, Viewer};
 use crate::{Action, Game, Move, Next, Piece};
 
@@ -32,7 +33,7 @@ pub fn observe(game: &mut dyn Game, action: Action, viewers: &[Viewer]) -> Vec<O
             after.unseen.append(&mut after.face_down);
             after.unseen.sort_unstable();
         }
-        let witness = Witness { rules: &rules, before, after: &after, showings: &showings };
+        let witness = Witness { rules: &rules, viewer, before, after: &after, showings: &showings };
         let told = match (asked, action) {
             (_, Action::Move(made)) if rules.cards.is_shuffle(made.rule) => Told::Shuffle,
             _ if !after.is_drawn => witness.whole(action),
@@ -74,6 +75,7 @@ fn has_new(before: &[(PlaceId, Piece)], after: &[(PlaceId, Piece)]) -> bool {
 
 struct Witness<'a> {
     rules: &'a Rules,
+    viewer: Viewer,
     before: &'a Veil,
     after: &'a Veil,
     showings: &'a [Showing],
@@ -111,7 +113,10 @@ impl Witness<'_> {
             Form::Take(_) => (!is_victim_unseen, nothing),
             Form::Point(_) | Form::Plain => {
                 let hides_card = before.cards.contains(made.to) && after.cards.contains(made.to);
-                let is_card_secret = hides_card && is_passed_on && !self.is_shown(made.to);
+                let is_card_secret = hides_card
+                    && is_passed_on
+                    && !self.is_shown(made.to)
+                    && !is_played_face_up(self.rules, player, made, self.viewer);
                 (!is_card_secret && !self.hides_a_new_piece(), nothing)
             }
         };

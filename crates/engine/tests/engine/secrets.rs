@@ -75,6 +75,10 @@ fn a_move_on_the_board_is_told_as_far_as_it_is_seen() {
 fn a_card_is_told_unless_it_goes_from_one_hidden_pile_to_another() {
     for (body, is_told) in [
         ("hand goes to heap", true),
+        ("hand goes to heap\nrule sweep: after turn { heap goes to stock }", true),
+        ("hand goes to heap\nrule sweep: after turn { remove heap }", true),
+        ("hand goes to heap\nrule sweep: after turn { remove heap }\nrule shy: hide heap", false),
+        ("hand goes to heap\nrule shy: hide cards except hand", false),
         ("hand goes to stock", false),
         ("hand goes to stock { show card }", true),
         ("hand goes to hand of opponent", true),
