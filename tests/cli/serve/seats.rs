@@ -77,7 +77,9 @@ fn the_hosts_screen_takes_a_free_seat_and_gives_it_up_to_a_guest_for_good() {
     let table = host.next("table");
     assert_eq!((own_side(&table), links(&table)), (None, server.links.clone()));
     assert!(table["invitations"][0]["qr"].as_str().unwrap().starts_with("<svg"));
-    let address = host.ask(json!({ "type": "sit", "seats": [0] }), "address");
+    host.send(json!({ "type": "sit", "seats": [0] }));
+    // The address that answers the greeting may come after the table, and so still be on its way.
+    let address = host.until("address", |address| address["fragment"].as_str().unwrap().contains("&s=0"));
     let mut host = server.page(address["fragment"].as_str().unwrap());
     assert_eq!(own_side(&host.next("table")), Some("white"));
     let [white] = seated(&server);
