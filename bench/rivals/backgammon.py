@@ -1,4 +1,4 @@
-"""`bot:4` against GNU Backgammon at 0-ply, in single games with no cube and no gammons."""
+"""A bot against GNU Backgammon at 0-ply, in single games with no cube and no gammons."""
 
 import random
 import re
@@ -26,7 +26,7 @@ def read(position: str) -> Board:
     return board
 
 
-def match(seat: Seat, gnubg: str, games: int) -> Result:
+def match(seat: Seat, gnubg: str, level: int, games: int) -> Result:
     """Each sequence of throws is played from either side. Our rules check every move of gnubg's."""
     command = [gnubg, "--tty", "--quiet", "--no-rc", "--python", str(Path(__file__).with_name("inside_gnubg.py"))]
     result, losses = Result(), [0.0] * games
@@ -39,7 +39,7 @@ def match(seat: Seat, gnubg: str, games: int) -> Result:
 
         for number in range(games):
             dice, us, mover, is_first = random.Random(number // 2), number % 2, 0, True
-            seat.ask(f"new backgammon,roll_off=no 4 {number}")
+            seat.ask(f"new backgammon,roll_off=no {level} {number}")
             while (share := seat.share(us)) is None:
                 throw = dice.sample(range(1, 7), 2) if is_first else [dice.randint(1, 6), dice.randint(1, 6)]
                 board = read(seat.ask("position"))

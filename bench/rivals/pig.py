@@ -1,4 +1,4 @@
-"""`bot:4` against the exact best strategy for `pig`: to 50, with equal turns, where a tie is a win for both."""
+"""A bot against the exact best strategy for `pig`: to 50, with equal turns, where a tie is a win for both."""
 
 import random
 from functools import cache
@@ -57,13 +57,13 @@ def options(mover: int, first: int, second: int) -> list[tuple[float, float]]:
     return turn(mover, first, second, at_start(1 - mover, first, second))
 
 
-def match(seat: Seat, games: int) -> Result:
+def match(seat: Seat, level: int, games: int) -> Result:
     """Also adds up what each of the bot's choices gave away, which tells its true score far better than the games do."""
     solve()
     result, losses = Result(), []
     for number in range(games):
         dice, us, mover, scores, loss = random.Random(number // 2), number % 2, 0, [0, 0], 0.0
-        seat.ask(f"new pig,roll_off=no 4 {number}")
+        seat.ask(f"new pig,roll_off=no {level} {number}")
         while (share := seat.share(us)) is None:
             pot = 0
             while True:

@@ -16,10 +16,6 @@ const REORDERING: usize = 4;
 /// A sweep tries every order of so many cards, and only one order of more.
 const SMALL_PILE: usize = 4;
 
-pub(crate) fn is_shuffle(rules: &Rules, action: Action) -> bool {
-    action.as_move().is_some_and(|made| rules.cards.is_shuffle(made.rule))
-}
-
 /// One game, or two side by side, in which something is sought.
 pub(crate) trait Trail {
     type Step: Copy + Eq;

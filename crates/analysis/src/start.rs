@@ -94,8 +94,7 @@ pub fn play_line(game: &mut dyn Game, line: &str, rng: &mut Rng) -> Result<Vec<A
 fn play_deal(game: &mut dyn Game, text: &str) -> Option<Vec<Action>> {
     let is_due = game.in_opening() && matches!(game.next(), Next::Draw(_));
     let played = is_due.then(|| play_text(game, text, None))?.ok()?;
-    let (rules, first) = (game.rules(), played.first().and_then(Action::as_move));
-    if first.is_some_and(|made| rules.entry(rules.moves[made.rule.index()].entry).kind == EntryKind::Setup) {
+    if played.first().is_some_and(|action| action.is_of_setup(game.rules())) {
         return Some(played);
     }
     played.iter().for_each(|_| _ = game.undo());

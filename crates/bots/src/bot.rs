@@ -65,7 +65,7 @@ impl Bot {
         let game = single.as_deref_mut().map_or(game, |single| single);
         // Of actions that seem alike the first is taken, and the engine's own order should not decide that.
         actions.sort_unstable();
-        (1..actions.len()).rev().for_each(|last| actions.swap(last, rng.below(last + 1)));
+        rng.shuffle(&mut actions);
         let is_taught = self.level.is_taught && self.without != Some(Step::Learning);
         let (judge, prices) = self.studied.get_or_insert_with(|| {
             let judge = judge_of(game.rules());
@@ -175,6 +175,9 @@ impl<'a> Mind<'a> {
     }
 
     fn gamble(&mut self, game: &mut dyn Game, mut actions: Vec<Action>) -> Action {
+        if self.level.guesses(self.rng) {
+            return actions[0];
+        }
         let (mut budget, judge, patience) = (self.budget(game), &mut *self.judge, self.level.patience);
         let share = if judge.is_guided() { 100 } else { 25 };
         let values = budget.share(share, |budget| search::rank_by_expectation(budget, judge, &mut actions, patience));

@@ -6,6 +6,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 pub(crate) type Hashed<V> = HashMap<u64, V, BuildHasherDefault<Stir>>;
 
 /// Makes every bit of the result depend on every bit of both.
+#[inline]
 pub(crate) fn mix(hash: u64, more: u64) -> u64 {
     let stirred = (hash ^ more.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15)).wrapping_mul(0xd6e8_feb8_6659_fd93);
     let stirred = (stirred ^ stirred >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);

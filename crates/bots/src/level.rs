@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use houserules_engine::{Game, Next};
+use houserules_engine::{Game, Next, Rng};
 
 use crate::search::Patience;
 
@@ -26,11 +26,13 @@ pub(crate) struct Level {
     pub recall: usize,
 }
 
+/// The chance in percent that a beginner decides without a thought, in a game of luck.
+const GUESSES: usize = 30;
 const MILLISECOND: u64 = 1_000_000;
 
 pub(crate) const LADDER: [Level; 5] = {
     const fn patience(agreement: usize, horizons: usize, has_partner: bool) -> Patience {
-        Patience { agreement, horizons, has_partner }
+        Patience { agreement, horizons, has_partner, skims: false }
     }
     let top = Level {
         work: 800 * MILLISECOND,
@@ -69,6 +71,10 @@ pub(crate) const LADDER: [Level; 5] = {
 impl Level {
     pub fn numbered(level: u8) -> Self {
         LADDER[usize::from(level.clamp(*LEVELS.start(), *LEVELS.end()) - LEVELS.start())]
+    }
+
+    pub fn guesses(self, rng: &mut Rng) -> bool {
+        !self.is_taught && rng.below(100) < GUESSES
     }
 
     /// The decisions of a turn get all the work, a third of it, a sixth, a tenth and so on, which adds up to twice.

@@ -1,4 +1,4 @@
-use houserules_rules::{DirectionId, KindId, MoveId, PlaceId, limits};
+use houserules_rules::{DirectionId, EntryKind, KindId, MoveId, PlaceId, Rules, limits};
 
 /// One small decision, or one outcome of chance. A turn is one or more of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,6 +20,16 @@ pub enum Action {
 }
 
 impl Action {
+    /// Whether it names one card of a shuffle.
+    pub fn is_shuffle(&self, rules: &Rules) -> bool {
+        self.as_move().is_some_and(|made| rules.cards.is_shuffle(made.rule))
+    }
+
+    /// Whether it sets out a piece of a `random` setup.
+    pub fn is_of_setup(&self, rules: &Rules) -> bool {
+        self.as_move().is_some_and(|made| rules.entry(rules.moves[made.rule.index()].entry).kind == EntryKind::Setup)
+    }
+
     pub fn as_move(&self) -> Option<Move> {
         if let Self::Move(made) = self { Some(*made) } else { None }
     }

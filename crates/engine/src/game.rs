@@ -132,6 +132,9 @@ pub trait Game: Send {
     /// The places, areas included, that hold this piece; of a column only the top counts.
     fn places_of(&self, piece: Piece) -> Places;
 
+    /// The same for many pieces in one call, as the first `width` words of each set in turn.
+    fn places_of_each(&self, pieces: &[Piece], width: usize, words: &mut [u64]);
+
     /// How many of this piece a place holds, anywhere in a column.
     fn count(&self, place: PlaceId, piece: Piece) -> usize;
 

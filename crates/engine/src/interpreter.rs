@@ -159,6 +159,14 @@ impl<B: Bits> Game for Machine<B> {
         self.state.set(self.code.layout.piece(piece)).to_places()
     }
 
+    fn places_of_each(&self, pieces: &[Piece], width: usize, words: &mut [u64]) {
+        for index in 0..width {
+            for (at, &piece) in pieces.iter().enumerate() {
+                words[at * width + index] = self.state.set(self.code.layout.piece(piece)).word(index);
+            }
+        }
+    }
+
     fn count(&self, place: PlaceId, piece: Piece) -> usize {
         self.state.count(&self.code.layout, place, piece)
     }

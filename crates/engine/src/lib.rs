@@ -21,4 +21,4 @@ pub use interpreter::{interpreter, start};
 pub use position::{Piece, Position, Progress, Unseen};
 pub use refusal::{Attack, Refusal, Sketch, Wish};
 pub use rng::Rng;
-pub use secrets::{Observation, Showing, Shown, Told, Veil, Viewer, observe};
+pub use secrets::{Observation, Showing, Shown, Told, Veil, Viewer, observe, pile_of};

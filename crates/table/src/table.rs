@@ -518,7 +518,7 @@ impl Table {
 
 /// Each action alone, but the cards of a shuffle together.
 fn runs<'a>(rules: &'a Rules, actions: &'a [Action]) -> impl Iterator<Item = &'a [Action]> {
-    let shuffles = |action: &Action| action.as_move().is_some_and(|made| rules.cards.is_shuffle(made.rule));
+    let shuffles = |action: &Action| action.is_shuffle(rules);
     actions.chunk_by(move |one, next| shuffles(one) && shuffles(next))
 }
 

@@ -8,7 +8,7 @@ use houserules_rules::{Node, Rules, Stmt};
 
 use super::names::{Names, Table, state};
 use super::sight;
-use crate::hunt::{Trail, is_shuffle};
+use crate::hunt::Trail;
 use crate::{new_game, scores};
 
 /// In positions looked at.
@@ -189,7 +189,7 @@ impl Trail for Pair {
     }
 
     fn is_shuffle(&self, step: Self::Step) -> bool {
-        is_shuffle(self.games[0].rules(), step[0])
+        step[0].is_shuffle(self.games[0].rules())
     }
 
     fn undo(&mut self) {

@@ -7,7 +7,7 @@ use houserules_rules::{Code, Diagnostic};
 
 use super::{Subject, Survey};
 use crate::faults::IF_NO_MOVE;
-use crate::hunt::{Hunt, Sweep, Trail, is_shuffle};
+use crate::hunt::{Hunt, Sweep, Trail};
 use crate::start::peek;
 use crate::words::name;
 use crate::{Route, describe_breakdown, describe_fault, new_game};
@@ -50,7 +50,7 @@ impl Trail for Breaking {
     }
 
     fn is_shuffle(&self, step: Action) -> bool {
-        is_shuffle(self.game.rules(), step)
+        step.is_shuffle(self.game.rules())
     }
 
     fn heavy_work(&self) -> usize {

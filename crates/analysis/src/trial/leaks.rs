@@ -11,7 +11,6 @@ use super::Subject;
 use crate::Route;
 use crate::faults::title_line;
 use crate::house::OWN_FILE;
-use crate::hunt::is_shuffle;
 use crate::words::name;
 
 /// The actions that are played, and the twins of positions that are tried on the way.
@@ -83,7 +82,7 @@ impl Forger {
             let card = Places::one(rules.cards.first_copy(made.to));
             self.seen.values_mut().for_each(|seen| *seen = *seen - card);
         }
-        if rules.cards.is_empty() || is_shuffle(&rules, action) {
+        if rules.cards.is_empty() || action.is_shuffle(&rules) {
             return game.apply(action);
         }
         let viewers: Vec<_> = rules.player_ids().map(Some).collect();
@@ -156,11 +155,10 @@ impl Forger {
 
     fn deal_again(&mut self, unknown: Places, twin: &mut Position) {
         let cards = twin.piles.iter_mut().flatten().flatten();
-        let mut hidden: Vec<_> = cards.filter(|card| unknown.contains(**card)).collect();
-        for last in (1..hidden.len()).rev() {
-            let other = self.rng.below(last + 1);
-            (*hidden[last], *hidden[other]) = (*hidden[other], *hidden[last]);
-        }
+        let hidden: Vec<_> = cards.filter(|card| unknown.contains(**card)).collect();
+        let mut dealt: Vec<_> = hidden.iter().map(|card| **card).collect();
+        self.rng.shuffle(&mut dealt);
+        hidden.into_iter().zip(dealt).for_each(|(card, other)| *card = other);
     }
 
     /// What a player sees of a position and may do there, if the decision is theirs.

@@ -1,11 +1,10 @@
 //! Revising a world by letting two cards change places, from the last time that either was seen.
 
-use houserules_engine::{Action, Move, Next, Shown, Told};
+use houserules_engine::{Action, Move, Next, Shown, Told, pile_of};
 use houserules_rules::{Face, PlaceId, Places, Rules, Unit, limits};
 
 use super::history::Moment;
-use super::shuffle;
-use super::world::{Case, Miss, Revision, World, pile_of};
+use super::world::{Case, Miss, Revision, World};
 
 /// When something last happened to a card. Steps count from 1, and 0 is never.
 #[derive(Clone, Copy, Default)]
@@ -134,7 +133,7 @@ impl<'w> Swaps<'w> {
     /// Makes one of some cards show a face.
     fn turn_into(&mut self, cards: Places, face: PlaceId, case: &mut Case) -> bool {
         let mut copies: Vec<PlaceId> = copies_of(&case.rules, face).iter().map(|name| self.bearer(name)).collect();
-        shuffle(&mut copies, &mut case.rng);
+        case.rng.shuffle(&mut copies);
         let there = copies.iter().copied().find(|&card| (cards - self.settled).contains(card));
         let turned = there.or_else(|| copies.into_iter().find_map(|copy| self.swap_among(copy, cards, case)));
         turned.inspect(|&card| self.settled.insert(card)).is_some()
@@ -226,7 +225,7 @@ impl<'w> Swaps<'w> {
             // A rule compels the player to do something else, so they do not hold the cards for that.
             _ => {
                 let mut cards: Vec<PlaceId> = (playable - self.trails.known()).iter().collect();
-                shuffle(&mut cards, &mut case.rng);
+                case.rng.shuffle(&mut cards);
                 cards.retain(|&card| Some(rules.cards.first_copy(card)) != face);
                 cards.truncate(if case.one_in(3) { 1 } else { usize::MAX });
                 cards.into_iter().for_each(|card| self.evict(card, playable, case));
@@ -236,7 +235,7 @@ impl<'w> Swaps<'w> {
 
     fn stir(&mut self, swaps: usize, case: &mut Case) {
         let mut guessed: Vec<PlaceId> = (case.rules.board.cards - self.trails.known()).iter().collect();
-        shuffle(&mut guessed, &mut case.rng);
+        case.rng.shuffle(&mut guessed);
         for card in guessed.into_iter().take(swaps) {
             // Now and then it stays, or a pair of cards would always end up the same way.
             if swaps == 1 || !case.one_in(4) {

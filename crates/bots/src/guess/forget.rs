@@ -47,12 +47,12 @@ impl Forgotten {
         let room = if veil.fog.is_empty() { case.rules.board.on_board } else { veil.fog } - self.ruled_out;
         let mut room: Vec<PlaceId> = room.iter().filter(|&place| position.top(place).is_none()).collect();
         room.retain(|place| face_down.iter().all(|it| it.0 != *place));
-        super::shuffle(&mut room, &mut case.rng);
+        case.rng.shuffle(&mut room);
         unseen.into_iter().for_each(|(was, piece)| position.pieces[room.pop().unwrap_or(was).index()].push(piece));
         for owner in case.rules.player_ids() {
             let (mut places, pieces): (Vec<_>, Vec<_>) =
                 face_down.iter().copied().filter(|it| it.1.owner == owner).unzip();
-            super::shuffle(&mut places, &mut case.rng);
+            case.rng.shuffle(&mut places);
             places.into_iter().zip(pieces).for_each(|(place, piece)| position.pieces[place.index()].push(piece));
         }
         if blurred.load(&position).is_ok() && blurred.next() == game.next() { blurred } else { game.fork() }

@@ -37,10 +37,6 @@ const MOST_WORLDS: u64 = 256;
 /// Drawing worlds gets as much work as the search does, up to this.
 const MOST_DRAWING: u64 = 300_000_000;
 
-fn shuffle<T>(items: &mut [T], rng: &mut Rng) {
-    (1..items.len()).rev().for_each(|last| items.swap(last, rng.below(last + 1)));
-}
-
 fn hides(rules: &Rules, is_it: fn(&Subject) -> bool) -> bool {
     rules.sides.iter().flat_map(|side| &side.hidden).any(|hidden| is_it(&hidden.subject))
 }
@@ -95,9 +91,10 @@ impl Guesser {
     pub fn decide(&mut self, sight: &Sight, rng: &mut Rng, is_time_up: &dyn Fn() -> bool) -> Option<Action> {
         let history = sight.history.as_ref()?;
         let mut actions = history.now().offered.clone();
-        shuffle(&mut actions, rng);
+        rng.shuffle(&mut actions);
         let first = *actions.first()?;
-        let search = (actions.len() > 1).then(|| self.search(sight, first, rng, is_time_up)).flatten();
+        let thinks = actions.len() > 1 && !self.level.guesses(rng);
+        let search = thinks.then(|| self.search(sight, first, rng, is_time_up)).flatten();
         sight.legal(search.map_or(first, |mut search| search.best(&actions).0))
     }
 
@@ -129,7 +126,7 @@ impl Guesser {
             games = games.iter().cycle().take(most).map(|game| forgotten.blur(game.as_ref(), &mut case)).collect();
         }
         // Neighbours are alike, and the first rounds should not all be played in those.
-        shuffle(&mut games, rng);
+        rng.shuffle(&mut games);
         let mut effort = Effort::new(rates, work, is_time_up);
         let samples = games.into_iter().map(|game| Sample::new(game, &mut case.effort)).collect();
         effort.left += case.effort.left / 2;

@@ -7,7 +7,6 @@ use houserules_rules::PlayerId;
 
 use super::effort::Effort;
 use super::history::by_face;
-use super::shuffle;
 use crate::budget::Budget;
 use crate::hashed::{Hashed, mix};
 use crate::judge::{Judge, Prospects};
@@ -221,7 +220,7 @@ fn foresee(
         budget.list(&mut replies);
         replies.sort_unstable();
         if replies.len() > MOST_REPLIES {
-            shuffle(&mut replies, rng);
+            rng.shuffle(&mut replies);
             replies.truncate(MOST_REPLIES);
         }
         let mut judged: Vec<_> =

@@ -7,7 +7,6 @@ use houserules_rules::{PlaceId, Places, PlayerId, Slot, limits};
 
 use super::effort::Effort;
 use super::history::Moment;
-use super::shuffle;
 use super::world::{Case, Census, Miss, Revision, Step, World};
 
 /// What a hidden action should bring about. It only orders the guesses, so it may be wrong.
@@ -257,7 +256,7 @@ pub(super) fn stirring(world: &World, size: usize, case: &mut Case) -> Revision 
     let (mut puts, mut others) = open_steps(world, case);
     // Pieces that are put down in sight, face down, are better exchanged.
     puts.retain(|_| super::hides_places(&case.rules));
-    shuffle(&mut puts, &mut case.rng);
+    case.rng.shuffle(&mut puts);
     puts.truncate(size);
     others.truncate(size);
     let again = if others.is_empty() || !puts.is_empty() && case.one_in(2) { puts } else { others };

@@ -5,13 +5,13 @@
 
 use std::sync::Arc;
 
-use houserules_engine::{Action, Game, Next, Piece, Position, Rng, Shown, Told};
-use houserules_rules::{Lying, PlaceId, Places, Rules, Slot, limits};
+use houserules_engine::{Action, Game, Next, Piece, Position, Rng, Shown, Told, pile_of};
+use houserules_rules::{PlaceId, Places, Rules, Slot, limits};
 
 use super::effort::Effort;
 use super::history::{History, Moment, by_face};
 use super::wants::Wants;
-use super::{cards, kinds, shuffle};
+use super::{cards, kinds};
 
 /// Of the actions that pass a quick test, so many are looked at in full.
 const MOST_LOOKS: usize = 12;
@@ -95,10 +95,6 @@ impl Clone for World {
     fn clone(&self) -> Self {
         Self { game: self.game.fork(), base: self.base.clone(), steps: self.steps.clone(), plan: self.plan.clone() }
     }
-}
-
-pub(super) fn pile_of(game: &dyn Game, card: PlaceId) -> Option<usize> {
-    Lying::pile(game.counter(Slot(game.rules().cards.lying?.0 + card.0)))
 }
 
 pub(super) fn resembles(rules: &Rules, told: Told, action: Action) -> bool {
@@ -252,10 +248,10 @@ impl World {
         if matches!(game.next(), Next::Throw(..)) {
             // The outcomes of a throw are not equally likely.
             let thrown = case.effort.on(game, |budget| budget.random_action(&mut case.rng));
-            shuffle(&mut candidates, &mut case.rng);
+            case.rng.shuffle(&mut candidates);
             candidates.sort_by_key(|&action| Some(action) != thrown);
         } else {
-            shuffle(&mut candidates, &mut case.rng);
+            case.rng.shuffle(&mut candidates);
         }
         candidates.truncate(if wants.names_dice() { usize::MAX } else { MOST_CANDIDATES });
         wants.rank(game, &mut candidates, &mut case.effort, &mut case.rng);

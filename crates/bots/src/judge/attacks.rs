@@ -52,6 +52,12 @@ impl<B: Bits> Patterns<B> {
         }
         seen
     }
+
+    /// The slide that passes a place, if any does.
+    #[inline(always)]
+    pub fn line_to(&self, pattern: &Pattern<B>, place: PlaceId) -> B {
+        pattern.rising.iter().chain(&pattern.falling).copied().find(|slide| slide.has(place)).unwrap_or(B::NONE)
+    }
 }
 
 impl<B: Bits> Pattern<B> {
@@ -90,6 +96,10 @@ pub(super) struct Attacks<B> {
     pub by_lesser: Vec<B>,
     /// For each troop, the places from which it would attack a rival's royal piece.
     pub checks: Vec<B>,
+    /// The pieces that give check by moving out of the way.
+    pub screens: B,
+    /// For each of two players, how many more checks win. 0 where they are not counted.
+    pub checks_left: [u32; 2],
     /// For each player: what they attack, what they attack twice, and what their rivals attack.
     pub once: [B; limits::PLAYERS],
     pub twice: [B; limits::PLAYERS],
@@ -106,6 +116,8 @@ impl<B: Bits> Attacks<B> {
             steps: troops.clone(),
             by_lesser: troops.clone(),
             checks: troops,
+            screens: B::NONE,
+            checks_left: [0; 2],
             once: none,
             twice: none,
             hostile: none,
@@ -113,6 +125,7 @@ impl<B: Bits> Attacks<B> {
         }
     }
 
+    #[inline(always)]
     pub fn update(&mut self, board: &Board<B>, features: &Features<B>, patterns: &Patterns<B>) {
         for owner in 0..features.players {
             let (mut once, mut twice) = (B::NONE, B::NONE);

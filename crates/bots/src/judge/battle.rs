@@ -14,6 +14,9 @@ use crate::study::{Material, Study, Troop, UNIT};
 
 /// Having fewer moves than this is a feature of its own.
 const CRAMPED: usize = 3;
+const SLIGHT: u32 = 4 * UNIT as u32;
+/// What the last check but one seems to gain, where checks are counted. Earlier ones gain less.
+const BOUNTY: i32 = 4 * UNIT;
 
 pub(super) struct Battle<B> {
     pub patterns: Patterns<B>,
@@ -22,6 +25,10 @@ pub(super) struct Battle<B> {
     /// For each place, its file.
     files: Vec<B>,
     has_threats: bool,
+    /// Whether the patterns hold every capture that a piece can usually make.
+    pub is_whole: bool,
+    /// Between two players: a slight lead in force, with no soldier left that could add to it.
+    barren: Option<Feature>,
 }
 
 /// What is known of one troop.
@@ -31,9 +38,12 @@ pub(super) struct Unit<B> {
     pub soldier: Option<Soldier<B>>,
     /// The rivals' troops that are worth clearly less.
     lesser: Vec<usize>,
+    /// The places from which it reaches its goal in one move.
+    brink: B,
     /// Its moves, and then having none, one or two.
     freedom: Feature,
-    /// With its owner to move and not: unguarded under attack, and attacked by a lesser piece. Then guarded.
+    /// With its owner to move and not: unguarded under attack, and attacked by a lesser piece. Then guarded, and
+    /// guarded by a soldier.
     threats: Feature,
     /// On a file with no soldier of its owner's, and with none at all.
     open: Feature,
@@ -48,6 +58,8 @@ pub(crate) struct Impression {
     pub risk: i32,
     pub worth: i32,
     pub checks: bool,
+    /// Whether the piece leaves a place where it stands to be lost.
+    pub escapes: bool,
 }
 
 impl<B: Bits> Battle<B> {
@@ -59,14 +71,22 @@ impl<B: Bits> Battle<B> {
             return None;
         }
         let patterns = Patterns::<B>::new(study);
-        let units = (0..army.troops.len()).map(|troop| Unit::new(study, troop, &patterns, tables)).collect();
+        let units: Vec<_> = (0..army.troops.len()).map(|troop| Unit::new(study, troop, &patterns, tables)).collect();
         let file = |place| board.coordinates(place).map(|(file, _)| file);
         let alike = |place| B::of(&board.on_board.iter().filter(|&other| file(other) == file(place)).collect());
         let files = (0..board.places.len()).map(PlaceId::new).map(alike).collect();
         let has_threats = patterns.all.iter().flatten().any(|pattern| pattern.strikes.any());
-        Some(Self { royals: Royals::new(study, tables), patterns, units, files, has_threats })
+        let is_whole = army.troops.iter().zip(&patterns.all).all(|(troop, patterns)| {
+            let mut from = troop.movement.from.iter().zip(patterns);
+            from.all(|(reach, pattern)| reach.targets().all(|(to, captures)| !captures || pattern.strikes.has(to)))
+        });
+        let has_soldiers = units.iter().any(|unit| unit.soldier.is_some());
+        let barren = (has_soldiers && army.material == Material::Good && study.rules.players.len() == 2)
+            .then(|| tables.blank("barren", 0, UNIT, 1));
+        Some(Self { royals: Royals::new(study, tables), patterns, units, files, has_threats, is_whole, barren })
     }
 
+    #[inline(always)]
     pub fn judge(
         &self,
         features: &Features<B>,
@@ -77,32 +97,42 @@ impl<B: Bits> Battle<B> {
     ) {
         attacks.update(board, features, &self.patterns);
         let (mut soldiers, mut all_soldiers, mut royals) = ([B::NONE; limits::PLAYERS], B::NONE, B::NONE);
-        for ((unit, &set), piece) in self.units.iter().zip(&board.sets).zip(&features.pieces) {
+        let mut backed = [B::NONE; limits::PLAYERS];
+        for (troop, ((unit, &set), piece)) in self.units.iter().zip(&board.sets).zip(&features.pieces).enumerate() {
             if unit.soldier.is_some() {
                 soldiers[piece.owner.index()] |= set;
+                backed[piece.owner.index()] |= attacks.by_troop[troop];
                 all_soldiers |= set;
             }
             royals |= if unit.is_royal { set & features.on_board } else { B::NONE };
         }
+        if let Some(barren) = self.barren {
+            let (leader, lead) =
+                (usize::from(board.force[1] > board.force[0]), board.force[0].abs_diff(board.force[1]));
+            sink.add(leader, barren, if soldiers[leader].any() || lead > SLIGHT { 0 } else { lead as i32 });
+        }
         let passed = attacks.formations.judge(self, features, board, &attacks.by_troop, &soldiers, sink);
         for (troop, unit) in self.units.iter().enumerate() {
             let (owner, set) = (features.pieces[troop].owner.index(), board.sets[troop] & features.on_board);
-            let feared = unit.lesser.iter().fold(B::NONE, |all, &lesser| all | attacks.by_troop[lesser]);
-            attacks.by_lesser[troop] = feared;
             if !set.any() {
                 continue;
             }
+            let feared = unit.lesser.iter().fold(B::NONE, |all, &lesser| all | attacks.by_troop[lesser]);
+            attacks.by_lesser[troop] = feared;
             if self.has_threats && !unit.is_royal {
                 let (guarded, threats) = (set & attacks.once[owner], unit.threats + 2 * usize::from(owner != mover));
                 add_count(sink, owner, threats, set & attacks.hostile[owner] & !guarded);
                 add_count(sink, owner, threats + 1, set & feared);
                 add_count(sink, owner, unit.threats + 4, guarded);
+                add_count(sink, owner, unit.threats + 5, set & backed[owner]);
             }
             if let Some(soldier) = &unit.soldier {
                 sink.add(owner, unit.freedom, attacks.steps[troop].count() as i32);
                 for place in (set & passed).places() {
                     let (next, to_goal) = (self.patterns.all[troop][place.index()].quiet, soldier.to_goal(place));
                     sink.add(owner, soldier.passed(place, !(next & !board.occupied).any()), 1);
+                    let is_hindered = (soldier.path(place) & (board.occupied | attacks.hostile[owner])).any();
+                    sink.add(owner, soldier.unhindered + to_goal, (!is_hindered).into());
                     for royal in royals.places().filter(|_| next.any()) {
                         let gap = self.royals.gap(royal, next.first()).min(FAR as i32) - 3;
                         let is_rival = usize::from(!board.owned[owner].has(royal));
@@ -132,8 +162,28 @@ impl<B: Bits> Battle<B> {
         self.royals.judge(self, features, board, attacks, mover, sink);
     }
 
-    /// Adds to what is known of a move from its victim alone.
+    /// The most that one capture or promotion may gain without a clear loss, if the patterns are whole.
     #[inline]
+    pub fn best_gain(&self, features: &Features<B>, board: &Board<B>, attacks: &Attacks<B>, owner: usize) -> i32 {
+        let own = features.troops_of(owner);
+        if own.clone().any(|troop| (board.sets[troop] & self.units[troop].brink).any()) {
+            return 20 * UNIT;
+        }
+        let (mut best, prey) = (0, attacks.once[owner] & board.occupied & !board.owned[owner]);
+        for place in prey.places() {
+            let worth = features.worths[usize::from(board.troop_at[place.index()])];
+            let is_cheap = |troop: usize| attacks.by_troop[troop].has(place) && 4 * features.worths[troop] <= 5 * worth;
+            if worth > best
+                && ((!attacks.hostile[owner] | attacks.twice[owner]).has(place) || own.clone().any(is_cheap))
+            {
+                best = worth;
+            }
+        }
+        best
+    }
+
+    /// Adds to what is known of a move from its victim alone.
+    #[inline(always)]
     pub fn foresee(
         &self,
         features: &Features<B>,
@@ -144,7 +194,16 @@ impl<B: Bits> Battle<B> {
     ) {
         let Some(kind) = made.becomes().or(made.piece()) else { return };
         let (troop, to, owner) = (features.troop(Piece { owner: me, kind }), B::one(made.to), me.index());
-        seen.checks = (attacks.checks[troop] & to).any();
+        let from = B::one(made.from);
+        seen.checks = (attacks.checks[troop] & to | attacks.screens & from).any();
+        seen.escapes = (from & (attacks.by_lesser[troop] | attacks.hostile[owner] & !attacks.once[owner])).any();
+        if seen.checks {
+            seen.gain += match attacks.checks_left[owner % 2] {
+                0 => 0,
+                1 => 20 * UNIT,
+                left => 2 * BOUNTY / left as i32,
+            };
+        }
         if !(attacks.hostile[owner] & to).any() || self.units[troop].is_royal {
             return;
         }
@@ -179,6 +238,8 @@ impl<B: Bits> Unit<B> {
         let breadth = troop.movement.from.iter().map(|reach| reach.breadth()).fold(1.0, f32::max);
         let step = ((32.0 / breadth) as i32).clamp(1, 4) * if army.needs_room { 2 } else { 1 };
         let soldier = Soldier::new(study, index, patterns, tables);
+        let is_at_brink = |place: &PlaceId| troop.to_goal.as_ref().is_some_and(|all| all[place.index()] == Some(1));
+        let brink = B::of(&study.rules.board.on_board.iter().filter(is_at_brink).collect());
         let peril = if is_prized { -(troop.worth / 8).min(UNIT / 2) } else { 0 };
         let mut add =
             |table: &str, span, derived: &[_]| tables.add(&format!("{table}.{name}"), signature, span, derived);
@@ -186,8 +247,9 @@ impl<B: Bits> Unit<B> {
             worth: troop.worth,
             is_royal: troop.is_royal,
             lesser: (0..army.troops.len()).filter(|&other| is_lesser(&army.troops[other])).collect(),
+            brink,
             freedom: add("freedom", 4, &[[4 * step; 2], [0; 2], [0; 2], [0; 2]]),
-            threats: add("threats", 1, &[peril / 4, peril / 4, peril, peril, 0].map(|weight| [weight; 2])),
+            threats: add("threats", 1, &[peril / 4, peril / 4, peril, peril, 0, 0].map(|weight| [weight; 2])),
             open: add("open", 1, &[[0; 2]; 2]),
             soldier,
         }

@@ -29,6 +29,7 @@ pub(super) struct Board<B> {
     pub progress: i32,
     pub sums: Sums,
     states: Vec<u16>,
+    words: Vec<u64>,
     arrivals: Vec<(usize, B)>,
 }
 
@@ -47,14 +48,17 @@ impl<B: Bits> Board<B> {
             progress: 0,
             sums: Sums::default(),
             states: vec![0; features.lines.all.len()],
+            words: vec![0; troops * B::WIDTH / 64],
             arrivals: Vec::new(),
         }
     }
 
+    #[inline(always)]
     pub fn update(&mut self, game: &dyn Game, features: &Features<B>, weights: &Weights) {
         self.changed = B::NONE;
+        game.places_of_each(&features.pieces, B::WIDTH / 64, &mut self.words);
         for (troop, &piece) in features.pieces.iter().enumerate() {
-            let (old, new) = (self.sets[troop], B::of(&game.places_of(piece)));
+            let (old, new) = (self.sets[troop], B::from_words(|word| self.words[troop * B::WIDTH / 64 + word]));
             if old != new {
                 self.sets[troop] = new;
                 self.changed |= old ^ new;

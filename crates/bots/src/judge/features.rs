@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use houserules_engine::bits::Bits;
+use houserules_engine::cpu::{Cpu, Modern};
 use houserules_engine::{Action, Game, Piece};
 use houserules_rules::{Holding, PlayerId};
 
@@ -16,7 +17,7 @@ use super::places::Places;
 use super::race::Race;
 use super::room::{Groups, Territory};
 use super::tables::{Feature, Sink, Tables};
-use super::weights::{Scales, Sums, Term, Weights};
+use super::weights::{Balance, Scales, Sums, Term, Weights};
 use crate::study::{Material, Study, UNIT};
 
 /// Features whose sets of places have some width.
@@ -38,11 +39,17 @@ pub(super) trait Eye: Send {
     /// Gives the stage of the game.
     fn list(&mut self, game: &dyn Game, weights: &Weights, tables: &Tables, terms: &mut Vec<Term>) -> i32;
 
-    /// Of the position last looked at, as is [`Self::has_officers`].
+    /// Of the position last looked at, as are all that follow.
     fn foresee(&self, me: PlayerId, actions: &[Action], seen: &mut Vec<Impression>);
 
     /// Whether a player has a piece that is neither royal nor a soldier, and so is unlikely to run out of harmless moves.
     fn has_officers(&self, player: PlayerId) -> bool;
+
+    /// No less than what a capture or a promotion gains, unless that seems to lose more. `None` if it cannot tell.
+    fn best_gain(&self, player: PlayerId) -> Option<i32>;
+
+    /// False only if no royal piece of the player's is attacked.
+    fn may_be_in_check(&self, player: PlayerId) -> bool;
 }
 
 pub(super) struct Features<B> {
@@ -50,7 +57,7 @@ pub(super) struct Features<B> {
     /// Those of the troops: for each player, each kind.
     pub pieces: Vec<Piece>,
     kinds: usize,
-    worths: Vec<i32>,
+    pub worths: Vec<i32>,
     pub on_board: B,
     /// The places that hold any number of pieces.
     pub shared: B,
@@ -150,7 +157,7 @@ struct Look<B> {
 
 impl<B: Bits> Look<B> {
     /// Finds the features that the board does not keep up itself, and gives the stage of the game.
-    #[inline]
+    #[inline(always)]
     fn survey(&mut self, game: &dyn Game, sink: &mut impl Sink) -> i32 {
         let (features, board, mover) = (&*self.features, &self.board, game.mover().index());
         sink.add(mover, features.tempo + usize::from(game.turn_begun()), 1);
@@ -175,6 +182,7 @@ impl<B: Bits> Look<B> {
             }
         }
         if let Some(battle) = &features.battle {
+            battle.royals.count_checks(game, &mut self.attacks);
             battle.judge(features, board, &mut self.attacks, mover, sink);
         }
         if let Some(territory) = &features.territory {
@@ -189,10 +197,30 @@ impl<B: Bits> Look<B> {
         let by_counters = features.counts.judge(game, sink);
         features.places.stage(board.progress).unwrap_or(by_counters)
     }
+
+    /// As [`Eye::weigh`], for two players.
+    #[inline(always)]
+    fn balance(&mut self, game: &dyn Game, weights: &Weights) -> (Sums, i32) {
+        self.board.update(game, &self.features, weights);
+        let (mut balance, mut sums) =
+            (Balance { weights: &weights.features, lead: self.board.sums[0] }, self.board.sums);
+        let stage = self.survey(game, &mut balance);
+        sums[0] = balance.lead;
+        (sums, stage)
+    }
 }
 
 impl<B: Bits> Eye for Look<B> {
     fn weigh(&mut self, game: &dyn Game, weights: &Weights) -> (Sums, i32) {
+        if const { cfg!(target_arch = "x86_64") && B::WIDTH <= 128 }
+            && self.features.players == 2
+            && let Some(cpu) = Modern::detect()
+        {
+            return cpu.run(
+                #[inline(always)]
+                || self.balance(game, weights),
+            );
+        }
         self.board.update(game, &self.features, weights);
         let mut scales = Scales { weights: &weights.features, sums: self.board.sums };
         let stage = self.survey(game, &mut scales);
@@ -229,5 +257,17 @@ impl<B: Bits> Eye for Look<B> {
             let mut troops = self.features.troops_of(player.index());
             troops.any(|troop| self.board.numbers[troop] > 0 && battle.units[troop].soldier.is_none())
         })
+    }
+
+    fn best_gain(&self, player: PlayerId) -> Option<i32> {
+        let battle = self.features.battle.as_ref().filter(|battle| battle.is_whole)?;
+        Some(battle.best_gain(&self.features, &self.board, &self.attacks, player.index()))
+    }
+
+    fn may_be_in_check(&self, player: PlayerId) -> bool {
+        let Some(battle) = self.features.battle.as_ref().filter(|battle| battle.is_whole) else { return true };
+        let royal = self.features.troops_of(player.index()).filter(|&troop| battle.units[troop].is_royal);
+        let royals = royal.fold(B::NONE, |all, troop| all | self.board.sets[troop]);
+        !royals.any() || (royals & self.attacks.hostile[player.index()]).any()
     }
 }

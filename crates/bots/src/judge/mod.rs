@@ -63,6 +63,7 @@ pub(crate) struct Model {
     has_checks: bool,
     /// Whether a check can come out of nowhere, or counts for itself.
     has_sharp_checks: bool,
+    has_counted_checks: bool,
     cost: u64,
 }
 
@@ -78,7 +79,7 @@ impl Model {
         let aims = wishes.iter().fold(1 << army.material as u32, |aims, wish| aims | wish.bit() << 3);
         let has_checks = rules.player_ids().any(|player| !rules.check_rules(player).is_empty());
         let drops = |troop: &crate::study::Troop| rules.board.areas.iter().any(|area| troop.is_in_play(rules, area));
-        let counts = wishes.iter().any(|wish| wish.counter().is_some());
+        let has_counted_checks = has_checks && study.check_counts.iter().any(Option::is_some);
         Arc::new(Self {
             tables,
             traits: study.traits,
@@ -93,7 +94,8 @@ impl Model {
             wished_counters: wishes.iter().filter(|wish| wish.player.0 == 0).filter_map(Wish::counter).collect(),
             has_captures: army.material != Material::Idle && army.has_captures && !army.troops.is_empty(),
             has_checks,
-            has_sharp_checks: has_checks && (counts || army.troops.iter().any(drops)),
+            has_sharp_checks: has_counted_checks || has_checks && army.troops.iter().any(drops),
+            has_counted_checks,
             cost: lens.cost(&study),
             lens,
         })
@@ -202,8 +204,18 @@ impl Judge {
         self.has_free_captures() && !self.traits.has_side_effects
     }
 
-    pub fn has_checks(&self) -> bool {
-        self.model.has_checks
+    /// Where the game has captures, the position must be the one last judged.
+    pub fn may_be_in_check(&self, player: PlayerId) -> bool {
+        self.model.has_checks && (!self.has_plain_captures() || self.eye.may_be_in_check(player))
+    }
+
+    pub fn has_counted_checks(&self) -> bool {
+        self.model.has_counted_checks
+    }
+
+    /// In the position last judged: no less than what a capture or a promotion gains, unless that seems to lose more.
+    pub fn best_gain(&self, player: PlayerId) -> Option<i32> {
+        self.eye.best_gain(player)
     }
 
     pub fn has_sharp_checks(&self) -> bool {

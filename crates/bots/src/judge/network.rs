@@ -2,6 +2,8 @@
 //!
 //! It only adds and multiplies, in a fixed order, so it gives the same numbers on every machine.
 
+use houserules_engine::cpu::{Cpu, Modern};
+
 use super::weights::Term;
 
 pub(crate) const HIDDEN: usize = 32;
@@ -24,6 +26,17 @@ impl Network {
     }
 
     pub fn units(&self, terms: &[Term], mover: u8) -> Row {
+        match Modern::detect() {
+            Some(cpu) => cpu.run(
+                #[inline(always)]
+                || self.add_up(terms, mover),
+            ),
+            None => self.add_up(terms, mover),
+        }
+    }
+
+    #[inline(always)]
+    fn add_up(&self, terms: &[Term], mover: u8) -> Row {
         let mut units = [0.0; HIDDEN];
         for term in terms {
             let (row, value) = (&self.rows[Self::row_of(term, mover)], f32::from(term.value));

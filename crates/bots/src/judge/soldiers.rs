@@ -23,6 +23,8 @@ pub(super) struct Soldier<B> {
     ranks: Feature,
     /// Passed, and how far its owner's royal piece is from the next step, and how far a rival's.
     pub escort: Feature,
+    /// By the moves to go: passed, with nothing that stands in its whole path or attacks that.
+    pub unhindered: Feature,
 }
 
 #[derive(Clone, Copy)]
@@ -44,11 +46,17 @@ impl<B: Bits> Soldier<B> {
             ranks[4 * to_goal..][..2].copy_from_slice(&[[promise / 3, promise], [promise / 6, promise / 2]]);
         }
         let ranks = tables.add(&format!("march.{name}"), signature, 1, &ranks);
-        Some(Self { marches, ranks, escort: tables.add(&format!("escort.{name}"), signature, 4, &[[0, -4], [0, 8]]) })
+        let escort = tables.add(&format!("escort.{name}"), signature, 4, &[[0, -4], [0, 8]]);
+        let unhindered = tables.blank(&format!("unhindered.{name}"), signature, 1, FAR + 1);
+        Some(Self { marches, ranks, escort, unhindered })
     }
 
     pub fn to_goal(&self, place: PlaceId) -> usize {
         self.marches[place.index()].to_goal
+    }
+
+    pub fn path(&self, place: PlaceId) -> B {
+        self.marches[place.index()].path
     }
 
     pub fn passed(&self, place: PlaceId, is_blocked: bool) -> Feature {
@@ -66,7 +74,7 @@ impl<B: Bits> Formations<B> {
     }
 
     /// Gives the soldiers that have passed those of the rivals.
-    #[inline]
+    #[inline(always)]
     pub fn judge(
         &mut self,
         battle: &Battle<B>,
@@ -78,9 +86,11 @@ impl<B: Bits> Formations<B> {
     ) -> B {
         let troops =
             || battle.units.iter().enumerate().filter_map(|(troop, unit)| Some((troop, unit.soldier.as_ref()?)));
-        let words = troops().flat_map(|(troop, _)| (0..B::WIDTH / 64).map(move |word| board.sets[troop].word(word)));
-        let key = words.fold(0, mix);
-        let (kept, before) = (&mut self.0[key as usize % FORMATIONS], sink.lead().filter(|_| features.players == 2));
+        let mut key = 0;
+        for (troop, _) in troops() {
+            key = (0..B::WIDTH / 64).fold(key, |key, word| mix(key, board.sets[troop].word(word)));
+        }
+        let (kept, before) = (&mut self.0[key as usize % FORMATIONS], sink.lead());
         if before.is_some() && kept.0 == key {
             sink.add_lead(kept.1);
             return kept.2;

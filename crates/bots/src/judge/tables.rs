@@ -78,7 +78,7 @@ impl Tables {
 pub(super) trait Sink {
     fn add(&mut self, owner: usize, feature: Feature, value: i32);
 
-    /// The first player's sum less the second's, if it adds up weights.
+    /// The first player's sum less the second's, if that is all that it keeps.
     fn lead(&self) -> Option<Pair> {
         None
     }

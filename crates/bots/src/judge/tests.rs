@@ -1,9 +1,11 @@
 use std::sync::Arc;
 
-use houserules_check::Program;
+use houserules_check::{NoFiles, Program};
 use houserules_engine::{Game, Rng, interpreter};
+use houserules_rules::PlayerId;
 
 use super::{Judge, Learned, Model, OPENING, shares};
+use crate::study::Study;
 
 /// What the features come to when they are listed and added up one by one.
 fn added_up(judge: &mut Judge, learned: &Learned, game: &dyn Game) -> Vec<f64> {
@@ -47,6 +49,43 @@ fn in_every_game_the_sums_that_are_kept_up_are_those_of_a_fresh_look() {
             }
         }
     }
+}
+
+#[test]
+fn in_every_game_the_judge_overlooks_no_check() {
+    let mut ruled_out = 0;
+    for file in houserules_games::games() {
+        let rules = Arc::new(Program::built_in(file.id).unwrap().resolve(&[]).unwrap());
+        if rules.check_rules(PlayerId(0)).is_empty() {
+            continue;
+        }
+        let (mut judge, mut game, mut rng) = (Judge::new(&rules), interpreter(rules), Rng::new(5));
+        for _ in 0..1500 {
+            match game.random_action(&mut rng) {
+                Some(action) => game.apply(action),
+                None => game.restart(),
+            }
+            judge.standings(game.as_ref());
+            if !judge.may_be_in_check(game.mover()) {
+                assert!(game.check(game.mover()).is_none(), "{}: {:?}", file.id, game.position());
+                ruled_out += 1;
+            }
+        }
+    }
+    assert!(ruled_out > 10_000, "{ruled_out}");
+}
+
+#[test]
+fn checks_are_known_to_count_whichever_way_the_rules_count_them() {
+    let left = |rules: &str| {
+        let program = Program::read("test.game", &format!("game \"Test\" extends chess\n{rules}"), &NoFiles);
+        let rules = Arc::new(program.resolve(&[]).unwrap());
+        Study::of(&rules).check_counts[1].map(|count| count.left(interpreter(rules.clone()).as_ref()))
+    };
+    let up = "counter given per player\nafter turn if in_check of opponent { given += 1 }\nwin when given >= 4";
+    let down = "counter owed per player: 5\nafter move if in_check of opponent { owed -= 1 }\nwin when owed == 0";
+    let taken = "counter taken per player\nafter move if captures { taken += 1 }\nwin when taken >= 4";
+    assert_eq!([up, down, taken].map(left), [Some(4), Some(5), None]);
 }
 
 #[test]

@@ -77,17 +77,28 @@ impl Sink for Scales<'_> {
     fn add(&mut self, owner: usize, feature: Feature, value: i32) {
         self.sums[owner % limits::PLAYERS].add(self.weights[feature], value);
     }
+}
+
+/// The same for two players, as the first one's lead. A single sum can stay in a register.
+pub(super) struct Balance<'w> {
+    pub weights: &'w [Pair],
+    pub lead: Pair,
+}
+
+impl Sink for Balance<'_> {
+    #[inline(always)]
+    fn add(&mut self, owner: usize, feature: Feature, value: i32) {
+        self.lead.add(self.weights[feature], value.wrapping_mul(1 - 2 * owner as i32));
+    }
 
     #[inline(always)]
     fn lead(&self) -> Option<Pair> {
-        let mut lead = self.sums[0];
-        lead.add(self.sums[1], -1);
-        Some(lead)
+        Some(self.lead)
     }
 
     #[inline(always)]
     fn add_lead(&mut self, lead: Pair) {
-        self.sums[0].add(lead, 1);
+        self.lead.add(lead, 1);
     }
 }
 

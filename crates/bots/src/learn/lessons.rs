@@ -34,6 +34,13 @@ struct Stored {
     rows: Vec<i32>,
 }
 
+impl Stored {
+    /// As that of a counter is which only the opening uses.
+    fn is_blank(&self) -> bool {
+        self.changes.iter().chain(&self.rows).all(|&number| number == 0)
+    }
+}
+
 /// Why a text cannot be read as weights.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Damage {
@@ -145,7 +152,9 @@ impl Lessons {
         }
         // A part of a network is of no use, nor is a part of all that there is to go by.
         let needs_all = !self.output.is_empty() || !model.is_guided;
-        let is_enough = if needs_all { !is_used.contains(&false) } else { is_used.contains(&true) };
+        let is_missed = |(stored, is_used): (&Stored, &bool)| !is_used && !stored.is_blank();
+        let is_enough =
+            if needs_all { !self.tables.iter().zip(&is_used).any(is_missed) } else { is_used.contains(&true) };
         let output = Row::try_from(self.output.iter().map(|&parts| parts as f32 / PARTS).collect::<Vec<_>>()).ok();
         let network = output.map(|output| Network { rows, output });
         (is_enough && self.aims & !model.aims == 0).then_some(Learned { changes, network })

@@ -175,9 +175,9 @@ pub fn train(game: &dyn Game, pace: &Pace) -> Result<Training, Untrainable> {
     let (mut games, mut positions, mut kept) = (0, 0, Vec::<Position>::new());
     while gym.gone() < LEARNING {
         let judge = Judge::with(&model, Some(&fit.learned()));
-        let mut samples: Vec<Sample> = Vec::new();
+        let (mut samples, done) = (Vec::<Sample>::new(), gym.gone() / LEARNING);
         for (more, position) in
-            gym.round(LEARNING, [judge.clone(), judge], |ring, judge, rng| ring.practise(judge, rng))?
+            gym.round(LEARNING, [judge.clone(), judge], |ring, judge, rng| ring.practise(judge, done, rng))?
         {
             games += 1;
             samples.extend(more);
@@ -188,7 +188,6 @@ pub fn train(game: &dyn Game, pace: &Pace) -> Result<Training, Untrainable> {
         }
         kept.drain(..kept.len().saturating_sub(MOST_POSITIONS));
         positions += samples.len() as u64;
-        let done = gym.gone() / LEARNING;
         gym.work += fit.learn(samples, done, &mut gym.rng);
     }
     // The match is played by the weights as they are written, rounded.

@@ -7,7 +7,7 @@ use super::fit::Sample;
 use crate::budget::{Budget, Prices};
 use crate::judge::{Judge, Prospects, Term};
 use crate::level::LADDER;
-use crate::search::{AlphaBeta, Memory, Patience, rank_by_expectation, rank_by_playouts};
+use crate::search::{AlphaBeta, Memory, Patience, loses_at_once, rank_by_expectation, rank_by_playouts};
 
 /// For a decision, without chance and with it.
 const NODES: u64 = 300;
@@ -21,6 +21,8 @@ const RANDOM_OPENING: usize = 10;
 const STRAY: usize = 50;
 /// How much a position's worth is taken from what came later, and not from what the search saw at the time.
 const HINDSIGHT: f64 = 0.75;
+/// With dice it falls to this by the end of training, when the judge knows more than the luck that followed tells.
+const LAST_HINDSIGHT: f64 = 0.2;
 /// A game that the search has found this one-sided so many times in a row is seldom played to its end.
 const HOPELESS: f64 = 0.015;
 const PATIENCE: usize = 6;
@@ -31,6 +33,7 @@ pub(super) struct Ring<'a> {
     /// All that has been done so far, and how many choices were among it.
     pub work: u64,
     pub choices: u64,
+    prices: Prices,
 }
 
 /// One moment of a game to learn from.
@@ -44,11 +47,12 @@ struct Moment {
 
 impl<'a> Ring<'a> {
     pub fn new(game: &'a mut dyn Game, is_time_up: &'a dyn Fn() -> bool) -> Self {
-        Self { game, is_time_up, work: 0, choices: 0 }
+        Self { prices: Prices::of(game.rules()), game, is_time_up, work: 0, choices: 0 }
     }
 
-    /// Plays a game against itself, and gives what there is to learn, with one of its positions.
-    pub fn practise(&mut self, judge: &mut Judge, rng: &mut Rng) -> (Vec<Sample>, Option<Position>) {
+    /// Plays a game against itself, and gives what there is to learn, with one of its positions. `done` is the share
+    /// of the training that is over.
+    pub fn practise(&mut self, judge: &mut Judge, done: f64, rng: &mut Rng) -> (Vec<Sample>, Option<Position>) {
         let (is_duel, mut memory) = (judge.traits.is_duel, Memory::new(TABLE_BYTES));
         let (mut moments, mut terms, mut kept, mut hopeless) = (Vec::<Moment>::new(), Vec::new(), None, 0);
         let (opening, may_resign) = (self.random_opening(rng), rng.below(5) > 0);
@@ -88,7 +92,8 @@ impl<'a> Ring<'a> {
             self.game.apply(action);
         }
         let last = self.result().or(moments.last().map(|moment| moment.seen)).unwrap_or_default();
-        (with_hindsight(moments, last, is_duel), kept)
+        let hindsight = if is_duel { HINDSIGHT } else { HINDSIGHT + (LAST_HINDSIGHT - HINDSIGHT) * done.min(1.0) };
+        (with_hindsight(moments, last, hindsight, is_duel), kept)
     }
 
     /// Plays a game with one judge in a seat and another in the rest, and gives the first one's share of the win. Games
@@ -137,7 +142,7 @@ impl<'a> Ring<'a> {
             self.game.actions(&mut actions);
         }
         actions.sort_unstable();
-        (1..actions.len()).rev().for_each(|last| actions.swap(last, rng.below(last + 1)));
+        rng.shuffle(&mut actions);
         self.work += 1000;
         self.choices += u64::from(actions.len() > 1);
         actions
@@ -152,15 +157,21 @@ impl<'a> Ring<'a> {
         is_slow: bool,
         rng: &mut Rng,
     ) -> (Action, Option<f64>) {
-        let (prices, traits, mut chance) = (Prices::of(self.game.rules()), judge.traits, None);
+        let (traits, mut chance) = (judge.traits, None);
         let nodes = if traits.is_duel { NODES } else { NODES_WITH_CHANCE } + 2 * actions.len() as u64;
-        let budget = Budget::new(self.game, prices, LADDER[1].work).until(self.is_time_up);
+        let budget = Budget::new(self.game, self.prices, LADDER[1].work).until(self.is_time_up);
         let mut budget = if is_slow { budget } else { budget.at_most(nodes) };
         if !judge.is_guided() {
             rank_by_playouts(&mut budget, &mut actions, traits, false, rng);
         } else if traits.is_duel {
             let mut search = AlphaBeta::new(&mut budget, judge, memory);
             actions = search.deepen(actions, u32::MAX, &mut |_, found| chance = Some(found.score.chance()));
+        } else if let Next::Choose(me) = budget.game.next()
+            && actions.len() == 2
+            && actions.contains(&Action::Stop)
+            && loses_at_once(&mut budget, me, Action::Stop)
+        {
+            actions.retain(|&action| action != Action::Stop);
         } else {
             rank_by_expectation(&mut budget, judge, &mut actions, Patience::LEAST);
         }
@@ -197,10 +208,10 @@ fn merged(terms: &mut [Term], judge: &Judge) -> Box<[Term]> {
 }
 
 /// Gives each position the worth of what followed, the more so the sooner it did: TD(λ).
-fn with_hindsight(moments: Vec<Moment>, mut later: Prospects, is_searched: bool) -> Vec<Sample> {
+fn with_hindsight(moments: Vec<Moment>, mut later: Prospects, hindsight: f64, is_searched: bool) -> Vec<Sample> {
     let mut samples = Vec::new();
     for Moment { sample, seen, strays } in moments.into_iter().rev() {
-        let hindsight = if strays { 0.0 } else { HINDSIGHT };
+        let hindsight = if strays { 0.0 } else { hindsight };
         let blend = std::array::from_fn(|player| hindsight * later[player] + (1.0 - hindsight) * seen[player]);
         // What the judge says with no search is nothing for it to learn.
         samples.extend(sample.map(|sample| Sample { target: if is_searched { blend } else { later }, ..sample }));

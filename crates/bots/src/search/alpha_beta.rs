@@ -116,8 +116,9 @@ impl<'a, 'g> AlphaBeta<'a, 'g> {
         lead + (mix(self.budget.game.hash(), salt) % (2 * blur as u64 + 1)) as i32 - blur
     }
 
+    /// Where the game has captures, the position must be the one last judged.
     pub(super) fn is_in_check(&mut self, me: PlayerId) -> bool {
-        self.judge.has_checks() && self.budget.game.check(me).is_some()
+        self.judge.may_be_in_check(me) && self.budget.game.check(me).is_some()
     }
 
     fn node(&mut self, me: PlayerId, depth: i32, ply: usize, window: Window) -> i32 {
@@ -133,7 +134,7 @@ impl<'a, 'g> AlphaBeta<'a, 'g> {
         if window.alpha >= window.beta {
             return window.alpha;
         }
-        let entry = self.memory.find(hash).filter(|_| self.budget.uses(Step::Table));
+        let entry = if depth >= 0 && self.budget.uses(Step::Table) { self.memory.find(hash) } else { None };
         if let Some(entry) = entry.filter(|entry| window.is_scout() && i32::from(entry.depth) >= depth) {
             let score = from_ply(entry.score.into(), -(ply as i32));
             if entry.bound != if score >= window.beta { Bound::AtMost } else { Bound::AtLeast } {
@@ -145,7 +146,7 @@ impl<'a, 'g> AlphaBeta<'a, 'g> {
             self.settle(me, -depth, ply, window, remembered)
         } else {
             self.path.extend(is_between_turns.then_some(hash));
-            let found = self.look_into(me, depth, ply, window, remembered);
+            let found = self.look_into(me, depth, ply, window, entry);
             self.path.truncate(self.path.len() - usize::from(is_between_turns));
             found
         };
@@ -168,13 +169,16 @@ impl<'a, 'g> AlphaBeta<'a, 'g> {
         depth: i32,
         ply: usize,
         window: Window,
-        remembered: u16,
+        entry: Option<Entry>,
     ) -> (i32, Option<u16>) {
+        let remembered = entry.map_or(0, |entry| entry.best);
+        let estimate = self.judge.has_captures().then(|| self.estimate(me));
         let is_in_check = self.is_in_check(me);
         let is_trusted = self.judge.has_free_captures() && !is_in_check && !self.budget.game.turn_begun();
-        let estimate = self.judge.has_captures().then(|| self.estimate(me)).filter(|_| is_trusted);
+        let estimate = estimate.filter(|_| is_trusted);
         self.plies[ply].estimate = estimate;
         let is_improving = ply < 2 || estimate > self.plies[ply - 2].estimate;
+        let estimate = estimate.map(|estimate| entry.map_or(estimate, |entry| refined(estimate, entry)));
         let node = Node { me, depth, ply, is_in_check, estimate, is_improving };
         if let Some(score) = self.cut_short(node, window) {
             return (score, None);
@@ -215,7 +219,7 @@ impl<'a, 'g> AlphaBeta<'a, 'g> {
 
     /// How much one more decision may change an estimate.
     fn margin(&self) -> i32 {
-        if self.judge.has_sharp_checks() || !self.judge.has_plain_captures() { 3 * UNIT / 2 } else { 4 * UNIT / 5 }
+        if self.judge.has_sharp_checks() || !self.judge.has_plain_captures() { 3 * UNIT / 2 } else { 2 * UNIT / 3 }
     }
 
     fn expand(&mut self, node: Node, mut window: Window, remembered: u16) -> (i32, Option<u16>) {
@@ -307,6 +311,13 @@ pub(super) fn reduction(depth: i32, tried: usize, more: i32) -> i32 {
     // In halves of a logarithm to base 2.
     let [deep, late] = [depth as u32, tried.min(1 << 10) as u32].map(|count| (count * count).ilog2() as i32);
     ((deep * late + 18) / 18 + more).clamp(0, depth - 2)
+}
+
+/// What an earlier search found is a better estimate, as far as its bound goes.
+fn refined(estimate: i32, entry: Entry) -> i32 {
+    let score = i32::from(entry.score);
+    let says_less = entry.bound == if score > estimate { Bound::AtMost } else { Bound::AtLeast };
+    if says_less || score.abs() >= FORCED { estimate } else { score }
 }
 
 /// The table counts the way to a forced result from the position itself, and the search from its root.

@@ -1,14 +1,15 @@
 //! Plays as a beginner does: sees only some of the moves, takes what looks good, and seldom asks what the reply will be.
 
-use houserules_engine::{Action, Next, Rng};
-use houserules_rules::{PlayerId, Rules};
+use houserules_engine::{Action, Game, Next, Rng};
+use houserules_rules::{PlaceId, PlayerId, Rules};
 
 use super::{AlphaBeta, Memory, points};
 use crate::budget::Budget;
 use crate::judge::{Judge, MOST};
 
-/// The chance in percent of playing the first move that comes to mind.
+/// The chance in percent of playing one of the first few moves that come to mind, best one that goes up to a rival.
 const HURRIES: usize = 50;
+const IN_MIND: usize = 2;
 /// The chance in percent of noticing a move to the next square. It falls with the distance.
 const NOTICES: usize = 55;
 /// The chance in percent of thinking about the reply.
@@ -25,7 +26,8 @@ pub(crate) fn as_a_beginner(
     rng: &mut Rng,
 ) -> Action {
     if rng.below(100) < HURRIES {
-        return actions[0];
+        let mut in_mind = actions.iter().take(IN_MIND);
+        return *in_mind.find(|action| closes_in(budget.game, me, action)).unwrap_or(&actions[0]);
     }
     let rules = budget.game.rules().clone();
     let is_noticed = |action: &Action| rng.below(100) * (2 + distance(&rules, action)) < 3 * NOTICES;
@@ -50,9 +52,18 @@ pub(crate) fn as_a_beginner(
     noticed.iter().map(&mut look).max().map_or(actions[0], |(_, action)| action)
 }
 
+fn closes_in(game: &dyn Game, me: PlayerId, action: &Action) -> bool {
+    let (rules, Action::Move(made)) = (game.rules(), action) else { return false };
+    let is_rivals = |place| game.top(place).is_some_and(|piece| piece.owner != me);
+    rules.board.on_board.iter().any(|place| gap(rules, made.to, place) == Some(1) && is_rivals(place))
+}
+
 /// In squares, and 1 for what is no move across a grid.
 fn distance(rules: &Rules, action: &Action) -> usize {
-    let ends =
-        action.as_move().and_then(|made| rules.board.coordinates(made.from).zip(rules.board.coordinates(made.to)));
-    ends.map_or(1, |(from, to)| from.0.abs_diff(to.0).max(from.1.abs_diff(to.1)))
+    action.as_move().and_then(|made| gap(rules, made.from, made.to)).unwrap_or(1)
+}
+
+fn gap(rules: &Rules, one: PlaceId, other: PlaceId) -> Option<usize> {
+    let (one, other) = rules.board.coordinates(one).zip(rules.board.coordinates(other))?;
+    Some(one.0.abs_diff(other.0).max(one.1.abs_diff(other.1)))
 }

@@ -16,6 +16,8 @@ const DOUBT: f64 = 0.002;
 const LONGEST_LINE: u32 = 150;
 /// How often a turn that cannot be stopped at the horizon is thrown to its end.
 const SAMPLES: u32 = 4;
+/// How many first moves are followed in a turn that is only skimmed. Of each later move, half as many.
+const SKIMMED: usize = 4;
 /// For each way to play the turn that a trained judge follows up, how much worse than the best it may look.
 const CLOSE: f64 = 0.008;
 
@@ -59,12 +61,14 @@ pub(crate) struct Patience {
     /// The most that a judge with a trained network makes.
     pub horizons: usize,
     pub has_partner: bool,
+    /// Whether a judge with a trained network skims the present turn too, as it does the last one in sight.
+    pub skims: bool,
 }
 
 impl Patience {
-    pub const USUAL: Self = Self { agreement: 3, horizons: 4, has_partner: false };
+    pub const USUAL: Self = Self { agreement: 3, horizons: 4, has_partner: false, skims: false };
     /// It looks to the end of the turn.
-    pub const LEAST: Self = Self { agreement: 2, horizons: 2, has_partner: false };
+    pub const LEAST: Self = Self { agreement: 2, horizons: 2, has_partner: false, skims: true };
 }
 
 /// Puts the best actions first, and gives the points expected of as many as were looked into.
@@ -78,6 +82,7 @@ pub(crate) fn rank_by_expectation(
     let mut partner = patience.has_partner.then(|| Partner::new(budget.game, judge, Hashed::default()));
     let (is_trained, mut known) = (judge.has_network(), Hashed::default());
     let mut search = Expectation::new(budget, judge, &mut known, 0, None);
+    search.thorough = search.thorough.filter(|_| !patience.skims);
     let (mut values, mut agreed, mut shallow) = (Vec::new(), 0, Vec::new());
     // Such a judge is not trained on half a turn, so it starts with whole ones.
     let horizons = if is_trained { 1..patience.horizons.clamp(2, HORIZONS.len()) } else { 0..HORIZONS.len() };
@@ -137,6 +142,13 @@ pub(crate) fn glance(budget: &mut Budget, judge: &mut Judge, action: Action) -> 
     prospects
 }
 
+pub(crate) fn loses_at_once(budget: &mut Budget, player: PlayerId, action: Action) -> bool {
+    budget.apply(action);
+    let loses = matches!(budget.game.next(), Next::Over(outcome) if points(budget.game, outcome, player) == 0.0);
+    budget.undo(1);
+    loses
+}
+
 pub(crate) fn estimate(budget: &mut Budget, judge: &mut Judge) -> Prospects {
     if let Next::Over(outcome) = budget.game.next() {
         let (players, mut prospects) = (budget.game.rules().player_ids(), Prospects::default());
@@ -153,11 +165,13 @@ struct Left {
     turns: u32,
     throws: u32,
     actions: u32,
+    /// The moves to follow at the next decision, if the turn is skimmed.
+    skimmed: usize,
 }
 
 impl Left {
     fn of(horizon: Horizon) -> Self {
-        Self { turns: horizon.turns, throws: horizon.throws, actions: LONGEST_LINE }
+        Self { turns: horizon.turns, throws: horizon.throws, actions: LONGEST_LINE, skimmed: SKIMMED }
     }
 }
 
@@ -177,6 +191,8 @@ struct Expectation<'a, 'g> {
     known: &'a mut Hashed<Known>,
     /// The present turn, and the least that a way to play it must promise to be followed up.
     floor: Option<(u32, f64)>,
+    /// The turn in which every way to play is looked at.
+    thorough: Option<u32>,
     /// Whether more throws or more width could change what was found.
     is_cut: bool,
 }
@@ -189,7 +205,7 @@ impl<'a, 'g> Expectation<'a, 'g> {
         horizon: usize,
         floor: Option<(u32, f64)>,
     ) -> Self {
-        Self { budget, judge, horizon, known, floor, is_cut: false }
+        Self { thorough: Some(budget.game.turns()), budget, judge, horizon, known, floor, is_cut: false }
     }
 
     /// As many of the actions as the budget allows, from the first on.
@@ -259,7 +275,7 @@ impl<'a, 'g> Expectation<'a, 'g> {
         left.actions -= 1;
         let is_new_turn = self.budget.game.turns() != turn;
         if is_new_turn {
-            left = Left { turns: left.turns - 1, throws: HORIZONS[self.horizon].throws, ..left };
+            left = Left { turns: left.turns - 1, throws: HORIZONS[self.horizon].throws, skimmed: SKIMMED, ..left };
         }
         let is_last = left.actions == 0 || matches!(self.budget.game.next(), Next::Over(_) | Next::Broken);
         let is_leaf = is_last || left.turns == 0;
@@ -294,7 +310,8 @@ impl<'a, 'g> Expectation<'a, 'g> {
     fn chance(&mut self, left: Left) -> Option<Prospects> {
         let Some(throws) = left.throws.checked_sub(1) else { return Some(self.sample_turn()) };
         let (mut sum, mut weights) = (Prospects::default(), 0.0);
-        for outcome in self.budget.sorted() {
+        // High throws come first, so that a sum is first reached with the most throws still left.
+        for outcome in self.budget.sorted().into_iter().rev() {
             let weight = self.budget.game.weight(&outcome) as f64;
             let prospects = self.after(outcome, Left { throws, ..left })?;
             sum.iter_mut().zip(prospects).for_each(|(sum, prospect)| *sum += weight * prospect);
@@ -303,11 +320,19 @@ impl<'a, 'g> Expectation<'a, 'g> {
         Some(if weights == 0.0 { estimate(self.budget, self.judge) } else { sum.map(|sum| sum / weights) })
     }
 
-    fn choice(&mut self, player: PlayerId, left: Left) -> Option<Prospects> {
+    fn choice(&mut self, player: PlayerId, mut left: Left) -> Option<Prospects> {
         let mut actions = self.budget.sorted();
+        if left.turns == 1 && self.judge.has_network() && self.thorough != Some(self.budget.game.turns()) {
+            actions = self.skim(player, actions, left.skimmed)?;
+            left.skimmed = left.skimmed.div_ceil(2);
+        }
         let listed = actions.len();
         if left.throws == 0 && actions.contains(&Action::Stop) {
-            actions.retain(|action| !matches!(action, Action::Roll | Action::Keep(_)));
+            if actions.contains(&Action::Roll) && loses_at_once(self.budget, player, Action::Stop) {
+                left.throws = 1;
+            } else {
+                actions.retain(|action| !matches!(action, Action::Roll | Action::Keep(_)));
+            }
         }
         let followed = self.narrow(player, actions, left)?;
         self.is_cut |= followed.len() < listed;
@@ -317,6 +342,28 @@ impl<'a, 'g> Expectation<'a, 'g> {
             best = best.filter(|best| best[player.index()] >= prospects[player.index()]).or(Some(prospects));
         }
         best.or_else(|| Some(estimate(self.budget, self.judge)))
+    }
+
+    /// Drops all moves but so many after which the position looks best.
+    fn skim(&mut self, player: PlayerId, actions: Vec<Action>, most: usize) -> Option<Vec<Action>> {
+        if actions.len() <= most {
+            return Some(actions);
+        }
+        let (moves, mut followed): (Vec<Action>, Vec<Action>) =
+            actions.into_iter().partition(|it| it.as_move().is_some());
+        let mut judged = Vec::new();
+        for action in moves {
+            self.budget.apply(action);
+            let seen = match self.budget.game.next() {
+                Next::Over(_) | Next::Broken => Some(estimate(self.budget, self.judge)),
+                _ => self.recall_or_search(Left { turns: 0, ..Left::of(HORIZONS[0]) }),
+            };
+            self.budget.undo(1);
+            judged.push((seen?[player.index()], action));
+        }
+        judged.sort_by(|one, other| other.0.total_cmp(&one.0));
+        followed.extend(judged.iter().take(most).map(|&(_, action)| action));
+        Some(followed)
     }
 
     /// The actions that are worth following.

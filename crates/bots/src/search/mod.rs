@@ -14,7 +14,7 @@ mod traps;
 
 pub(crate) use alpha_beta::{AlphaBeta, PLAIN_LEAD};
 pub(crate) use beginner::as_a_beginner;
-pub(crate) use expectation::{Patience, estimate, rank_by_expectation};
+pub(crate) use expectation::{Patience, estimate, loses_at_once, rank_by_expectation};
 pub(crate) use memory::{Memory, signature};
 pub(crate) use partner::{Partner, both};
 pub(crate) use playouts::rank_by_playouts;
@@ -44,7 +44,6 @@ pub enum Step {
     Exchanges,
     /// Trying checks early, and past the horizon.
     Checks,
-    Aspiration,
     /// Proving wins and losses in the Monte Carlo tree.
     Solver,
     /// Playouts that repeat the reply which last won.

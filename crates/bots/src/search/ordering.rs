@@ -74,7 +74,8 @@ impl AlphaBeta<'_, '_> {
                 _ if !has_history => 0,
                 _ if killers.contains(&signature) => KILLER + i32::from(killers[0] == signature),
                 _ => {
-                    let bias = if seen.risk > 0 { -BEST_RECORD / 3 } else { i32::from(seen.checks) * BEST_RECORD / 2 };
+                    let is_urgent = seen.checks || seen.escapes && has_risks;
+                    let bias = if seen.risk > 0 { -BEST_RECORD / 3 } else { i32::from(is_urgent) * BEST_RECORD / 2 };
                     self.memory.record(me.index(), signature, *before) + bias
                 }
             };

@@ -42,7 +42,14 @@ impl AlphaBeta<'_, '_> {
             return (estimate, None);
         }
         window.alpha = window.alpha.max(best_score);
-        let tries_checks = beyond == 0 && self.judge.has_sharp_checks();
+        let tries_checks =
+            beyond == 0 && self.judge.has_sharp_checks() || beyond < CHECKS && self.judge.has_counted_checks();
+        let is_plain = self.judge.has_plain_captures() && !is_begun;
+        let is_enough = |gain: i32, alpha: i32| gain > 0 && estimate + 3 * gain / 2 + 2 * UNIT > alpha;
+        let is_calm = is_plain && !is_bound && !tries_checks && self.budget.uses(Step::Exchanges);
+        if is_calm && self.judge.best_gain(me).is_some_and(|gain| !is_enough(gain, window.alpha)) {
+            return (estimate, None);
+        }
         let actions = &mut self.plies[ply].actions;
         if !may_owe {
             self.budget.list(actions);
@@ -56,16 +63,13 @@ impl AlphaBeta<'_, '_> {
         }
         // Of many ways to go on with a compulsory exchange, the likeliest is enough so far out.
         let count = self.rank(me, ply, remembered).min(if beyond >= CAPTURES { 1 } else { usize::MAX });
-        let is_plain = self.judge.has_plain_captures() && !is_begun;
         for tried in 0..count {
             let candidate = self.pick(ply, tried);
             let is_wanted = match candidate.gain {
                 _ if is_bound => owes || best_score < -FORCED || !candidate.is_late() || tried < 3,
                 _ if tries_checks && candidate.checks && candidate.risk <= candidate.gain => true,
                 0 => false,
-                gain => {
-                    !is_plain || 4 * candidate.risk <= 5 * gain && estimate + 3 * gain / 2 + 2 * UNIT > window.alpha
-                }
+                gain => !is_plain || 4 * candidate.risk <= 5 * gain && is_enough(gain, window.alpha),
             };
             if !is_wanted {
                 continue;

@@ -7,10 +7,9 @@ use super::alpha_beta::{AlphaBeta, FORCED, PLIES, WIN, Window, reduction};
 use super::{Memory, Partner, Step, both};
 use crate::judge::chance_of;
 
-const WHOLE: Window = Window { alpha: -WIN, beta: WIN };
-/// How far a score is expected to stay from that of the depth before.
-const STEADY: i32 = 25;
-/// A shallower search is over too soon to be worth narrowing, or sharing with a second thread.
+/// How far a score is expected to fall, at most, from that of the depth before.
+const STEADY: i32 = 12;
+/// A shallower search is over too soon to be worth sharing with a second thread.
 const DEEP: i32 = 5;
 
 /// A score, and the line that leads to it.
@@ -80,8 +79,7 @@ impl AlphaBeta<'_, '_> {
                 (Some(score), Some(partner)) if actions.len() > 1 => {
                     self.together(me, &mut actions, score, partner).into_iter().collect()
                 }
-                (Some(score), _) => self.near(me, &mut actions, score).into_iter().collect(),
-                (None, _) => self.best_lines(me, &mut actions, wanted),
+                _ => self.best_lines(me, &mut actions, wanted),
             };
             expected = lines.first().map(|&(score, _)| score).filter(|score| score.abs() < FORCED);
             if let Some((_, line)) = lines.first() {
@@ -110,29 +108,13 @@ impl AlphaBeta<'_, '_> {
     fn best_lines(&mut self, me: PlayerId, actions: &mut [Action], wanted: usize) -> Vec<Found> {
         let mut lines = Vec::new();
         while lines.len() < wanted.min(actions.len()) && (lines.is_empty() || !self.is_stopped) {
-            let Some(found) = self.iterate(me, &mut actions[lines.len()..], WHOLE, 0) else { break };
+            let Some(found) = self.iterate(me, &mut actions[lines.len()..], -WIN, 0) else { break };
             lines.push(found);
         }
         // A later search may find more than an earlier one pruned.
         lines.sort_by_key(|&(score, _)| -score);
         actions.iter_mut().zip(&lines).for_each(|(action, (_, line))| *action = line[0]);
         lines
-    }
-
-    /// Searches in a window round the score that is expected, and widens it until the score lies inside.
-    fn near(&mut self, me: PlayerId, actions: &mut [Action], expected: i32) -> Option<Found> {
-        let (mut margin, mut found) = (if self.budget.uses(Step::Aspiration) { STEADY } else { 2 * WIN }, None);
-        let mut window = Window { alpha: (expected - margin).max(-WIN), beta: (expected + margin).min(WIN) };
-        while !self.is_stopped {
-            margin = (3 * margin).min(2 * WIN);
-            match self.iterate(me, actions, window, 0) {
-                Some(better) if better.0 < window.beta || window.beta == WIN => return Some(better),
-                Some(better) => (window.beta, found) = ((better.0 + margin).min(WIN), Some(better)),
-                None if window.alpha == -WIN => break,
-                None => window.alpha = (window.alpha - margin).max(-WIN),
-            }
-        }
-        found
     }
 
     /// Searches the best action so far, while the partner asks whether any other is better than that is expected to be.
@@ -148,15 +130,15 @@ impl AlphaBeta<'_, '_> {
             let (since, clock) = (search.budget.spent(), search.budget.clock());
             let theirs = partner.share(search.budget, |budget, judge, memory| {
                 let mut search = AlphaBeta { depth, blur, ..AlphaBeta::new(budget, judge, memory) };
-                search.iterate(me, others, Window { alpha: floor, beta: WIN }, 1)
+                search.iterate(me, others, floor, 1)
             });
-            let own = || if first.is_empty() { None } else { search.near(me, first, expected) };
+            let own = || if first.is_empty() { None } else { search.iterate(me, first, -WIN, 0) };
             let (own, (theirs, used)) = both(true, clock, own, theirs);
             search.budget.join(since, used);
             search.is_stopped |= search.budget.is_spent();
             (own, theirs)
         };
-        let floor = expected - STEADY / 2;
+        let floor = expected - STEADY;
         let (own, mut theirs) = challenge(self, floor, first);
         if let Some((score, _)) = own.as_ref().filter(|own| own.0 < floor && theirs.is_none() && !self.is_stopped) {
             theirs = challenge(self, *score, &mut []).1;
@@ -189,9 +171,9 @@ impl AlphaBeta<'_, '_> {
     }
 
     /// Brings the best action to the front. So many others count as tried before these. `None` if none is above the
-    /// window's floor, or the search was stopped before it learnt anything.
-    fn iterate(&mut self, me: PlayerId, actions: &mut [Action], mut window: Window, before: usize) -> Option<Found> {
-        let mut best: Option<Found> = None;
+    /// floor, or the search was stopped before it learnt anything.
+    fn iterate(&mut self, me: PlayerId, actions: &mut [Action], floor: i32, before: usize) -> Option<Found> {
+        let (mut window, mut best) = (Window { alpha: floor, beta: WIN }, None::<Found>);
         for tried in 0..actions.len() {
             let (action, may_reduce) = (actions[tried], window.alpha > -FORCED && self.budget.uses(Step::Reductions));
             let late = if may_reduce { reduction(self.depth, before + tried, -1).min(1) } else { 0 };
@@ -209,9 +191,6 @@ impl AlphaBeta<'_, '_> {
                 actions[..=tried].rotate_right(1);
                 self.extend_line(0, action);
                 best = Some((score, self.plies[0].line.clone()));
-            }
-            if score >= window.beta {
-                break;
             }
         }
         best

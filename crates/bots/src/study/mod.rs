@@ -2,6 +2,7 @@
 
 mod aims;
 mod army;
+mod checks;
 mod contact;
 mod distances;
 mod movement;
@@ -12,6 +13,7 @@ mod worth;
 
 pub(crate) use aims::{Aim, Wish, wishes};
 pub(crate) use army::{Army, Material, Troop};
+pub(crate) use checks::CheckCount;
 pub(crate) use contact::Contact;
 pub(crate) use distances::distances_to;
 pub(crate) use movement::Movement;
@@ -32,13 +34,20 @@ pub(crate) struct Study<'r> {
     pub army: Army,
     /// One for each player.
     pub views: Vec<View>,
+    /// For each of two players.
+    pub check_counts: [Option<CheckCount>; 2],
 }
 
 impl<'r> Study<'r> {
     pub fn of(rules: &'r Rules) -> Self {
         let (traits, wishes) = (Traits::of(rules), wishes(rules));
         let views = rules.player_ids().map(|player| View::of(rules, player)).collect();
-        Self { rules, army: Army::new(rules, &traits, &wishes), traits, wishes, views }
+        let mut study =
+            Self { rules, army: Army::new(rules, &traits, &wishes), traits, wishes, views, check_counts: [None; 2] };
+        if rules.players.len() == 2 {
+            study.check_counts = [0, 1].map(|player| CheckCount::of(&study, PlayerId(player)));
+        }
+        study
     }
 
     pub fn name(&self, troop: &Troop) -> &str {

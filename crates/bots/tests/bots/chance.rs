@@ -18,6 +18,14 @@ fn throws_on_when_stopping_would_lose() {
 }
 
 #[test]
+fn throws_on_when_no_few_throws_could_catch_up() {
+    let game = after(start("pig", &[("roll_off", "no")]), &["roll 6"; 10].join(";"));
+    let mut game = after(game, "stop; roll 2");
+    assert!((0..8).all(|seed| bot_turn(game.fork().as_mut(), 2, seed) == "roll"));
+    assert_eq!(bot_turn(game.as_mut(), 3, 0), "roll");
+}
+
+#[test]
 fn keeps_four_alike_in_yacht() {
     let mut game = after(start("yacht", &[("roll_off", "no")]), "roll 6 6 6 6 1");
     assert_eq!(bot_turn(game.as_mut(), 3, 0), "keep 6 6 6 6");

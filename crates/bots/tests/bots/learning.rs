@@ -74,6 +74,19 @@ fn the_built_in_weights_read_back_and_suit_their_games() {
 }
 
 #[test]
+fn a_network_still_serves_without_a_counter_that_only_the_opening_uses() {
+    for (game, text) in [
+        ("backgammon", include_str!("../../weights/backgammon.weights")),
+        ("pig", include_str!("../../weights/pig.weights")),
+    ] {
+        assert!(text.contains("table counter.first_die"));
+        assert!(Lessons::read(text).unwrap().suit(start(game, &[("roll_off", "no")]).rules()), "{game}");
+    }
+    let pig = Lessons::read(include_str!("../../weights/pig.weights")).unwrap();
+    assert!(!pig.suit(start("pig", &[("target", "100")]).rules()));
+}
+
+#[test]
 fn damage_is_told_apart() {
     let text = trained("pig", 1, false).unwrap().lessons.to_string();
     assert!(Lessons::read(&text.replace('\n', "\r\n")).is_ok());

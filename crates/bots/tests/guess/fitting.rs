@@ -24,8 +24,7 @@ fn seen_by(player: PlayerId, game: &dyn Game, actions: &[Action]) -> Vec<Observa
     game.restart();
     for &action in actions {
         game.actions(&mut legal);
-        let is_shuffle = action.as_move().is_some_and(|made| game.rules().cards.is_shuffle(made.rule));
-        assert!(is_shuffle || legal.contains(&action), "{action:?} is not legal");
+        assert!(action.is_shuffle(game.rules()) || legal.contains(&action), "{action:?} is not legal");
         seen.extend(observe(game.as_mut(), action, &[Some(player)]));
     }
     seen.retain(|it| !matches!(it.next, Next::Draw(_)));

@@ -10,7 +10,7 @@ mod veil;
 use std::sync::Arc;
 
 use houserules_rules::{EntryId, PlaceId, Places, PlayerId, Slot};
-pub use observe::observe;
+pub use observe::{observe, pile_of};
 pub(crate) use veil::Telling;
 pub use veil::Veil;
 

@@ -1,6 +1,6 @@
 //! How much of an action each viewer sees.
 
-use houserules_rules::{EntryKind, Form, Lying, Node, PlaceId, PlayerId, Rules, Slot, Stmt};
+use houserules_rules::{Form, Lying, Node, PlaceId, PlayerId, Rules, Slot, Stmt};
 
 use super::open_play::is_played_face_up;
 use super::{Observation, Showing, Shown, Told, Veil, Viewer};
@@ -21,7 +21,7 @@ pub fn observe(game: &mut dyn Game, action: Action, viewers: &[Viewer]) -> Vec<O
 
     let showings = game.apply_showing(action);
     let gives_card_away = pile != card.map(|card| pile_of(game, card)) && is_own_secret;
-    let is_dealt = made.is_some_and(|made| is_of_setup(&rules, made));
+    let is_dealt = action.is_of_setup(&rules);
     let is_deal_unfinished = is_dealt && matches!(game.next(), Next::Draw(_)) && deals_next(game);
     let mut observations = Vec::with_capacity(viewers.len());
     for (&viewer, before) in viewers.iter().zip(&before) {
@@ -54,17 +54,14 @@ pub fn observe(game: &mut dyn Game, action: Action, viewers: &[Viewer]) -> Vec<O
     observations
 }
 
-fn is_of_setup(rules: &Rules, made: Move) -> bool {
-    rules.entry(rules.moves[made.rule.index()].entry).kind == EntryKind::Setup
-}
-
 fn deals_next(game: &mut dyn Game) -> bool {
     let mut actions = Vec::new();
     game.actions(&mut actions);
-    actions.first().and_then(Action::as_move).is_some_and(|made| is_of_setup(game.rules(), made))
+    actions.first().is_some_and(|action| action.is_of_setup(game.rules()))
 }
 
-fn pile_of(game: &dyn Game, card: PlaceId) -> Option<usize> {
+/// The index of the pile that a card is in.
+pub fn pile_of(game: &dyn Game, card: PlaceId) -> Option<usize> {
     Lying::pile(game.counter(Slot(game.rules().cards.lying?.0 + card.0)))
 }
 

@@ -93,7 +93,7 @@ fn play(game: &mut dyn Game, text: &str, reach: Reach, rng: Option<&mut Rng>) ->
             while let Some(outcome) = game.random_action(rng) {
                 game.apply(outcome);
                 actions.push(outcome);
-                if !turn::is_shuffle(game.rules(), outcome) || !turn::is_shuffling(game) {
+                if !outcome.is_shuffle(game.rules()) || !turn::is_shuffling(game) {
                     break;
                 }
             }

@@ -119,7 +119,7 @@ impl<'a> Search<'a> {
         }
         let is_tried = self.reach != Reach::Blind
             || matches!(action, Action::Roll | Action::Keep(_))
-            || turn::is_shuffle(self.rules, action);
+            || action.is_shuffle(self.rules);
         let ended = !is_tried || turn::apply(self.game, action);
         let before = std::mem::replace(&mut self.turn_over, ended);
         self.path.push(action);

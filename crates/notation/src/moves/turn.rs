@@ -1,7 +1,6 @@
 //! Questions about a turn that reading, writing and listing share.
 
 use houserules_engine::{Action, Game, Move, Next, Piece};
-use houserules_rules::Rules;
 
 use crate::names;
 
@@ -12,12 +11,8 @@ pub(super) fn apply(game: &mut dyn Game, action: Action) -> bool {
     game.apply(action);
     let over = matches!(game.next(), Next::Over(_) | Next::Broken);
     let throw_follows = matches!(action, Action::Roll | Action::Keep(_));
-    let shuffle_goes_on = is_shuffle(game.rules(), action) && is_shuffling(game);
+    let shuffle_goes_on = action.is_shuffle(game.rules()) && is_shuffling(game);
     over || !throw_follows && !shuffle_goes_on && (opening || game.turns() != turns || !game.turn_begun())
-}
-
-pub(super) fn is_shuffle(rules: &Rules, action: Action) -> bool {
-    action.as_move().is_some_and(|made| rules.cards.is_shuffle(made.rule))
 }
 
 /// Whether chance is to name the next card of a shuffle.

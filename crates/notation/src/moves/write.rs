@@ -98,13 +98,13 @@ fn spell_turn(game: &mut dyn Game, rules: &Rules, actions: &[Action]) -> Vec<Ste
     let (mut steps, mut legal) = (Vec::new(), Vec::new());
     for &action in actions {
         legal.clear();
-        if matches!(action, Action::Move(_)) && !turn::is_shuffle(rules, action) {
+        if matches!(action, Action::Move(_)) && !action.is_shuffle(rules) {
             game.actions(&mut legal);
         }
         let speller = Speller::new(rules, &legal);
         let mut step = speller.step(game, action);
-        if turn::is_shuffle(rules, action) {
-            let goes_on = steps.last().is_some_and(|last: &Step| turn::is_shuffle(rules, last.action));
+        if action.is_shuffle(rules) {
+            let goes_on = steps.last().is_some_and(|last: &Step| last.action.is_shuffle(rules));
             step.text.insert_str(0, if goes_on { "" } else { "shuffle " });
         } else if let Action::Move(made) = action {
             let anywhere = !template::names_target(&rules.moves[made.rule.index()]);
