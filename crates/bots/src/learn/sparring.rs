@@ -7,7 +7,7 @@ use super::fit::Sample;
 use crate::budget::{Budget, Prices};
 use crate::judge::{Judge, Prospects, Term};
 use crate::level::LADDER;
-use crate::search::{AlphaBeta, Memory, Patience, loses_at_once, rank_by_expectation, rank_by_playouts};
+use crate::search::{AlphaBeta, Memory, Patience, rank_by_expectation, rank_by_playouts, result_of};
 
 /// For a decision, without chance and with it.
 const NODES: u64 = 300;
@@ -169,7 +169,7 @@ impl<'a> Ring<'a> {
         } else if let Next::Choose(me) = budget.game.next()
             && actions.len() == 2
             && actions.contains(&Action::Stop)
-            && loses_at_once(&mut budget, me, Action::Stop)
+            && result_of(&mut budget, me, Action::Stop) == Some(0.0)
         {
             actions.retain(|&action| action != Action::Stop);
         } else {

@@ -4,7 +4,7 @@
 use houserules_engine::{Action, Next, Rng};
 use houserules_rules::PlayerId;
 
-use super::{Partner, both, points};
+use super::{Partner, both, points, result_of};
 use crate::budget::Budget;
 use crate::hashed::{Hashed, mix};
 use crate::judge::{Judge, Prospects};
@@ -140,13 +140,6 @@ pub(crate) fn glance(budget: &mut Budget, judge: &mut Judge, action: Action) -> 
     let prospects = estimate(budget, judge);
     budget.undo(1);
     prospects
-}
-
-pub(crate) fn loses_at_once(budget: &mut Budget, player: PlayerId, action: Action) -> bool {
-    budget.apply(action);
-    let loses = matches!(budget.game.next(), Next::Over(outcome) if points(budget.game, outcome, player) == 0.0);
-    budget.undo(1);
-    loses
 }
 
 pub(crate) fn estimate(budget: &mut Budget, judge: &mut Judge) -> Prospects {
@@ -328,7 +321,7 @@ impl<'a, 'g> Expectation<'a, 'g> {
         }
         let listed = actions.len();
         if left.throws == 0 && actions.contains(&Action::Stop) {
-            if actions.contains(&Action::Roll) && loses_at_once(self.budget, player, Action::Stop) {
+            if actions.contains(&Action::Roll) && result_of(self.budget, player, Action::Stop) == Some(0.0) {
                 left.throws = 1;
             } else {
                 actions.retain(|action| !matches!(action, Action::Roll | Action::Keep(_)));

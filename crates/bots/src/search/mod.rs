@@ -14,7 +14,7 @@ mod traps;
 
 pub(crate) use alpha_beta::{AlphaBeta, PLAIN_LEAD};
 pub(crate) use beginner::as_a_beginner;
-pub(crate) use expectation::{Patience, estimate, loses_at_once, rank_by_expectation};
+pub(crate) use expectation::{Patience, estimate, rank_by_expectation};
 pub(crate) use memory::{Memory, signature};
 pub(crate) use partner::{Partner, both};
 pub(crate) use playouts::rank_by_playouts;
@@ -22,8 +22,10 @@ pub use root::{Iteration, Score};
 pub(crate) use stakes::Stakes;
 pub(crate) use traps::best_trap;
 
-use houserules_engine::{Game, Outcome};
+use houserules_engine::{Action, Game, Next, Outcome};
 use houserules_rules::PlayerId;
+
+use crate::budget::Budget;
 
 /// A part of a bot that can be left out, to measure what it gains.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,8 +46,6 @@ pub enum Step {
     Exchanges,
     /// Trying checks early, and past the horizon.
     Checks,
-    /// Proving wins and losses in the Monte Carlo tree.
-    Solver,
     /// Playouts that repeat the reply which last won.
     Replies,
     /// The second thread.
@@ -56,6 +56,15 @@ pub enum Step {
 pub(crate) fn points(game: &dyn Game, outcome: Outcome, player: PlayerId) -> f64 {
     let is_draw = outcome.winners == 0 || outcome.winners.count_ones() as usize == game.rules().players.len();
     if is_draw { 0.5 } else { f64::from(u8::from(outcome.won_by(player))) }
+}
+
+/// The player's points, if an action ends the game.
+pub(crate) fn result_of(budget: &mut Budget, player: PlayerId, action: Action) -> Option<f64> {
+    budget.apply(action);
+    let result =
+        if let Next::Over(outcome) = budget.game.next() { Some(points(budget.game, outcome, player)) } else { None };
+    budget.undo(1);
+    result
 }
 
 /// The hashes of the latest positions between turns before this one, the earliest first.

@@ -1,13 +1,13 @@
 //! Monte Carlo tree search with chance nodes, for games whose rules say little about who is ahead.
 //!
 //! Where the board fills up, an action is also credited with the games in which its player made it later, and a
-//! playout answers a move as the latest won game did. Wins and losses that the tree proves are passed up it.
+//! playout answers a move as the latest won game did.
 
 use houserules_engine::{Action, Next, Rng};
 use houserules_rules::{PlayerId, limits};
 
 use super::memory::SIGNATURES;
-use super::{Step, both, points, signature};
+use super::{Step, both, points, result_of, signature};
 use crate::budget::Budget;
 use crate::study::Traits;
 
@@ -41,13 +41,11 @@ struct Node {
     own: Tally,
     later: Tally,
     children: Vec<usize>,
-    /// What the action is sure to give the player who chooses it.
-    proven: Option<f32>,
 }
 
 impl Node {
     fn new(action: Action) -> Self {
-        Self { action, own: Tally::default(), later: Tally::default(), children: Vec::new(), proven: None }
+        Self { action, own: Tally::default(), later: Tally::default(), children: Vec::new() }
     }
 
     fn merit(&self) -> f32 {
@@ -64,6 +62,13 @@ pub(crate) fn rank_by_playouts(
     has_partner: bool,
     rng: &mut Rng,
 ) -> f64 {
+    // In a won position all actions score alike, and the win should not be put off.
+    if let Next::Choose(me) = budget.game.next()
+        && let Some(winning) = actions.iter().position(|&action| result_of(budget, me, action) == Some(1.0))
+    {
+        actions.swap(0, winning);
+        return 1.0;
+    }
     let (seed, listed) = (rng.next_u64(), &*actions);
     let mut ranked = if has_partner {
         let (mut game, allowance, since, clock) =
@@ -76,16 +81,15 @@ pub(crate) fn rank_by_playouts(
         budget.join(since, used);
         for (own, theirs) in own.iter_mut().zip(theirs) {
             own.own = Tally { games: own.own.games + theirs.own.games, points: own.own.points + theirs.own.points };
-            own.proven = own.proven.or(theirs.proven);
         }
         own
     } else {
         Tree::grown(budget, listed, traits, seed)
     };
-    let standing = |node: &Node| node.proven.map_or(0.0, |points| (points - 0.5) * 1e7) + node.own.games + node.merit();
+    let standing = |node: &Node| node.own.games + node.merit();
     ranked.sort_by(|one, other| standing(other).total_cmp(&standing(one)));
     actions.iter_mut().zip(&ranked).for_each(|(action, node)| *action = node.action);
-    ranked.first().map_or(0.5, |best| best.proven.unwrap_or(best.own.mean())).into()
+    ranked.first().map_or(0.5, |best| best.own.mean()).into()
 }
 
 struct Tree {
@@ -115,7 +119,7 @@ impl Tree {
             path: Vec::new(),
             made: Vec::new(),
         };
-        while !budget.is_spent() && tree.nodes[0].proven.is_none() {
+        while !budget.is_spent() {
             tree.play(budget, seed);
             tree.learn(budget);
             budget.undo(tree.made.len());
@@ -160,7 +164,6 @@ impl Tree {
         }
         self.games += 1;
         self.nodes[0].own.add(0.0);
-        let mut is_proven = outcome.is_some() && self.path.len() > self.made.len() && self.traits.is_duel;
         for ply in (0..self.made.len()).rev() {
             let (action, chooser) = self.made[ply];
             let points = chooser.map_or(0.5, |player| shares[player.index()]);
@@ -173,26 +176,8 @@ impl Tree {
             if let Some(player) = chooser.filter(|_| self.traits.fills_board) {
                 self.credit_later(self.path[ply], player, points);
             }
-            if is_proven && budget.uses(Step::Solver) {
-                let sure = match self.made.get(ply + 1) {
-                    Some(&(_, next)) => self.sure_of(node).map(|sure| if next == chooser { sure } else { 1.0 - sure }),
-                    None => Some(points),
-                };
-                self.nodes[node].proven = sure.filter(|_| chooser.is_some());
-                is_proven = self.nodes[node].proven.is_some();
-            }
-        }
-        if is_proven {
-            self.nodes[0].proven = self.sure_of(0);
         }
         budget.spend(200 + 15 * self.made.len() as u64);
-    }
-
-    /// What the player who chooses among a node's children is sure of.
-    fn sure_of(&self, node: usize) -> Option<f32> {
-        let mut proofs = self.nodes[node].children.iter().map(|&child| self.nodes[child].proven);
-        let win = proofs.clone().flatten().find(|&points| points == 1.0);
-        win.or_else(|| proofs.try_fold(0.0, |best, points| Some(points?.max(best))))
     }
 
     fn note_reply(&mut self, ply: usize, player: PlayerId, points: f32) {
@@ -233,11 +218,8 @@ impl Tree {
         budget.spend(20 * node.children.len() as u64);
         // A whole logarithm, because `ln` differs between platforms.
         let doubt = (node.own.games as u32 + 2).ilog2() as f32 * if self.traits.fills_board { 0.1 } else { 2.0 };
-        let promise = |child: usize| match &self.nodes[child] {
-            Node { proven: Some(points), .. } => 0.5 + 100.0 * (points - 0.5),
-            child => child.merit() + EXPLORATION * (doubt / (child.own.games + 0.5)).sqrt(),
-        };
-        let promises = node.children.iter().rev().map(|&child| (promise(child), child));
+        let promise = |child: &Node| child.merit() + EXPLORATION * (doubt / (child.own.games + 0.5)).sqrt();
+        let promises = node.children.iter().rev().map(|&child| (promise(&self.nodes[child]), child));
         promises.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, child)| child)
     }
 
