@@ -1,9 +1,9 @@
-//! What the first release offered, and every later one must.
+//! What earlier releases offered, and every later one must.
 //!
-//! That release wrote all that is in `tests/promises`, so none of it is ever brought up to date:
+//! They wrote all that is in `tests/promises`, so none of it is ever brought up to date:
 //! - `answers.jsonl`: commands with their input and JSON. Under the `loose` keys only the shape is promised.
 //! - `saves/` and `rules/`: the saved games and users' files that those commands open.
-//! - `list.jsonl`, `flags.txt`, `words.txt`: its games, its flags, and the words of its language.
+//! - `list.jsonl`, `flags.txt`, `words.txt`: the first release's games, flags, and words of the language.
 //! - `names.tsv`: for each built-in file its parents, the names that it declared, and those that it removed.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -66,6 +66,18 @@ fn saved_games_can_be_resumed() {
         sandbox.run_with_input(&["play", "--resume", "old.ron", "--plain"], "\nquit\n").ok();
         let after = sandbox.run(&["replay", "old.ron", "--json"]).json();
         assert!(after[0]["plies"].as_u64() >= before[0]["plies"].as_u64(), "{}", path.display());
+    }
+}
+
+#[test]
+fn saved_games_of_the_second_format_keep_their_clocks_and_notes() {
+    let sandbox = Sandbox::new();
+    for (name, format, kept) in
+        [("clock", "ron", "305985"), ("notes", "pgn", "{The usual start.}"), ("notes", "pgn", "c5")]
+    {
+        sandbox.write("old.ron", released(&format!("saves/{name}.ron")));
+        let run = sandbox.run(&["replay", "old.ron", "--to", format]);
+        assert!(run.status == 0 && run.stdout.contains(kept), "{name}: {}{}", run.stdout, run.stderr);
     }
 }
 

@@ -89,6 +89,15 @@ fn checks_are_known_to_count_whichever_way_the_rules_count_them() {
 }
 
 #[test]
+fn the_endings_of_every_duel_with_moving_pieces_give_the_judge_something_to_go_by() {
+    let is_unguided = |id: &&str| {
+        let model = Model::new(&Program::built_in(id).unwrap().resolve(&[]).unwrap());
+        model.traits.is_duel && !model.traits.has_puts && !model.is_guided
+    };
+    assert_eq!(houserules_games::games().map(|file| file.id).filter(is_unguided).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
 fn chances_follow_the_logistic_curve() {
     for log_odds in [-6.0, -1.0, 0.0, 0.25, 3.0] {
         let exact = 1.0 / (1.0 + f64::exp(-log_odds));

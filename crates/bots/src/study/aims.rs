@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use houserules_rules::{
     Arithmetic, Comparison, Cond, DirectionId, Node, Num, Places, PlayerId, Rules, Scope, Set, Slot, Total, Verdict,
-    Ways,
+    Ways, Which,
 };
 
 use super::{Group, all_kinds, has_bit};
@@ -134,13 +134,18 @@ impl Reader<'_> {
         let is_reach = |set| Node::Set(set).contains(&mut |node| matches!(node, Node::Set(Set::Reach(..))));
         match set {
             Set::Union(items) => items.iter().for_each(|item| self.any(item, wanted)),
-            Set::Except(left, right) => match (&**left, Group::of(left), Group::of(right)) {
-                (Set::Const(zone), _, Some(Group { owners, kinds, .. })) => {
+            Set::Except(left, right) => {
+                if let (Set::Const(zone), Some(Group { owners, kinds, .. })) = (&**left, Group::of(right)) {
                     self.add(owners, &Aim::Gather { kinds, zone: **zone }, !wanted);
                 }
-                (_, Some(group), None) if is_reach(right) => self.add(group.owners, &Aim::Join, !wanted),
-                _ => {}
-            },
+            }
+            Set::Pieces(pieces) => {
+                if let (Which::Among(owners), Set::Except(_, joined)) = (&pieces.owners, &pieces.places)
+                    && is_reach(joined)
+                {
+                    self.add(*owners, &Aim::Join, !wanted);
+                }
+            }
             _ => {}
         }
     }
