@@ -93,11 +93,16 @@ pub struct Dice {
 
 impl Dice {
     /// `None` if there are more than a throw can have.
+    #[inline]
     pub fn new(faces: &[u8]) -> Option<Self> {
         let mut dice = Self { len: faces.len() as u8, ..Self::default() };
-        let used = dice.faces.get_mut(..faces.len())?;
-        used.copy_from_slice(faces);
-        used.sort_unstable_by(|a, b| b.cmp(a));
+        match (dice.faces.get_mut(..faces.len())?, faces) {
+            ([only], [face]) => *only = *face,
+            (used, _) => {
+                used.copy_from_slice(faces);
+                used.sort_unstable_by(|a, b| b.cmp(a));
+            }
+        }
         Some(dice)
     }
 

@@ -64,7 +64,7 @@ pub trait Bits:
 
     #[inline(always)]
     fn places(self) -> Each<Self> {
-        Each(self)
+        Each { rest: self, word: 0, start: 0, later: if Self::WIDTH > 128 { used_words(self) } else { 0 } }
     }
 
     /// The place with so many lower ones.
@@ -113,19 +113,37 @@ fn nth_bit(word: u64, lower: u32) -> usize {
 }
 
 /// The places of a set, in rising order.
-pub struct Each<B>(B);
+pub struct Each<B> {
+    rest: B,
+    /// A set of many words stays whole. These are what is left of one word, its first place, and the words to come.
+    word: u64,
+    start: usize,
+    later: u32,
+}
+
+/// One bit for each word that holds a place.
+#[inline(always)]
+fn used_words<B: Bits>(set: B) -> u32 {
+    (0..B::WIDTH / 64).fold(0, |used, index| used | u32::from(set.word(index) != 0) << index)
+}
 
 impl<B: Bits> Iterator for Each<B> {
     type Item = PlaceId;
 
     #[inline(always)]
     fn next(&mut self) -> Option<PlaceId> {
-        if !self.0.any() {
-            return None;
+        if B::WIDTH <= 128 {
+            let first = self.rest.any().then(|| self.rest.first())?;
+            self.rest = self.rest.without_first();
+            return Some(first);
         }
-        let first = self.0.first();
-        self.0 = self.0.without_first();
-        Some(first)
+        if self.word == 0 {
+            let index = (self.later != 0).then(|| self.later.trailing_zeros() as usize % (B::WIDTH / 64))?;
+            (self.word, self.start, self.later) = (self.rest.word(index), index * 64, self.later & (self.later - 1));
+        }
+        let place = PlaceId::new(self.start + self.word.trailing_zeros() as usize);
+        self.word &= self.word - 1;
+        Some(place)
     }
 }
 
@@ -273,13 +291,13 @@ impl<const N: usize> Bits for Words<N> {
 
     #[inline]
     fn first(self) -> PlaceId {
-        let index = self.0.iter().position(|&word| word != 0);
-        index.map_or(Move::NO_PLACE, |index| PlaceId::new(index * 64 + self.0[index].trailing_zeros() as usize))
+        let index = used_words(self).trailing_zeros() as usize;
+        self.0.get(index).map_or(Move::NO_PLACE, |word| PlaceId::new(index * 64 + word.trailing_zeros() as usize))
     }
 
     #[inline]
     fn last(self) -> PlaceId {
-        let index = self.0.iter().rposition(|&word| word != 0).unwrap_or(0);
+        let index = (used_words(self) | 1).ilog2() as usize % N;
         PlaceId::new(index * 64 + self.0[index].last().index())
     }
 
@@ -288,13 +306,19 @@ impl<const N: usize> Bits for Words<N> {
         self & self.minus(Self::from_words(|index| (index == 0).into()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn rotate(self, by: u32) -> Self {
         let (words, bits) = (by as usize / 64 % N, by % 64);
-        let below = |index: usize, further: usize| self.0[(index + 2 * N - words - further) % N];
-        Self::from_words(|index| {
-            ((u128::from(below(index, 0)) << 64 | u128::from(below(index, 1))) << bits >> 64) as u64
-        })
+        let shifted = |words: usize| {
+            let below = |index: usize, further: usize| self.0[(index + 2 * N - words - further) % N];
+            Self::from_words(|index| below(index, 0) << bits | below(index, 1) >> 1 >> (63 - bits))
+        };
+        // Most steps are short, and with a constant number of words the set stays in registers.
+        match words {
+            0 => shifted(0),
+            _ if words == N - 1 => shifted(N - 1),
+            _ => shifted(words),
+        }
     }
 
     #[inline]

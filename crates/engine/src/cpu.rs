@@ -21,6 +21,24 @@ pub trait Cpu: Copy + Send + Sync + 'static {
     }
 }
 
+/// Evaluates an expression as [`Cpu::run`] does, with `$cpu` as the best that an `Option<Modern>` allows.
+macro_rules! with_cpu {
+    ($found:expr, $cpu:ident => $body:expr) => {
+        match $found {
+            Some($cpu) => $crate::cpu::Cpu::run(
+                $cpu,
+                #[inline(always)]
+                || $body,
+            ),
+            None => {
+                let $cpu = $crate::cpu::Portable;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_cpu;
+
 #[derive(Clone, Copy)]
 pub struct Portable;
 
@@ -33,28 +51,35 @@ impl Cpu for Portable {
 
 /// Proof that the processor has popcnt, lzcnt, BMI1, BMI2 and AVX2.
 #[derive(Clone, Copy)]
-pub struct Modern(());
+pub struct Modern(Proof);
+
+#[cfg(target_arch = "x86_64")]
+type Proof = ();
+/// There is none, which spares other processors a second copy of the code.
+#[cfg(not(target_arch = "x86_64"))]
+type Proof = std::convert::Infallible;
 
 impl Modern {
     /// `None` on other processors, and wherever `HOUSERULES_PORTABLE` is set.
     pub fn detect() -> Option<Self> {
-        static FOUND: OnceLock<bool> = OnceLock::new();
-        FOUND.get_or_init(|| std::env::var_os("HOUSERULES_PORTABLE").is_none() && has_features()).then_some(Self(()))
+        static FOUND: OnceLock<Option<Proof>> = OnceLock::new();
+        FOUND.get_or_init(|| find_features().filter(|_| std::env::var_os("HOUSERULES_PORTABLE").is_none())).map(Self)
     }
 }
 
 #[cfg(target_arch = "x86_64")]
-fn has_features() -> bool {
-    is_x86_feature_detected!("popcnt")
+fn find_features() -> Option<Proof> {
+    let has_all = is_x86_feature_detected!("popcnt")
         && is_x86_feature_detected!("lzcnt")
         && is_x86_feature_detected!("bmi1")
         && is_x86_feature_detected!("bmi2")
-        && is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("avx2");
+    has_all.then_some(())
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn has_features() -> bool {
-    false
+fn find_features() -> Option<Proof> {
+    None
 }
 
 impl Cpu for Modern {
@@ -87,7 +112,7 @@ impl Cpu for Modern {
     }
 
     #[cfg(not(target_arch = "x86_64"))]
-    fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        work()
+    fn run<T>(self, _: impl FnOnce() -> T) -> T {
+        match self.0 {}
     }
 }

@@ -233,6 +233,6 @@ impl<B: Bits> Game for Machine<B> {
 
     fn count_turns(&mut self, depth: u32) -> Option<u64> {
         (!self.state.adjudicates && self.state.fault.is_none())
-            .then(|| self.code.count_turns(&mut self.state, depth))?
+            .then(|| self.code.count_turns(&mut self.state, &mut self.urn, depth))?
     }
 }

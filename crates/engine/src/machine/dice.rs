@@ -26,7 +26,8 @@ impl<B: Bits> State<B> {
     }
 
     fn remove_all_dice(&mut self) {
-        let (mut left, mut cell) = (self.cell(DICE_COUNT), SHOWING + self.cell(DICE_BOUND) as Cell);
+        let highest = self.cell(DICE_BOUND).min(self.cell(DICE_SUM));
+        let (mut left, mut cell) = (self.cell(DICE_COUNT), SHOWING + highest as Cell);
         while left > 0 && cell >= SHOWING {
             if self.cell(cell) != 0 {
                 left -= self.cell(cell);
@@ -111,6 +112,7 @@ pub fn weight(faces: &[u8], throw: &Dice) -> u64 {
     throw.faces().iter().map(sides).fold(orders, u64::saturating_mul)
 }
 
+#[inline]
 pub fn throw(faces: &[u8], dice: u8, rng: &mut Rng) -> Option<Dice> {
     let mut shown = [0; limits::DICE_IN_A_THROW];
     let shown = shown.get_mut(..dice.into())?;

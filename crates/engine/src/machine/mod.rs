@@ -24,7 +24,7 @@ use std::sync::{Arc, OnceLock};
 
 use houserules_rules::{Num, Offer, PlayerId, Rules, Slot, limits};
 
-pub use accelerator::Accelerator;
+pub use accelerator::{Accelerator, Exposure, Replies};
 pub(crate) use dice::weight;
 use layout::{Cell, Layout, Register};
 use lower::{HiddenCode, Lowering, NumCode, SetCode};

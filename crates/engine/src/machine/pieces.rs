@@ -5,7 +5,7 @@ use houserules_rules::{KindId, PlaceId, PlayerId, limits};
 use super::State;
 use super::layout::{Cell, Layout, OCCUPIED, Register};
 use crate::bits::Bits;
-use crate::{FaultKind, Piece};
+use crate::{FaultKind, Move, Piece};
 
 impl<B: Bits> State<B> {
     /// The piece on a single place, the top of a column, or the first piece of a shared place.
@@ -41,6 +41,12 @@ impl<B: Bits> State<B> {
         *self.set_mut(layout.piece(piece)) ^= places;
         *self.set_mut(Layout::<B>::owner(piece.owner)) ^= places;
         *self.set_mut(OCCUPIED) ^= places;
+    }
+
+    /// Makes or unmakes a player's move that only shifts or puts a piece, with none of its rules.
+    #[inline(always)]
+    pub fn shift(&mut self, layout: &Layout<B>, owner: PlayerId, made: &Move) {
+        self.toggle(layout, Piece { owner, kind: made.piece }, B::one(made.from) | B::at(made.to));
     }
 
     /// Takes whatever is on these places out of the registers of the pieces.

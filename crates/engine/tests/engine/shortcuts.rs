@@ -105,6 +105,26 @@ fn a_small_choice_plays_as_a_large_one_that_is_narrowed() {
 }
 
 #[test]
+fn every_value_of_a_large_choice_is_drawn_equally_often() {
+    let mut game = from_text("board: track 1..2\ncounter bid\nmove call: choose size in -3..146 { bid = size }");
+    let (actions, mut rng, mut times) = (listed(game.as_mut()), Rng::new(1), [0; 150]);
+    for _ in 0..150 * 400 {
+        let drawn = game.random_action(&mut rng);
+        times[actions.iter().position(|&legal| Some(legal) == drawn).expect("a legal move")] += 1;
+    }
+    assert!(times.iter().all(|times| (320..480).contains(times)), "{times:?}");
+}
+
+#[test]
+fn pieces_fall_and_are_removed_as_by_the_general_code() {
+    assert_alike_on_each_board("rule look: after move { seen = empty except ahead(empty, left, @) }", "1", "one");
+    let rules = "rule sweep: after move { remove own on ((if to on dark then rank 2 else file 3) @) }";
+    assert_alike_on_each_board(rules, "", "on occupied");
+    let rules = "rule sweep: after move { remove man on ((if to on dark then rank 2 else none) @) }";
+    assert_alike_on_each_board(rules, "", "on occupied");
+}
+
+#[test]
 fn endings_that_begin_alike_are_judged_as_if_they_did_not() {
     let rules = "rule crowd: win when @ and own on rank 1 on file(1..2)
         rule bare: lose when count(occupied) > 6 and no own on rank(1..2)

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use houserules_engine::Move;
 use houserules_engine::bits::Bits;
+use houserules_engine::cpu::Cpu;
 use houserules_engine::machine::layout::{OCCUPIED, Register};
 use houserules_engine::machine::tables::starts;
 use houserules_engine::machine::{Code, Foresight, State};
@@ -50,28 +51,48 @@ fn of_guard<B: Bits>(code: &Code<B>, plan: &Plan, guard: Arc<Guard<B>>) -> Optio
     (is_simple && (quiet || capturing)).then_some(())?;
     let watched: Vec<Register> = guard.watched_pieces(code).into_iter().map(|piece| layout.piece(piece)).collect();
     let board = layout.on_board;
-    Some(Arc::new(move |code, state, made| {
-        let (from, to) = (B::at(made.from), B::at(made.to));
-        let (mut occupied, mut gone) = (state.low_set(OCCUPIED) & board & !from | to, to);
-        if made.victim != Move::NO_PLACE {
-            gone |= B::one(made.victim);
-            occupied &= !gone | to;
-            (capturing && !watched.iter().any(|&register| (state.low_set(register) & gone).any())).then_some(())?;
-        } else if !quiet {
-            return None;
-        }
-        if made.becomes != Move::NO_KIND && (is_royal || guard.watches(player, made.becomes)) {
-            return None;
-        }
-        let mut royal = guard.royal(code, state)?;
-        if is_royal && royal.any() {
-            royal ^= from | to;
-        }
-        if royal.any() && !royal.without_first().any() {
-            return guard.threats.attack(state, royal.first(), occupied, gone).map(|attacked| !attacked);
-        }
-        are_all_safe(&guard, state, royal, occupied, gone)
-    }))
+    Some(on_best_cpu(
+        code,
+        #[inline(always)]
+        move |code, state, made| {
+            let (from, to) = (B::at(made.from), B::at(made.to));
+            let (mut occupied, mut gone) = (state.low_set(OCCUPIED) & board & !from | to, to);
+            if made.victim != Move::NO_PLACE {
+                gone |= B::one(made.victim);
+                occupied &= !gone | to;
+                (capturing && !watched.iter().any(|&register| (state.low_set(register) & gone).any())).then_some(())?;
+            } else if !quiet {
+                return None;
+            }
+            if made.becomes != Move::NO_KIND && (is_royal || guard.watches(player, made.becomes)) {
+                return None;
+            }
+            let mut royal = guard.royal(code, state)?;
+            if is_royal && royal.any() {
+                royal ^= from | to;
+            }
+            if royal.any() && !royal.without_first().any() {
+                return guard.threats.attack(state, royal.first(), occupied, gone).map(|attacked| !attacked);
+            }
+            are_all_safe(&guard, state, royal, occupied, gone)
+        },
+    ))
+}
+
+/// Only sets of several words gain more from the processor's own instructions than the further call costs.
+fn on_best_cpu<B: Bits>(
+    code: &Code<B>,
+    foresight: impl Fn(&Code<B>, &mut State<B>, &Move) -> Option<bool> + Send + Sync + 'static,
+) -> Foresight<B> {
+    match code.cpu {
+        Some(cpu) if B::WIDTH > 128 => Arc::new(move |code, state, made| {
+            cpu.run(
+                #[inline(always)]
+                || foresight(code, state, made),
+            )
+        }),
+        _ => Arc::new(foresight),
+    }
 }
 
 #[inline(never)]

@@ -2,7 +2,9 @@
 
 use houserules_engine::bits::Bits;
 use houserules_engine::machine::layout::{NOWHERE, Register};
-use houserules_engine::machine::tables::{Headings, Promotions, bounds, everywhere, holding_pieces, is_static, starts};
+use houserules_engine::machine::tables::{
+    Headings, Promotions, bounds, everywhere, holding_pieces, is_static, needed_mark, starts,
+};
 use houserules_engine::machine::{Code, State};
 use houserules_engine::plan::{Capture, Plan, Reads, Sieve, Subject, conjuncts, mask};
 use houserules_engine::{Move, Piece};
@@ -107,7 +109,9 @@ impl<B: Bits> Gaits<'_, B> {
         let (mut starts, mut lands, mut suspects) = (Vec::new(), vec![landings.clone()], Vec::new());
         let (mut is_guarded, mut slow_rules) = (false, Vec::new());
         // A clause that may divide by zero has to be judged in its turn.
-        let may_defer = !sieves.iter().flat_map(|it| &it.rest).any(|(_, cond)| Reads::cond(cond).any(Reads::RISK));
+        // The moves that need a mark are few, and judging them at once lets the others be counted.
+        let may_defer = needed_mark(plan).is_none()
+            && !sieves.iter().flat_map(|it| &it.rest).any(|(_, cond)| Reads::cond(cond).any(Reads::RISK));
         self.deferred.clear();
         for (sieve, deferred) in sieves.into_iter().zip([Deferred::OfPattern, Deferred::OfOffer]) {
             let (yes, no) = (Box::new(everywhere(code)), Box::new(Set::fixed(Places::NONE)));

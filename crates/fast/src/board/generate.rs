@@ -4,7 +4,7 @@ use std::hint::cold_path;
 
 use houserules_engine::bits::Bits;
 use houserules_engine::cpu::Cpu;
-use houserules_engine::machine::layout::{Layout, OCCUPIED};
+use houserules_engine::machine::layout::{Layout, OCCUPIED, Register};
 use houserules_engine::machine::{Code, Narrowing, State};
 use houserules_engine::{Action, Move};
 use houserules_rules::{PlaceId, limits};
@@ -16,6 +16,24 @@ use super::guard::Guard;
 use super::guard::Safety;
 use super::program::{Program, Roster};
 use super::sinks::{Lot, Sink};
+
+/// What all generating begins with.
+#[derive(Clone, Copy)]
+pub(super) struct Outset<B> {
+    /// Where the offer lets moves start.
+    pub from: B,
+    pub occupied: B,
+    pub own: B,
+    pub safety: Safety<B>,
+}
+
+impl<B: Bits> Outset<B> {
+    /// The pieces that may move without exposing the royal one.
+    #[inline(always)]
+    pub fn free(&self) -> B {
+        self.from & self.own & !(self.safety.pinned | self.safety.doubtful_from)
+    }
+}
 
 /// One position, as the generator sees it.
 struct Scene<'p, B, C> {
@@ -71,18 +89,51 @@ impl<B: Bits> Program<B> {
         state: &mut State<B>,
         sink: &mut S,
     ) -> bool {
+        let Some(outset) = self.outset(code, side, state) else { return false };
+        if !outset.safety.doubtful_to.any() {
+            self.plain.generate(
+                cpu,
+                state,
+                [outset.occupied, outset.own],
+                [outset.free(), outset.safety.allowed],
+                sink,
+            );
+        }
+        self.other_moves(cpu, code, side, state, outset, sink);
+        true
+    }
+
+    /// `None` if the machine has to try each move.
+    #[inline(always)]
+    pub fn outset(&self, code: &Code<B>, side: &Side<B>, state: &mut State<B>) -> Option<Outset<B>> {
         let from = self.offer.from.get(code, state);
         let occupied = state.low_set(OCCUPIED) & code.layout.on_board;
         let own = state.low_set(Layout::<B>::owner(self.offer.player)) & occupied;
         let safety = match &side.guard {
-            Some(guard) => guard.safety(code, state, occupied, own),
-            None => Some(Safety::FREE),
+            Some(guard) => guard.safety(code, state, occupied, own)?,
+            None => Safety::FREE,
         };
-        let Some(safety) = safety else { return false };
-        let free = from & own & !(safety.pinned | safety.doubtful_from);
-        if !safety.doubtful_to.any() {
-            self.plain.generate(cpu, state, [occupied, own], [free, safety.allowed], sink);
-        }
+        Some(Outset { from, occupied, own, safety })
+    }
+
+    /// Whether there may be other moves than the plain, the scripted and those of pinned pieces.
+    #[inline(always)]
+    pub fn has_rarer_moves(&self, state: &State<B>, safety: &Safety<B>) -> bool {
+        let is_awake = |&(register, places): &(Register, B)| (state.low_set(register) & places).any();
+        self.is_restless || (safety.doubtful_from | safety.doubtful_to).any() || self.wakers.iter().any(is_awake)
+    }
+
+    /// All but the plain moves of the pieces that are [free](Outset::free).
+    #[inline(always)]
+    pub fn other_moves<'p, C: Cpu, S: Sink<B>>(
+        &'p self,
+        cpu: C,
+        code: &'p Code<B>,
+        side: &'p Side<B>,
+        state: &mut State<B>,
+        Outset { from, occupied, own, safety }: Outset<B>,
+        sink: &mut S,
+    ) {
         let mut survey = Survey::NONE;
         if let (Some((gait, table)), Some(guard)) = (&self.plain.royal, &side.guard) {
             for from in (state.low_set(gait.register) & own & from).places() {
@@ -93,11 +144,19 @@ impl<B: Bits> Program<B> {
                 sink.lot(Lot::new(gait, from, targets));
             }
         }
-        let mut stirring = safety.pinned | safety.doubtful_from | safety.doubtful_to;
-        for &(register, places) in &self.wakers {
-            stirring |= state.low_set(register) & places;
-        }
-        if stirring.any() || self.is_restless {
+        let has_rarer_moves = self.has_rarer_moves(state, &safety);
+        if safety.pinned.any() && !has_rarer_moves {
+            let (state, limits) = (&*state, [from & safety.pinned, safety.allowed & safety.pin]);
+            sink.lend(
+                #[inline(always)]
+                move |sink| {
+                    cpu.run(
+                        #[inline(always)]
+                        move || self.plain.generate(cpu, state, [occupied, own], limits, sink),
+                    )
+                },
+            );
+        } else if has_rarer_moves {
             let scene = Scene { cpu, code, side, program: self, masks: [B::NONE; MASKS], occupied, safety };
             let state = &mut *state;
             sink.lend(
@@ -134,7 +193,6 @@ impl<B: Bits> Program<B> {
                 }
             }
         }
-        true
     }
 
     /// The targets on which the royal piece is not attacked, for a guard that knows its danger. It notes what it

@@ -8,6 +8,7 @@ mod generate;
 mod guard;
 mod plain;
 mod program;
+mod replies;
 mod scripts;
 mod sets;
 mod sinks;
@@ -18,12 +19,15 @@ use std::sync::Arc;
 use houserules_engine::bits::Bits;
 use houserules_engine::cpu::{Cpu, Portable};
 use houserules_engine::machine::layout::{Layout, OCCUPIED};
-use houserules_engine::machine::{Accelerator, Code, MoveStep, OfferCode, Op, State, Unobserved, tables};
+use houserules_engine::machine::{
+    Accelerator, Code, Exposure, MoveStep, OfferCode, Op, Replies, State, Unobserved, tables,
+};
 use houserules_engine::{Action, Piece};
-use houserules_rules::{Cond, EntryId, Holding, KindId, LimitKind, Node, Offer, PlayerId, limits};
+use houserules_rules::{Cond, EntryId, Holding, KindId, LimitKind, Node, Offer, PlaceId, PlayerId, limits};
 
 use guard::Guard;
 use program::Program;
+use replies::Baseline;
 use sinks::{Count, List, Sink};
 use threats::{Threats, all_may_attack};
 
@@ -33,6 +37,8 @@ use crate::Lowered;
 const DEEPEST_QUESTION: u8 = 3;
 /// Games with more plans than this are not worth their tables.
 const MOST_PLANS: usize = 400;
+/// The replies to fewer moves are not worth a [`Baseline`].
+const FEW_MOVES: usize = 5;
 
 pub(crate) fn accelerate<B: Bits>(code: &Code<B>) -> Option<Lowered<B>> {
     if code.rules.board.holding != Holding::Single || code.plans.len() > MOST_PLANS {
@@ -57,6 +63,11 @@ pub(crate) fn accelerate<B: Bits>(code: &Code<B>) -> Option<Lowered<B>> {
     offers.iter().flatten().any(|lists| lists.all.has_gaits).then_some(())?;
     let of_offers = offers.iter().flatten().flat_map(|lists| lists.interpreted(code));
     let interpreted = of_offers.chain(sides.iter().flat_map(|side| side.interpreted(code))).collect();
+    for (lists, offer) in offers.iter_mut().zip(&code.offers) {
+        if offer.moves.len() > 1 && offer.from.is_none() && offer.condition == Cond::Const(true) {
+            lists.get_or_insert_with(|| lower(offer));
+        }
+    }
     let accelerator: Box<dyn Accelerator<B>> = match code.cpu {
         Some(cpu) => Box::new(Compiled { cpu, sides, offers, last_steps }),
         None => Box::new(Compiled { cpu: Portable, sides, offers, last_steps }),
@@ -67,7 +78,7 @@ pub(crate) fn accelerate<B: Bits>(code: &Code<B>) -> Option<Lowered<B>> {
 struct Compiled<B, C> {
     cpu: C,
     sides: Vec<Arc<Side<B>>>,
-    /// By [`OfferCode::id`]. Only the offers of steps have any.
+    /// By [`OfferCode::id`]. Only the offers of steps have any, and those that `stuck` asks about.
     offers: Vec<Option<Arc<Lists<B>>>>,
     /// For each op at which every action ends the turn and need only be counted: its moves, and its ways out.
     last_steps: Vec<Option<(Arc<Lists<B>>, u32)>>,
@@ -93,23 +104,46 @@ impl<B: Bits> Side<B> {
         goals.forbidden.iter().map(|(rule, _)| *rule).chain(goals.most.iter().map(|(rule, ..)| *rule))
     }
 
+    /// What can capture the player's piece on a place, or else one of no kind.
+    #[inline(always)]
+    fn threats_on(&self, layout: &Layout<B>, state: &State<B>, place: PlaceId) -> Option<&Threats<B>> {
+        let holds = |register| (state.low_set(register) & B::at(place)).any();
+        let is_kind = |kind: &usize| holds(layout.piece(Piece { owner: self.player, kind: KindId::new(*kind) }));
+        let kind = if holds(Layout::<B>::owner(self.player)) { (0..layout.kinds).find(is_kind) } else { None };
+        self.threats.get(kind.unwrap_or(layout.kinds))
+    }
+
+    /// As [`Accelerator::expose`]. `None` if only the machine can tell.
+    #[inline(always)]
+    fn expose(
+        &self,
+        cpu: impl Cpu,
+        code: &Code<B>,
+        state: &State<B>,
+        places: B,
+        exposure: &mut Exposure<B>,
+    ) -> Option<()> {
+        (all_may_attack(code, state) && !(places & !code.layout.on_board).any()).then_some(())?;
+        for place in places.places() {
+            let threats = self.threats_on(&code.layout, state, place)?;
+            threats.expose(cpu, state, B::at(place), state.low_set(OCCUPIED), exposure);
+        }
+        Some(())
+    }
+
     /// Whether any of the places is attacked. `None` if only the machine can tell.
     #[inline(never)]
     fn attacked(&self, code: &Code<B>, state: &State<B>, places: B) -> Option<bool> {
-        let (layout, own) = (&code.layout, state.low_set(Layout::<B>::owner(self.player)));
+        self.attacked_on(code, state, places)
+    }
+
+    #[inline(always)]
+    fn attacked_on(&self, code: &Code<B>, state: &State<B>, places: B) -> Option<bool> {
+        let layout = &code.layout;
         all_may_attack(code, state).then_some(())?;
         let mut answer = (!(places & !layout.on_board).any()).then_some(false);
         for place in (places & layout.on_board).places() {
-            let holds = |kind: &usize| {
-                state.low_set(layout.piece(Piece { owner: self.player, kind: KindId::new(*kind) })).has(place)
-            };
-            let kind = if own.has(place) { (0..layout.kinds).find(holds) } else { None };
-            match self.threats.get(kind.unwrap_or(layout.kinds))?.attack(
-                state,
-                place,
-                state.low_set(OCCUPIED),
-                B::one(place),
-            ) {
+            match self.threats_on(layout, state, place)?.attack(state, place, state.low_set(OCCUPIED), B::one(place)) {
                 Some(true) => return Some(true),
                 Some(false) => {}
                 None => answer = None,
@@ -187,10 +221,35 @@ impl<B: Bits> Lists<B> {
     }
 }
 
+impl<B: Bits, C: Cpu> Compiled<B, C> {
+    #[inline(always)]
+    fn lists_of(&self, state: &State<B>, offer: &OfferCode<B>) -> Option<&Lists<B>> {
+        self.offers.get(offer.id)?.as_deref().filter(|_| !state.attacking && state.questions <= DEEPEST_QUESTION)
+    }
+
+    /// The number of legal moves, or 0 if the machine has to list them.
+    #[inline(always)]
+    fn count(&self, code: &Code<B>, state: &mut State<B>, lists: &Lists<B>) -> u32 {
+        let cpu = self.cpu;
+        cpu.run(
+            #[inline(always)]
+            move || {
+                let mut count = Count(0);
+                if lists.generate(cpu, code, state, &mut count, |_, _, _| {}) { count.0 } else { 0 }
+            },
+        )
+    }
+}
+
+/// The number of actions, or 0 with no move.
+#[inline(always)]
+fn with_exits(moves: u32, exits: u32) -> u64 {
+    if moves > 0 { (moves + exits).into() } else { 0 }
+}
+
 impl<B: Bits, C: Cpu> Accelerator<B> for Compiled<B, C> {
     fn list_moves(&self, code: &Code<B>, state: &mut State<B>, offer: &OfferCode<B>, out: &mut Vec<Action>) -> bool {
-        let is_usual = !state.attacking && state.questions <= DEEPEST_QUESTION;
-        let (Some(Some(lists)), true) = (self.offers.get(offer.id), is_usual) else { return false };
+        let Some(lists) = self.lists_of(state, offer) else { return false };
         let is_listed = self.cpu.run(
             #[inline(always)]
             || {
@@ -211,19 +270,74 @@ impl<B: Bits, C: Cpu> Accelerator<B> for Compiled<B, C> {
     }
 
     fn attacked(&self, code: &Code<B>, state: &mut State<B>, player: PlayerId, places: B) -> Option<bool> {
-        self.sides[player.index()].attacked(code, state, places)
+        let side = &self.sides[player.index()];
+        self.cpu.run(
+            #[inline(always)]
+            move || side.attacked_on(code, state, places),
+        )
+    }
+
+    fn sees_a_move(&self, code: &Code<B>, state: &mut State<B>, offer: &OfferCode<B>) -> bool {
+        let Some(lists) = self.lists_of(state, offer).filter(|lists| lists.all.deferred.is_empty()) else {
+            return false;
+        };
+        self.cpu.run(
+            #[inline(always)]
+            move || {
+                let outset = lists.all.outset(code, &lists.side, state);
+                outset.is_some_and(
+                    #[inline(always)]
+                    |outset| lists.all.plain.has_move(self.cpu, lists.side.guard.as_deref(), state, &outset),
+                )
+            },
+        )
+    }
+
+    fn expose(&self, code: &Code<B>, state: &State<B>, (player, places): (PlayerId, B), exposure: &mut Exposure<B>) {
+        self.cpu.run(
+            #[inline(always)]
+            move || {
+                if self.sides[player.index()].expose(self.cpu, code, state, places, exposure).is_none() {
+                    exposure.add_lines(B::ALL);
+                }
+            },
+        )
     }
 
     fn count_last_moves(&self, code: &Code<B>, state: &mut State<B>, _: &MoveStep<B>) -> u64 {
         let Some((lists, exits)) = &self.last_steps[state.head.op as usize] else { return 0 };
-        let cpu = self.cpu;
-        let moves = cpu.run(
+        with_exits(self.count(code, state, lists), *exits)
+    }
+
+    fn count_replies(
+        &self,
+        code: &Code<B>,
+        state: &mut State<B>,
+        player: PlayerId,
+        moves: &mut [Action],
+    ) -> Option<Replies> {
+        let (lists, exits) = self.last_steps[state.head.op as usize].as_ref()?;
+        (moves.len() >= FEW_MOVES && lists.preferred.is_none() && lists.side.player != player).then_some(())?;
+        self.cpu.run(
             #[inline(always)]
             move || {
-                let mut count = Count(0);
-                if lists.generate(cpu, code, state, &mut count, |_, _, _| {}) { count.0 } else { 0 }
+                let outset = lists.all.outset(code, &lists.side, state)?;
+                let mut baseline = Baseline::new(self.cpu, code, &lists.side, &lists.all, outset);
+                baseline.count(state)?;
+                Some(Replies::sum(
+                    moves,
+                    #[inline(always)]
+                    |made| {
+                        let count = baseline.after(state, player, made).unwrap_or_else(|| {
+                            state.shift(&code.layout, player, made);
+                            let count = self.count(code, state, lists);
+                            state.shift(&code.layout, player, made);
+                            count
+                        });
+                        with_exits(count, *exits)
+                    },
+                ))
             },
-        );
-        if moves > 0 { (moves + exits).into() } else { 0 }
+        )
     }
 }

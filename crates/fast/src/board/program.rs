@@ -6,7 +6,7 @@ use houserules_engine::machine::lower::SetCode;
 use houserules_engine::machine::tables::{Geometry, Movement, Promotions, Stride, Table, starts};
 use houserules_engine::machine::ways::Shift;
 use houserules_engine::machine::{Code, OfferCode};
-use houserules_engine::plan::Sieve;
+use houserules_engine::plan::{Reads, Sieve};
 use houserules_rules::{EntryId, Form, Offer};
 
 use super::gaits::{ALL_PLACES, Deferred, EMPTY, ENEMY, Gait, Gaits, NO_PLACES, OPEN};
@@ -90,11 +90,13 @@ impl<B: Bits> Program<B> {
                 }
                 _ => None,
             };
-            // A script cannot speed up another rule that forbids, and a gait lets that judge only the moves drawn.
+            // A script cannot speed up another rule that forbids or an offer that looks ahead, and
+            // a gait lets that judge only the moves drawn.
             let is_own = |rule: &EntryId| {
                 plan.forbids.iter().all(|(other, _)| other != rule) || guard.is_some_and(|it| it.entry == *rule)
             };
-            let is_slow = gait.is_none() || gaits.interpreted[known.1..].iter().any(is_own);
+            let asks_ahead = Reads::cond(&condition).any(Reads::AFTERWARDS);
+            let is_slow = gait.is_none() || !asks_ahead && gaits.interpreted[known.1..].iter().any(is_own);
             if let Some(scripted) =
                 (is_slow && !has_twin).then(|| Scripted::new(code, guard, index, offered, &condition)).flatten()
             {

@@ -55,6 +55,24 @@ impl<B: Bits> Script<B> {
         self.touched.iter().fold(self.safe | sent, |all, &place| all | place)
     }
 
+    /// Where it sends another piece.
+    pub fn destination(&self) -> B {
+        self.sends.map_or(B::NONE, |(.., destination)| destination)
+    }
+
+    /// The places whose contents bear on whether it fits.
+    pub fn tested(&self) -> B {
+        self.needs.iter().fold(self.clear, |all, &(_, places, _)| all | places)
+    }
+
+    /// Whether one of these pieces stands in its way.
+    #[inline(always)]
+    pub fn is_blocked(&self, state: &State<B>, pieces: B) -> bool {
+        let is_in_the_way =
+            |(factors, places, any): &(Factors<B>, B, bool)| !any && factors.within(state, *places & pieces).any();
+        (self.clear & pieces).any() || self.needs.iter().any(is_in_the_way)
+    }
+
     #[inline(always)]
     pub fn fits(&self, state: &State<B>, occupied: B) -> bool {
         !(self.clear & occupied).any()

@@ -70,8 +70,17 @@ pub(super) struct List<'o, B> {
 impl<B: Bits> List<'_, B> {
     #[inline(never)]
     fn add(&mut self, gait: &Gait<B>, from: PlaceId, becomes: KindId, targets: B) {
-        for to in targets.places() {
-            self.out.push(Action::Move(gait.complete(from, to, becomes, self.occupied)));
+        let (shared, victims) =
+            (Move { from, becomes, ..gait.blank }, if gait.captures { self.occupied } else { B::NONE });
+        let made = |to| Move { to, victim: if (victims & B::at(to)).any() { to } else { Move::NO_PLACE }, ..shared };
+        // Each loop has all that does not change taken out of it.
+        match gait.headings.from::<B>(from) {
+            Some(ways) => {
+                targets.places().for_each(|to| self.out.push(Action::Move(Move { way: ways[to.index()], ..made(to) })))
+            }
+            None => targets
+                .places()
+                .for_each(|to| self.out.push(Action::Move(Move { from: gait.start(from, to), ..made(to) }))),
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use houserules_engine::Piece;
 use houserules_engine::bits::Bits;
+use houserules_engine::cpu::Cpu;
 use houserules_engine::machine::layout::{Layout, NOWHERE, OCCUPIED, Register};
 use houserules_engine::machine::tables::{Cross, Geometry, Movement, Part, Paths, Table, bounds, open_ends, starts};
-use houserules_engine::machine::{Code, State};
+use houserules_engine::machine::{Code, Exposure, State};
 use houserules_engine::plan::{Capture, Plan};
 use houserules_rules::{Cond, Form, KindId, PlaceId, PlayerId, Test};
 
@@ -145,6 +146,34 @@ impl<B: Bits> Threats<B> {
             }
         }
         self.rare.as_ref().map_or(Some(false), |rare| rare.attack(state, place, occupied, gone))
+    }
+
+    /// Adds what it hangs on whether these places are attacked, while at least the `occupied` places are.
+    #[inline(always)]
+    pub fn expose(&self, cpu: impl Cpu, state: &State<B>, places: B, occupied: B, exposure: &mut Exposure<B>) {
+        exposure.add_lines(if self.rare.is_some() { B::ALL } else { places });
+        for (register, sources) in self.leapers.iter().filter(|(register, _)| state.low_set(*register).any()) {
+            let posts = places.places().fold(B::NONE, |all, place| all | *sources.at(place));
+            exposure.add_posts(*register, posts);
+            exposure.add_attackers(posts & state.low_set(*register));
+        }
+        for riders in &self.sliders {
+            let ([first, second], mut posts) = (riders.registers, B::NONE);
+            let pieces = state.low_set(first) | state.low_set(second);
+            for place in if pieces.any() { places } else { B::NONE }.places() {
+                let lines = riders.lines.at(place);
+                posts |= lines.slide_on(cpu, occupied);
+                for rider in (pieces & lines.all).places() {
+                    let between = lines.between(B::at(place), B::at(rider));
+                    // No move takes two pieces out of the way.
+                    if !(between & occupied).without_first().any() {
+                        exposure.add_lines(between);
+                    }
+                }
+            }
+            exposure.add_attackers(posts & pieces & riders.from);
+            riders.registers.iter().filter(|&&it| it != NOWHERE).for_each(|&it| exposure.add_posts(it, posts));
+        }
     }
 
     /// With several kinds, a rule that can capture only some is a stranger.

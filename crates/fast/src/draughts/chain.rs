@@ -107,6 +107,11 @@ impl<B: Bits> Trail<B> {
     pub fn new(board: Board<B>, tally: i32) -> Self {
         Self { board, jumped: B::NONE, barred: B::NONE, tally }
     }
+
+    #[inline(always)]
+    pub fn on(self, board: Board<B>) -> Self {
+        Self { board, ..self }
+    }
 }
 
 impl<B: Bits> Chains<B> {

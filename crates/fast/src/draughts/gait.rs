@@ -6,7 +6,7 @@ use houserules_engine::bits::Bits;
 use houserules_engine::machine::State;
 use houserules_engine::machine::layout::Register;
 use houserules_engine::{Action, Move};
-use houserules_rules::{DirectionId, KindId};
+use houserules_rules::{DirectionId, KindId, PlaceId};
 
 use super::board::{Board, Kind};
 
@@ -92,7 +92,7 @@ impl<B: Bits> Iterator for Singles<B> {
 impl<B: Bits> Lane<B> {
     #[inline(always)]
     fn back(&self, places: B) -> B {
-        places.rotate(B::WIDTH as u32 - self.by)
+        places.rotate(self.by.wrapping_neg())
     }
 
     /// The places further on, up to and including the first that is occupied.
@@ -119,7 +119,7 @@ impl<B: Bits> Gait<B> {
     }
 
     #[inline(always)]
-    fn movers(&self, board: &Board<B>, from: B) -> B {
+    pub fn movers(&self, board: &Board<B>, from: B) -> B {
         board.own & board.of_kind(&self.kind) & self.origins & from
     }
 
@@ -233,8 +233,28 @@ impl<B: Bits> Gait<B> {
     }
 
     pub fn list(&self, board: &Board<B>, from: B, marks: Marks<B>, out: &mut Vec<Action>) {
-        let add = |bunch: Bunch<B>| Singles(bunch.targets).for_each(|to| out.push(self.action(&bunch, to)));
-        if self.jumps { self.each_jump(board, from, marks, add) } else { self.each_step(board, from, marks, add) }
+        if self.jumps {
+            let add = |bunch: Bunch<B>| Singles(bunch.targets).for_each(|to| out.push(self.action(&bunch, to)));
+            return self.each_jump(board, from, marks, add);
+        }
+        self.each_step(
+            board,
+            from,
+            marks,
+            #[inline(always)]
+            |Bunch { lane, from, targets, .. }| {
+                let shared = Move { from: from.first(), way: lane.way, ..self.blank };
+                for to in targets.places() {
+                    let from = if from.any() {
+                        shared.from
+                    } else {
+                        PlaceId(to.0.wrapping_sub(lane.by as u16) % B::WIDTH as u16)
+                    };
+                    let becomes = if (self.crowns & B::at(to)).any() { self.crowned.id } else { Move::NO_KIND };
+                    out.push(Action::Move(Move { from, to, becomes, ..shared }));
+                }
+            },
+        );
     }
 
     #[inline(always)]

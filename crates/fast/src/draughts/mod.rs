@@ -11,12 +11,15 @@ mod board;
 mod chain;
 mod gait;
 mod lower;
+mod replies;
 mod stage;
 
 use houserules_engine::Action;
 use houserules_engine::bits::Bits;
 use houserules_engine::cpu::{Cpu, Portable};
-use houserules_engine::machine::{Accelerator, Code, MoveStep, OfferCode, Offered, State, Unobserved};
+use houserules_engine::machine::{
+    Accelerator, Code, Exposure, MoveStep, OfferCode, Offered, Replies, State, Unobserved,
+};
 use houserules_rules::PlayerId;
 
 use crate::Lowered;
@@ -91,6 +94,24 @@ impl<B: Bits, C: Cpu> Accelerator<B> for Draughts<B, C> {
 
     fn attacked(&self, _: &Code<B>, _: &mut State<B>, _: PlayerId, _: B) -> Option<bool> {
         None
+    }
+
+    fn expose(&self, _: &Code<B>, _: &State<B>, _: (PlayerId, B), exposure: &mut Exposure<B>) {
+        exposure.add_lines(B::ALL);
+    }
+
+    fn count_replies(
+        &self,
+        code: &Code<B>,
+        state: &mut State<B>,
+        player: PlayerId,
+        moves: &mut [Action],
+    ) -> Option<Replies> {
+        let (cpu, stage) = (self.cpu, self.tables.stage(state).filter(|stage| stage.player != player)?);
+        cpu.run(
+            #[inline(always)]
+            move || stage.count_replies(cpu, code, state, moves),
+        )
     }
 
     fn count_last_moves(&self, code: &Code<B>, state: &mut State<B>, _: &MoveStep<B>) -> u64 {

@@ -117,23 +117,33 @@ impl<B: Bits> Stage<B> {
     /// In how many ways the turn can be finished. `None` if only the machine can tell.
     #[inline(always)]
     pub fn count(&self, cpu: impl Cpu, code: &Code<B>, state: &mut State<B>) -> Option<u64> {
-        self.is_whole_turn.then_some(())?;
-        let (board, memory) = (Board::read(&code.layout, state, self.player), self.memory);
-        if (state.set(memory.jumped) | state.set(memory.barred)).any()
-            || self.others.as_ref().is_some_and(|others| code.can_move(state, &others.offer))
-        {
-            return None;
-        }
-        let mut jumps = 0;
-        if self.can_jump(&board, B::ALL, |_| Marks::NONE) {
-            let (is_forced, (chains, trail)) = (self.choice?.is_forced, self.trail(code, state, board)?);
-            let mut search = Search::new(cpu, chains);
-            jumps = search.explore(&chains.first, &trail, B::ALL).1;
-            if search.gave_up() || is_forced {
-                return (!search.gave_up()).then_some(jumps);
-            }
+        let has_others = |state: &mut _| self.others.as_ref().is_some_and(|others| code.can_move(state, &others.offer));
+        (self.is_countable(state) && !has_others(state)).then_some(())?;
+        self.count_on(cpu, code, state, Board::read(&code.layout, state, self.player))
+    }
+
+    #[inline(always)]
+    pub fn is_countable(&self, state: &State<B>) -> bool {
+        self.is_whole_turn && !(state.set(self.memory.jumped) | state.set(self.memory.barred)).any()
+    }
+
+    /// As [`Self::count`], with the pieces of this board and all else as in the state.
+    #[inline(always)]
+    pub fn count_on(&self, cpu: impl Cpu, code: &Code<B>, state: &State<B>, board: Board<B>) -> Option<u64> {
+        let can_jump = self.can_jump(&board, B::ALL, |_| Marks::NONE);
+        let jumps = if can_jump { self.count_jumps(cpu, self.trail(code, state, board)?)? } else { 0 };
+        if can_jump && self.choice?.is_forced {
+            return Some(jumps);
         }
         Some(jumps + u64::from(self.count_steps(&board, B::ALL, |_| Marks::NONE)))
+    }
+
+    /// The number of legal chains.
+    #[inline(always)]
+    pub fn count_jumps(&self, cpu: impl Cpu, (chains, trail): (&Chains<B>, Trail<B>)) -> Option<u64> {
+        let mut search = Search::new(cpu, chains);
+        let jumps = search.explore(&chains.first, &trail, B::ALL).1;
+        (!search.gave_up()).then_some(jumps)
     }
 }
 

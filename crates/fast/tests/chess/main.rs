@@ -46,11 +46,15 @@ move marshal_leap "S": marshal goes leap(1, 2) to open
 }
 
 /// Captures that explode are tested only once drawn, which must not make them any rarer or likelier.
+/// Checks that are preferred are all tested first.
 #[test]
 fn every_legal_move_is_drawn_equally_often() {
-    let (atomic, mut rng) = (rules_of("game \"Blasts\" extends atomic-official\n"), Rng::new(1));
-    for _ in 0..20 {
-        let (mut game, mut actions) = (houserules_fast::compile(&thinned(&atomic, &mut rng)).unwrap(), Vec::new());
+    let atomic = rules_of("game \"Blasts\" extends atomic-official\n");
+    let bold =
+        rules_of("game \"Bold\" extends chess\nrule bold: prefer move where afterwards (in_check of opponent)\n");
+    let mut rng = Rng::new(1);
+    for rules in [[&atomic; 20], [&bold; 20]].concat() {
+        let (mut game, mut actions) = (houserules_fast::compile(&thinned(rules, &mut rng)).unwrap(), Vec::new());
         game.actions(&mut actions);
         let mut times = vec![0; actions.len()];
         for _ in 0..400 * actions.len() {
@@ -74,6 +78,13 @@ fn the_rules_that_slow_a_game_are_named() {
         let named = interpreted_rules(&rules).unwrap();
         assert!(named.iter().any(|&rule| rules.entry(rule).name == "slow"), "{slow}");
     }
+}
+
+#[test]
+fn a_dealt_setup_leaves_the_king_to_checks_and_pins() {
+    let rules = rules_of("game \"Dealt\" extends chess960\n");
+    let named = interpreted_rules(&rules).unwrap();
+    assert!(named.iter().all(|&rule| rules.entry(rule).name != "king_safety"));
 }
 
 /// A search asks what the other player could do with two moves in a row.

@@ -120,6 +120,20 @@ pub fn assert_same_playout(stepped: &mut dyn Game, games: &mut [Box<dyn Game>], 
     }
 }
 
+/// Counting judges most moves and replies without a look, so it is checked at many positions of one game.
+fn assert_counts_along(rules: &Arc<Rules>, rng: &mut Rng) {
+    let (mut game, mut line) = (houserules_fast::compile(rules).unwrap(), Vec::new());
+    while line.len() < 30
+        && let Some(action) = game.random_action(rng)
+    {
+        game.apply(action);
+        line.push(action);
+        if line.len() % 5 == 0 {
+            assert_same_counts(&mut *game.fork(), &mut *game.fork(), &line);
+        }
+    }
+}
+
 pub fn assert_same_counts(slow: &mut dyn Game, fast: &mut dyn Game, line: &[Action]) {
     slow.set_adjudication(false);
     fast.set_adjudication(false);
@@ -147,5 +161,6 @@ pub fn assert_agreement(rules: &Arc<Rules>, scrambles: usize, scrambled: fn(&Rul
         let rules = scrambled(rules, &mut rng);
         assert_same_counts(&mut *interpreter(rules.clone()), &mut *houserules_fast::compile(&rules).unwrap(), &[]);
         assert_same_play(&rules, 45);
+        assert_counts_along(&rules, &mut rng.clone());
     }
 }

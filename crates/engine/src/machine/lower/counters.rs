@@ -125,11 +125,9 @@ impl Walk {
 
 impl<B: Bits> Lowering<'_, B> {
     pub(super) fn writer(&self, slot: Slot) -> Writer {
-        let holds = |counter: &&Counter| counter.first_slot <= slot && slot < counter.slot(counter.natural.len());
-        let counter = self.rules.counters.iter().find(holds);
-        let (lowest, highest) = counter.map_or((0, 0), |counter| counter.bounds);
+        let &Counter { bounds: (lowest, highest), identifies, .. } = self.rules.counter_of(slot);
         let (lowest, highest) = (lowest.max(-limits::NUMBER), highest.min(limits::NUMBER));
-        let is_aside = counter.is_some_and(|counter| !counter.identifies)
+        let is_aside = !identifies
             && Some(slot) != self.rules.course.turn_number
             && (lowest, highest) == (-limits::NUMBER, limits::NUMBER);
         Writer { cell: Layout::<B>::counter(slot), lowest, span: highest.abs_diff(lowest), entry: self.entry, is_aside }

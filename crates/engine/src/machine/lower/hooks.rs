@@ -1,6 +1,6 @@
 //! The rules that run with each move or turn, as a flat list in which the commonest steps need no call.
 
-use houserules_rules::{Cond, Node, Num, Set, Slot, Stmt};
+use houserules_rules::{Cond, Mark, Node, Num, Set, Slot, Stmt};
 
 use super::counters::{Change, Writer};
 use super::work::WRITE_LOAD;
@@ -20,7 +20,8 @@ enum Form<B> {
     Mark(Register, Window<B>),
     Unmark(Register, Window<B>),
     AddToMark(Register, Window<B>),
-    MarkAs(Register, SetCode<B>),
+    /// With whether the mark is forgotten unread, if the move ends the turn.
+    MarkAs(Register, SetCode<B>, bool),
     Count(Writer, Change),
     /// The first change if the condition holds, and else the second.
     CountEither(CondCode<B>, Writer, [Change; 2]),
@@ -38,7 +39,7 @@ impl<B: Bits> Hook<B> {
             Form::Mark(mark, places) => *state.set_mut(*mark) = places.get(state),
             Form::Unmark(mark, places) => *state.set_mut(*mark) = state.set(*mark) & !places.get(state),
             Form::AddToMark(mark, places) => *state.set_mut(*mark) = state.set(*mark) | places.get(state),
-            Form::MarkAs(mark, places) => *state.set_mut(*mark) = places.get(code, state),
+            Form::MarkAs(mark, places, _) => *state.set_mut(*mark) = places.get(code, state),
             Form::Count(writer, change) => writer.change(state, *change),
             Form::CountEither(cond, writer, changes) => {
                 let change = changes[usize::from(!cond.holds(code, state))];
@@ -52,7 +53,7 @@ impl<B: Bits> Hook<B> {
     }
 
     /// The places that a move must keep off for this to change nothing but what only adjudications read, if the move
-    /// just shifts or puts a piece. `None` if it may do more.
+    /// just shifts or puts a piece, and ends the turn. `None` if it may do more.
     #[inline(always)]
     pub fn idle_except_on(&self, layout: &Layout<B>, state: &State<B>) -> Option<B> {
         match &self.0 {
@@ -63,8 +64,10 @@ impl<B: Bits> Hook<B> {
                 (is_of_move || !(state.set(*mark) & now).any()).then(|| state.set(*mark))
             }
             Form::Count(writer, _) | Form::CountEither(_, writer, _) => writer.is_aside.then_some(B::NONE),
-            Form::Within(places, _) if places.register >= layout.mark(Slot(0)) => {
-                (!places.get(state).any()).then_some(B::NONE)
+            Form::MarkAs(.., is_forgotten) => is_forgotten.then_some(B::NONE),
+            Form::Within(places, _) if places.register >= OCCUPIED => {
+                let is_mark = places.register >= layout.mark(Slot(0));
+                (!places.get(state).any()).then_some(if is_mark { B::NONE } else { places.mask })
             }
             _ => None,
         }
@@ -87,7 +90,7 @@ impl<B: Bits> Lowering<'_, B> {
                     hooks.extend(self.within(Some(*entry), None, |lowering| lowering.hooks(plan, body)));
                 }
                 _ => {
-                    let form = if is_small { self.common_form(stmt) } else { None };
+                    let form = if is_small { self.common_form(plan, stmt) } else { None };
                     hooks.push(Hook(form.unwrap_or_else(|| Form::Steps(self.stmt(stmt)))));
                 }
             }
@@ -95,7 +98,19 @@ impl<B: Bits> Lowering<'_, B> {
         hooks
     }
 
-    fn common_form(&mut self, stmt: &Stmt) -> Option<Form<B>> {
+    /// Whether a mark is kept per turn, and no rule reads it that runs with a move of the plan or after the turn.
+    fn is_forgotten(&mut self, plan: &Plan, slot: Slot) -> bool {
+        let rules = self.rules;
+        let is_per_turn =
+            |mark: &Mark| mark.per_turn && (mark.first_slot..mark.slot(mark.natural.len())).contains(&slot);
+        let later = || plan.hooks().chain(&rules.sides[plan.player.index()].after_turn).map(Node::Stmt);
+        let mut reads = |node| matches!(node, Node::Set(Set::Mark(read)) if *read == slot);
+        rules.marks.iter().any(is_per_turn)
+            && self.afford(later().map(plan::size).sum())
+            && !later().any(|hook| hook.contains(&mut reads))
+    }
+
+    fn common_form(&mut self, plan: Option<&Plan>, stmt: &Stmt) -> Option<Form<B>> {
         self.add_load(WRITE_LOAD / 2);
         Some(match stmt {
             Stmt::SetMark(slot, Set::Except(whole, part)) if **whole == Set::Mark(*slot) => {
@@ -108,8 +123,14 @@ impl<B: Bits> Lowering<'_, B> {
                 Form::AddToMark(self.layout.mark(*slot), self.set(more).as_window()?)
             }
             Stmt::SetMark(slot, places) => {
+                let is_safe = !Reads::set(places).any(Reads::RISK | Reads::CAN);
                 let (mark, places) = (self.layout.mark(*slot), self.set(places));
-                places.as_window().map_or(Form::MarkAs(mark, places), |places| Form::Mark(mark, places))
+                match places.as_window() {
+                    Some(places) => Form::Mark(mark, places),
+                    None => {
+                        Form::MarkAs(mark, places, is_safe && plan.is_some_and(|plan| self.is_forgotten(plan, *slot)))
+                    }
+                }
             }
             Stmt::SetCounter(slot, Num::If(cond, yes, no)) => {
                 let changes = [Change::of(*slot, yes)?, Change::of(*slot, no)?];

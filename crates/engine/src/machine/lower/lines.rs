@@ -139,6 +139,15 @@ impl<B: Bits> Lowering<'_, B> {
         }
     }
 
+    /// Code with one call for the empty places but those one step on from an empty one, as where pieces fall.
+    pub(super) fn except_ahead(&mut self, whole: &Set, part: &Set) -> Option<SetCode<B>> {
+        let Set::Ahead(start, ways, steps) = part else { return None };
+        (*whole == Set::Empty && **start == *whole && **steps == Num::Const(1)).then_some(())?;
+        let [shift] = self.shifts(ways)?[..] else { return None };
+        let places = self.set(whole).as_window()?;
+        Some(SetCode::call(move |_, state| places.get(state) & !shift.apply(places.get(state))).within(places.mask))
+    }
+
     pub(super) fn reach(&mut self, local: LocalId, start: &Set, step: &Set) -> SetCode<B> {
         let start = self.set(start);
         if let Some(flood) = self.as_flood(local, step)
@@ -299,15 +308,18 @@ impl<B: Bits> Lowering<'_, B> {
             let steps = |round: u32| (1 << round).min((length as u32).saturating_sub(1 << round));
             (ends, [0, 1, 2].map(|round| steps(round) * shift.by % B::WIDTH as u32))
         };
-        let lines: Vec<_> = shifts.iter().map(line).collect();
+        // Four at a time need no loop, and most grids have no more.
+        let four = |shifts: &[Shift<B>]| std::array::from_fn(|index| shifts.get(index).map_or((B::NONE, [0; 3]), line));
+        let lines: Vec<[_; 4]> = shifts.chunks(4).map(four).collect();
         macro_rules! each_number_of_rounds {
             ($($rounds:literal)*) => {
                 match rounds {
                     $($rounds => CondCode::call(move |code, state| {
                         let places = places.get(code, state);
-                        lines.iter().any(|(ends, by)| {
-                            (by[..$rounds].iter().fold(places, |found, &by| found & found.rotate(by)) & *ends).any()
-                        })
+                        let ends = |(ends, by): &(B, [u32; 3])| {
+                            by[..$rounds].iter().fold(places, |found, &by| found & found.rotate(by)) & *ends
+                        };
+                        lines.iter().any(|four| four.iter().fold(B::NONE, |all, line| all | ends(line)).any())
                     }),)*
                     _ => return None,
                 }

@@ -61,7 +61,7 @@ impl<B: Bits> SetCode<B> {
         self.window.mask
     }
 
-    fn within(mut self, places: B) -> Self {
+    pub(super) fn within(mut self, places: B) -> Self {
         self.window.mask &= places;
         self
     }
@@ -272,7 +272,9 @@ impl<B: Bits> Lowering<'_, B> {
                 joined.unwrap_or_else(|| SetCode::union(items.iter().map(|item| self.set(item)).collect()))
             }
             Set::Intersection(items) => self.all_of(items),
-            Set::Except(whole, part) => self.set(whole).except(self.set(part)),
+            Set::Except(whole, part) => {
+                self.except_ahead(whole, part).unwrap_or_else(|| self.set(whole).except(self.set(part)))
+            }
             Set::Ahead(..) | Set::Reach(..) if let Some(row) = self.rows(std::slice::from_ref(set)) => row,
             Set::Ahead(start, ways, steps) => self.ahead(start, ways, steps),
             Set::Ray(start, ways) => self.ray(start, ways),

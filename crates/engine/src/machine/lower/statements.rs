@@ -184,6 +184,15 @@ impl<B: Bits> Lowering<'_, B> {
                     }
                 })
             }
+            Stmt::Remove(
+                pieces @ Selection { owners: Which::Among(_), kinds: Which::Among(_), places: Set::If(cond, yes, no) },
+            ) => {
+                let from = |places: &Set| match places {
+                    Set::Const(places) if places.is_empty() => Vec::new(),
+                    _ => vec![Stmt::Remove(Selection { places: places.clone(), ..pieces.clone() })],
+                };
+                self.bare_stmt(&Stmt::If((**cond).clone(), from(yes), from(no)))
+            }
             Stmt::Remove(pieces) => self.remove(pieces),
             Stmt::Send(pieces, to) => {
                 let (pieces, to) = (self.selection(pieces), self.set(to));

@@ -112,6 +112,9 @@ impl<B: Bits> Code<B> {
 
     #[inline(never)]
     pub fn can_move(&self, state: &mut State<B>, offer: &OfferCode<B>) -> bool {
+        if self.accelerator.as_ref().is_some_and(|fast| fast.sees_a_move(self, state, offer)) {
+            return true;
+        }
         let found = if self.is_observed { None } else { self.has_candidate_that_passes(state, offer) };
         found.unwrap_or_else(|| self.searches_a_move(state, offer))
     }

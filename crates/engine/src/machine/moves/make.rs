@@ -20,8 +20,8 @@ pub(super) struct Making<B> {
     owner: Register,
     /// The places that hold more than one piece.
     crowded: B,
-    /// Every place or none, as its moves have a start, and as they have an end.
-    places: [B; 2],
+    /// Every place or none, as its moves have an end.
+    ends: B,
 }
 
 #[derive(Clone, Copy)]
@@ -64,8 +64,7 @@ impl<B: Bits> Lowering<'_, B> {
             piece: if has_piece { layout.piece(Piece { owner: plan.player, kind: plan.kind }) } else { NOWHERE },
             owner: Layout::<B>::owner(plan.player),
             crowded: layout.shared | layout.stacked,
-            places: [matches!(plan.rule.form, Form::Go { .. }), plan.rule.form != Form::Plain]
-                .map(|has| if has { B::ALL } else { B::NONE }),
+            ends: if plan.rule.form == Form::Plain { B::NONE } else { B::ALL },
         }
     }
 }
@@ -106,7 +105,7 @@ impl<B: Bits> Code<B> {
     #[inline(always)]
     pub fn make(&self, state: &mut State<B>, pattern: &Pattern<B>, made: &Move) -> bool {
         let making = &pattern.making;
-        let (from, to) = (B::at(made.from) & making.places[0], B::at(made.to) & making.places[1]);
+        let (from, to) = (B::one(made.from), B::at(made.to) & making.ends);
         state.head.now = *made;
         (*state.set_mut(FROM), *state.set_mut(TO), *state.set_mut(VICTIM)) = (from, to, B::NONE);
         let mut hooks = &making.hooks;

@@ -3,9 +3,11 @@
 use houserules_rules::PlaceId;
 
 use super::OfferCode;
-use super::draw::Lot;
+use super::sources::{Family, Sink};
 use super::tiers::{Rivalry, Tier};
+use super::urn::Lot;
 use crate::bits::Bits;
+use crate::cpu::Portable;
 use crate::machine::turn::Scorer;
 use crate::machine::{Code, MoveStep, NO_MOVE, State, Unobserved};
 use crate::{Action, Move};
@@ -17,6 +19,30 @@ pub(super) struct Groups<B> {
     pub preferred: OfferCode<B>,
     /// Whether all moves of a group start on one place.
     pub is_per_start: bool,
+}
+
+/// Notes the places from which candidates start.
+struct Starts<'c, B> {
+    families: &'c [Family<B>],
+    places: B,
+}
+
+impl<B: Bits> Sink<B> for Starts<'_, B> {
+    #[inline(never)]
+    fn take(&mut self, _: &mut State<B>, family: u16, from: PlaceId, targets: B) -> bool {
+        if targets.any() {
+            self.places |= match u32::from(self.families[usize::from(family)].stride) % B::WIDTH as u32 {
+                0 if from == Move::NO_PLACE => B::ALL,
+                0 => B::one(from),
+                stride => targets.rotate(B::WIDTH as u32 - stride),
+            };
+        }
+        false
+    }
+
+    fn take_alike(&mut self, state: &mut State<B>, family: u16, shared: &Move, targets: B) -> bool {
+        self.take(state, family, shared.from, targets)
+    }
 }
 
 impl<B: Bits> Code<B> {
@@ -50,6 +76,33 @@ impl<B: Bits> Code<B> {
         })
     }
 
+    /// Takes out of some lots of moves that are not forbidden those that another of their group is preferred to.
+    #[inline(never)]
+    pub(super) fn keep_preferred_lots(
+        &self,
+        state: &mut State<B>,
+        (step, tier): (&MoveStep<B>, &Tier<B>),
+        groups: &Groups<B>,
+        (lots, shared): (&mut [Lot<B>], &[Move]),
+    ) {
+        let (offer, from) = (&groups.preferred, groups.preferred.from.get(self, state));
+        let sources = offer.sources.get_or_init(|| self.sources(offer));
+        let mut starts = Starts { families: &sources.families, places: B::NONE };
+        if sources.find_all(Portable, self, offer, state, from, &mut starts) {
+            starts.places = B::ALL;
+        }
+        for lot in lots.iter_mut().filter(|_| starts.places.any()) {
+            let family = &tier.sources.families[usize::from(lot.family)];
+            let has_starts =
+                groups.is_per_start && lot.is_plain() && self.patterns[usize::from(family.pattern)].is_go();
+            let rivalled = if has_starts { lot.ends_from(family, starts.places) } else { B::ALL };
+            let is_passed_over = |state: &mut _, made: &_| self.is_passed_over(state, step, groups, made);
+            lot.targets ^=
+                Lot { targets: lot.targets & rivalled, ..*lot }.select(self, state, (family, shared), is_passed_over);
+            lot.size = lot.targets.count();
+        }
+    }
+
     /// Leaves candidates that score alike, and no worse than any move that is not forbidden. Gives their number.
     #[inline(never)]
     pub(super) fn keep_best_lots(
@@ -68,11 +121,7 @@ impl<B: Bits> Code<B> {
             let family = &tier.sources.families[usize::from(lot.family)];
             let stakes = step.stakes_of(family.pattern).filter(|_| lot.is_plain() && family.blank.becomes().is_none());
             let touching = stakes.map_or(lot.targets, |stakes| {
-                stakes.touching(state, lot.targets, |places| match family.stride {
-                    0 if places.has(PlaceId(lot.from)) => B::ALL,
-                    0 => B::NONE,
-                    stride => places.rotate(u32::from(stride) % B::WIDTH as u32),
-                })
+                stakes.bearing.touching(state, lot.targets, B::NONE, |places| lot.ends_from(family, places))
             });
             if keeps_idle && !touching.any() {
                 total += lot.size;
@@ -94,7 +143,7 @@ impl<B: Bits> Code<B> {
             (lot.targets, lot.size) = (kept, if kept.any() { kept.count() } else { 0 });
             total += lot.size;
         }
-        lots[..first].iter_mut().for_each(|lot| lot.size = 0);
+        lots[..first].iter_mut().for_each(|lot| (lot.targets, lot.size) = (B::NONE, 0));
         total
     }
 }

@@ -67,7 +67,8 @@ pub(super) struct Other<B> {
 pub(super) enum Reach<B> {
     Table(Movers<B>, Geometry<B>, Promotions<B>),
     Flights(Movers<B>, Flights<B>, Promotions<B>),
-    Menu,
+    /// The indices into [`Family::menu`] that may be chosen, as if they were places.
+    Menu(SetCode<B>),
     /// The pattern's own search. It may come with its few landings, and the places from which each can be reached.
     Search(Option<(SetCode<B>, Table<B>)>),
 }
@@ -90,6 +91,8 @@ pub(super) struct Family<B> {
     pub headings: Headings,
     /// Where landing on a piece captures it.
     pub captures: B,
+    /// For moves that are nothing but a choice, the value that each target stands for.
+    pub menu: Vec<i16>,
     /// Whether the pattern fills in its moves itself.
     pub is_searched: bool,
     pub pattern: u16,
@@ -112,6 +115,10 @@ impl<B: Bits> Family<B> {
     pub fn fill(&self, state: &State<B>, from: PlaceId, to: PlaceId, made: &mut Move) {
         let back = |by: u16| PlaceId(to.0.wrapping_sub(by) % B::WIDTH as u16);
         *made = self.blank;
+        if let Some(&value) = self.menu.get(to.index()) {
+            made.choices[0] = value;
+            return;
+        }
         made.to = to;
         made.from = if self.stride == 0 { from } else { back(self.stride) };
         if let Some(way) = self.headings.get::<B>(from, to) {
@@ -156,6 +163,21 @@ impl<B: Bits> Movers<B> {
 }
 
 impl<B: Bits> Sources<B> {
+    /// Gives the sink every candidate, until it has enough or they are too many. Then it is true.
+    #[inline(always)]
+    pub(super) fn find_all(
+        &self,
+        cpu: impl Cpu,
+        code: &Code<B>,
+        offer: &OfferCode<B>,
+        state: &mut State<B>,
+        from: B,
+        sink: &mut impl Sink<B>,
+    ) -> bool {
+        self.find_plain(cpu, code, state, from, sink)
+            || self.others.iter().any(|it| !it.is_idle(state) && it.find(cpu, code, (self, offer), state, from, sink))
+    }
+
     /// Gives the sink the candidates of all but [`Self::others`], until it has enough. Then it is true.
     #[inline(always)]
     pub(super) fn find_plain(
@@ -262,10 +284,9 @@ impl<B: Bits> Other<B> {
                     })
                 })
             }
-            Reach::Menu => {
-                let (pattern, narrowing) = code.narrowing(&offer.moves[usize::from(family.part)], from);
-                let targets = code.named(state, pattern, &narrowing);
-                sink.take_alike(state, self.family, &family.blank, targets)
+            Reach::Menu(entries) => {
+                let entries = entries.get(code, state);
+                sink.take(state, self.family, Move::NO_PLACE, entries)
             }
             Reach::Search(landings) => {
                 if let Some((landings, starts)) = landings {

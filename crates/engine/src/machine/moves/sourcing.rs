@@ -1,17 +1,17 @@
 //! Sorts the parts of an offer into [`Sources`], by how their pieces move.
 
-use houserules_rules::{Cond, DirectionId, Form, Leg, PlaceId, Set, Test};
+use houserules_rules::{Choice, Cond, DirectionId, Form, Leg, PlaceId, Set, Test};
 
 use super::sources::{Family, Flights, Movers, Other, Reach, Sources, Squad, Trial};
-use super::{OfferCode, Offered, Pattern, Shape};
+use super::{OfferCode, Offered, Pattern};
 use crate::Move;
 use crate::bits::Bits;
 use crate::machine::Code;
 use crate::machine::layout::{NOWHERE, OCCUPIED, Register};
-use crate::machine::lower::{Lowering, SetCode};
+use crate::machine::lower::{Lowering, SetCode, menu};
 use crate::machine::tables::{self, Geometry, Headings, Movement, Promotions, Table};
 use crate::machine::ways::Shift;
-use crate::plan::{Capture, Plan, Reads, Sieve};
+use crate::plan::{Capture, Plan, Reads, Sieve, conjuncts};
 
 /// Beyond so many families, each further part of an offer has just one.
 const MANY_FAMILIES: usize = 4096;
@@ -50,6 +50,12 @@ impl<B: Bits> Code<B> {
             });
             sources.work += toll.work - 1;
         }
+        if sources.families.len() == 1
+            && let Some(Other { reach: Reach::Menu(entries), family, .. }) =
+                sources.others.pop_if(|other| matches!(other.reach, Reach::Menu(_)))
+        {
+            sources.named.push((None, entries, family));
+        }
         (sources, lowering.room > 0)
     }
 }
@@ -75,6 +81,7 @@ impl<B: Bits> Sorter<'_, '_, B> {
             overshoot: 0,
             headings: Headings::default(),
             captures: if lands_on_pieces { !self.code.layout.shared } else { B::NONE },
+            menu: Vec::new(),
             is_searched: false,
             pattern: pattern.index,
             part: self.part,
@@ -104,9 +111,8 @@ impl<B: Bits> Sorter<'_, '_, B> {
     }
 
     fn add_searched(&mut self, uses_tables: bool) {
-        let reach = match (&self.pattern.shape, &self.plan.rule.form) {
-            (Shape::Menu(_), _) => Reach::Menu,
-            (_, Form::Go { landings, .. })
+        let reach = match &self.plan.rule.form {
+            Form::Go { landings, .. }
                 if uses_tables
                     && self.pattern.landings.as_fixed().is_none()
                     && self.needed_mark().is_some()
@@ -134,8 +140,8 @@ impl<B: Bits> Sorter<'_, '_, B> {
             sets.extend(more);
         }
         let landings = match &plan.rule.form {
+            Form::Plain => return self.add_menus(&sieve),
             _ if !plan.rule.choices.is_empty() => return None,
-            Form::Plain => return None,
             Form::Go { landings, .. } => landings,
             Form::Put { places, .. } | Form::Take(places) | Form::Point(places) => {
                 self.add_named(&sieve, places);
@@ -148,6 +154,21 @@ impl<B: Bits> Sorter<'_, '_, B> {
             Some(movement) => self.add_movement(&sieve, movement, promotions),
             None if Reads::set(landings).any(Reads::MOVE) => return None,
             None => self.add_jumps(&sieve, landings, promotions)?,
+        }
+        Some(())
+    }
+
+    /// For a move that is nothing but one choice: a small one, or else one whose values need no test.
+    fn add_menus(&mut self, sieve: &Sieve) -> Option<()> {
+        let [Choice::Among(values)] = &self.plan.rule.choices[..] else { return None };
+        let is_open = sieve.gates.is_empty() && values.iter().all(|(_, cond)| *cond == Cond::Const(true));
+        (is_open || menu(self.plan).is_some()).then_some(())?;
+        for values in values.chunks(u64::BITS as usize) {
+            let entries = self.lowering.entries_where(values, |lowering, own| {
+                lowering.cond(&Cond::And([conjuncts(own), sieve.gates.clone()].concat()))
+            });
+            let menu = values.iter().map(|(value, _)| *value).collect();
+            self.add_other(Reach::Menu(entries), Family { menu, ..self.family() });
         }
         Some(())
     }

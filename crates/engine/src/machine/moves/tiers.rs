@@ -1,13 +1,16 @@
 //! Sorts the moves of a step by the `prefer` rules, so that a draw need not list them.
 
+use std::sync::OnceLock;
+
 use houserules_rules::{Cond, LimitKind, Offer, Set, limits};
 
 use super::OfferCode;
 use super::rivals::Groups;
-use super::sources::Sources;
+use super::sift::Screen;
+use super::sources::{Sources, Trial};
 use crate::bits::Bits;
 use crate::machine::{Code, MoveStep};
-use crate::plan::Reads;
+use crate::plan::{Reads, conjuncts};
 
 /// So many `prefer` rules are applied by tiers.
 const MOST_TIERED: usize = 3;
@@ -21,6 +24,13 @@ pub struct Tier<B> {
     pub(super) groups: Option<Groups<B>>,
     /// With more, it takes the whole list to decide.
     pub(super) most_candidates: u32,
+    /// The bits of the `most` rules under which its moves compete, if their stakes can tell the best.
+    pub(super) contests: Option<u8>,
+    /// Whether the legal actions are just the places of the only source, which names them.
+    pub(super) is_one_set: bool,
+    /// Whether its moves are preferred for an attack. Few candidates then pass, so a draw would try most of them.
+    pub(super) is_sifted_first: bool,
+    pub(super) screen: OnceLock<Screen<B>>,
 }
 
 /// What a move that is not forbidden has to do to be legal.
@@ -39,10 +49,20 @@ pub(super) enum Rivalry {
     Listed,
 }
 
+/// Whether it is that afterwards some places are attacked, which do not depend on the move.
+fn asks_for_an_attack(cond: &Cond) -> bool {
+    matches!(cond, Cond::Afterwards(inner) if matches!(**inner, Cond::Attacked(..)) && !Reads::cond(inner).any(Reads::MOVE))
+}
+
 impl<B: Bits> Code<B> {
     /// Best first.
+    #[inline(always)]
+    pub(super) fn tiers_of<'s>(&self, step: &'s MoveStep<B>) -> &'s [Tier<B>] {
+        step.tiers.get_or_init(|| self.tiers(step))
+    }
+
     #[inline(never)]
-    pub(super) fn tiers(&self, step: &MoveStep<B>) -> Vec<Tier<B>> {
+    fn tiers(&self, step: &MoveStep<B>) -> Vec<Tier<B>> {
         let limits = &self.rules.sides[step.offer.player.index()].limits;
         let prefers: Vec<_> = (limits.iter())
             .filter_map(|limit| match &limit.kind {
@@ -64,6 +84,7 @@ impl<B: Bits> Code<B> {
                 let facts = self.plans[usize::from(offered.pattern)].facts;
                 earlier.iter().all(|preferred| facts.cond(preferred) != Cond::Const(true))
             });
+            let is_sifted_first = conjuncts(&preferred).iter().any(asks_for_an_attack);
             earlier.push(preferred);
             let is_alike = |rule: &usize| {
                 let facts = || offer.moves.iter().map(|offered| self.plans[usize::from(offered.pattern)].facts);
@@ -90,10 +111,30 @@ impl<B: Bits> Code<B> {
                 Rivalry::Listed => 0,
             };
             if !offer.moves.is_empty() || choice == 0 {
-                tiers.push(Tier { sources: self.sources(&offer), offer, rivalry, groups, most_candidates });
+                let sources = self.sources(&offer);
+                let is_one_set = matches!((&sources.named[..], &sources.families[..]),
+                    ([(None, ..)], [family]) if matches!(family.trial, Trial::None));
+                tiers.push(Tier {
+                    contests: self.scored_contests(step, &offer),
+                    is_one_set: is_one_set && rivalry == Rivalry::None && !step.has_optional_exit,
+                    screen: OnceLock::new(),
+                    sources,
+                    offer,
+                    rivalry,
+                    groups,
+                    most_candidates,
+                    is_sifted_first,
+                });
             }
         }
         tiers
+    }
+
+    fn scored_contests(&self, step: &MoveStep<B>, offer: &OfferCode<B>) -> Option<u8> {
+        let mut contests = offer.moves.iter().map(|offered| self.patterns[usize::from(offered.pattern)].contests);
+        let common = contests.next().flatten().filter(|&first| contests.all(|other| other == Some(first)));
+        let has_stakes = offer.moves.iter().any(|offered| step.stakes_of(offered.pattern).is_some());
+        common.filter(|_| has_stakes && !step.has_optional_exit)
     }
 
     fn rivalry(&self, step: &MoveStep<B>, offer: &OfferCode<B>, are_preferred_alike: bool) -> Rivalry {
@@ -102,11 +143,8 @@ impl<B: Bits> Code<B> {
         let may_forbid = !step.random && !goals.forbidden.is_empty();
         let may_compete = !step.random && contests.any(|among| among.as_fixed() != Some(false));
         let has_ceiling = goals.all_compete() && !goals.ceiling.contains(&i32::MAX);
-        let mut contests = offer.moves.iter().map(|offered| self.patterns[usize::from(offered.pattern)].contests);
-        let common = contests.next().flatten().filter(|&first| contests.all(|other| other == Some(first)));
-        let has_stakes = offer.moves.iter().any(|offered| step.stakes_of(offered.pattern).is_some());
         // With nothing to rank, it is quicker to look ahead from the drawn move alone.
-        let scored = common.filter(|&contests| has_stakes && !step.has_optional_exit && (contests > 0 || !has_ceiling));
+        let scored = self.scored_contests(step, offer).filter(|&contests| contests > 0 || !has_ceiling);
         // Only the list tells which cards are copies of each other.
         match (are_preferred_alike && !self.has_copies, may_forbid) {
             (true, false) if !may_compete => Rivalry::None,

@@ -53,6 +53,12 @@ impl Headings {
         Self(all.into())
     }
 
+    /// The directions from one place, by where the move ends. `None` from the default table.
+    #[inline(always)]
+    pub fn from<B: Bits>(&self, from: PlaceId) -> Option<&[DirectionId]> {
+        self.0.get(from.index() * B::WIDTH..(from.index() + 1) * B::WIDTH)
+    }
+
     /// `None` from the default table, which is empty.
     #[inline(always)]
     pub fn get<B: Bits>(&self, from: PlaceId, to: PlaceId) -> Option<DirectionId> {

@@ -23,6 +23,11 @@ pub struct Alarms<B> {
 type Alarm<B> = (CondCode<B>, CondCode<B>);
 
 impl<B: Bits> Alarms<B> {
+    /// Whether no position makes it ring, with adjudications off.
+    pub(super) fn is_mute(&self, pace: Pace) -> bool {
+        self.of_rules[usize::from(pace.hopes)].is_empty()
+    }
+
     /// Whether the endings have to be judged. There is no fault yet, and it leaves any for the judging to find.
     #[inline(always)]
     pub(super) fn ring(&self, code: &Code<B>, state: &mut State<B>, pace: Pace) -> bool {

@@ -4,8 +4,9 @@ use houserules_rules::{Exit, ExitWord};
 
 use super::{MoveStep, Op};
 use crate::bits::Bits;
+use crate::cpu::with_cpu;
 use crate::machine::moves::{Drawn, Urn};
-use crate::machine::{Code, Observer, State, Unobserved, dice};
+use crate::machine::{Code, NO_MOVE, Observer, State, Unobserved, dice};
 use crate::{Action, FaultKind, Next, Rng};
 
 fn action_of(word: ExitWord) -> Action {
@@ -117,13 +118,15 @@ impl<B: Bits> Code<B> {
     /// A decision picked evenly, or an outcome by its weight.
     #[inline(never)]
     pub(crate) fn random_action(&self, state: &mut State<B>, urn: &mut Urn<B>, rng: &mut Rng) -> Option<Action> {
+        let mut made = NO_MOVE;
         state.work = 0;
         match (state.head.status, &self.ops[state.head.op as usize]) {
             (Next::Over(_) | Next::Broken, _) => return None,
             (Next::Throw(_, dice), _) => return dice::throw(&self.rules.faces, dice, rng).map(Action::Throw),
-            (_, Op::Move(step)) => match self.draw(state, step, urn, rng) {
+            (_, Op::Move(step)) => match with_cpu!(self.cpu, cpu => self.draw(cpu, state, step, (urn, rng), &mut made))
+            {
                 _ if state.fault.is_some() => {}
-                Drawn::Move => return Some(Action::Move(urn.made)),
+                Drawn::Move(_) => return Some(Action::Move(made)),
                 Drawn::Exit => return step.exit_action(),
                 Drawn::NoMove if step.way_out.is_some() => return step.exit_action(),
                 Drawn::NoMove | Drawn::Undecided => {}

@@ -5,18 +5,19 @@ use houserules_rules::Form;
 use super::straight::{Pace, finishing_ops};
 use super::{MoveStep, Op};
 use crate::bits::Bits;
-use crate::machine::{Accelerator, Code, State, Unobserved};
+use crate::machine::{Accelerator, Code, State, Unobserved, Urn};
 use crate::{Action, FaultKind, Move, Next};
 
 /// Longer turns, and longer sequences of actions, are left to the caller.
 const MOST_STEPS: u16 = 100;
 const LONGEST_LINE: u32 = 400;
 
-struct Counter<'c, B> {
-    code: &'c Code<B>,
+pub(super) struct Counter<'c, B> {
+    pub code: &'c Code<B>,
     /// Only a list tells which cards are copies of each other.
-    accelerator: Option<&'c dyn Accelerator<B>>,
-    pace: Pace,
+    pub accelerator: Option<&'c dyn Accelerator<B>>,
+    pub pace: Pace,
+    pub urn: &'c mut Urn<B>,
     /// For each op, whether play from there ends the turn with no further decision.
     finishes: &'c [bool],
     /// For each move rule, whether it only takes a piece.
@@ -37,8 +38,9 @@ struct Line<'m> {
 
 impl<B: Bits> Code<B> {
     /// As [`Game::count_turns`](crate::Game::count_turns). Adjudications are off.
-    pub(crate) fn count_turns(&self, state: &mut State<B>, depth: u32) -> Option<u64> {
-        let counter = Counter {
+    pub(crate) fn count_turns(&self, state: &mut State<B>, urn: &mut Urn<B>, depth: u32) -> Option<u64> {
+        let mut counter = Counter {
+            urn,
             code: self,
             accelerator: self.accelerator.as_deref().filter(|_| !self.has_copies),
             pace: Pace { hopes: true, skips_repetitions: !self.tells.repetitions_in_play },
@@ -56,16 +58,36 @@ impl<B: Bits> Code<B> {
 }
 
 impl<B: Bits> Counter<'_, B> {
+    /// Whether every move counts, whichever came before it.
+    #[inline(always)]
+    fn is_in_order(&self, line: Line) -> bool {
+        line.latest.is_none_or(|latest| !self.takes[latest.rule.index()])
+    }
+
+    /// Counts the legal moves that finish the turn, and lists the other actions. `None` if that saves nothing.
+    pub(super) fn count_finishing(
+        &mut self,
+        state: &mut State<B>,
+        step: &MoveStep<B>,
+        out: &mut Vec<Action>,
+    ) -> Option<u64> {
+        let finishes = self.finishes;
+        let is_last = |pattern| step.leads.of(pattern).iter().all(|&op| finishes[op as usize]);
+        (finishes[step.exit as usize] && step.offer.moves.iter().any(|offered| is_last(offered.pattern)))
+            .then_some(())?;
+        self.code.count_or_list(state, step, self.urn, &is_last, out)
+    }
+
     /// It may leave the state further on. After a fault the count means nothing.
     #[inline(always)]
-    fn count(&self, state: &mut State<B>, line: Line) -> u64 {
+    fn count(&mut self, state: &mut State<B>, line: Line) -> u64 {
         if line.depth == 0 {
             return 1;
         }
         if line.depth == 1
             && let Some(fast) = self.accelerator
             && let (Next::Choose(_), Op::Move(step)) = (state.head.status, &self.code.ops[state.head.op as usize])
-            && line.latest.is_none_or(|latest| !self.takes[latest.rule.index()])
+            && self.is_in_order(line)
             && let count @ 1.. = fast.count_last_moves(self.code, state, step)
         {
             return count;
@@ -74,7 +96,7 @@ impl<B: Bits> Counter<'_, B> {
     }
 
     #[inline(never)]
-    fn count_each(&self, state: &mut State<B>, line: Line) -> u64 {
+    fn count_each(&mut self, state: &mut State<B>, line: Line) -> u64 {
         let (code, turns) = (self.code, state.head.turns);
         if state.head.steps > MOST_STEPS || line.length > LONGEST_LINE {
             state.fail(FaultKind::EndlessTurn, None);
@@ -85,11 +107,21 @@ impl<B: Bits> Counter<'_, B> {
         state.with_list(|state, actions| {
             state.work = 0;
             if let Op::Move(step) = &code.ops[state.head.op as usize] {
+                if line.depth == 1
+                    && self.is_in_order(line)
+                    && let Some(count) = self.count_finishing(state, step, actions)
+                {
+                    return count + if actions.is_empty() { 0 } else { self.count_at_step(state, step, actions, line) };
+                }
                 code.list_step(state, step, actions, Unobserved);
                 code.merge_copies(state, actions);
                 if matches!(actions.first(), Some(Action::Move(_))) && state.fault.is_none() {
                     return self.count_at_step(state, step, actions, line);
-                } else if state.fault.take().is_some() || !code.goals[step.offer.player.index()].is_empty() {
+                }
+                // Rules that look ahead may have left no move where play without hope finds one.
+                let is_stuck = state.fault.take().is_none()
+                    && (code.goals[step.offer.player.index()].is_empty() || !code.can_move(state, &step.offer));
+                if !is_stuck || state.fault.take().is_some() {
                     code.settle(state);
                 } else if code.give_up_hope(state, step, self.pace) {
                     return self.count(state, line.after(state.head.turns != turns, line.latest));
@@ -108,16 +140,22 @@ impl<B: Bits> Counter<'_, B> {
     }
 
     #[inline(always)]
-    fn count_at_step(&self, state: &mut State<B>, step: &MoveStep<B>, actions: &mut Vec<Action>, line: Line) -> u64 {
+    fn count_at_step(
+        &mut self,
+        state: &mut State<B>,
+        step: &MoveStep<B>,
+        actions: &mut Vec<Action>,
+        line: Line,
+    ) -> u64 {
         let (code, turns, mut total) = (self.code, state.head.turns, 0);
-        let is_in_order = line.latest.is_none_or(|latest| !self.takes[latest.rule.index()]);
+        let is_in_order = self.is_in_order(line);
         if line.depth == 1 && step.ends_turn && is_in_order {
             return actions.len() as u64;
         }
         let may_finish = line.depth == 1 && self.finishes[step.exit as usize];
         state.save();
         if line.depth == 2 && is_in_order && self.shares_turn_ends {
-            total = code.count_replies(state, step, actions, (self.accelerator, self.pace));
+            total = self.count_replies(state, step, actions);
         }
         for action in actions.iter() {
             let (Action::Move(made), true) = (action, is_in_order) else {
@@ -140,7 +178,7 @@ impl<B: Bits> Counter<'_, B> {
 
     /// For any action. It goes back to the latest save.
     #[inline(never)]
-    fn count_after(&self, state: &mut State<B>, action: &Action, line: Line) -> u64 {
+    fn count_after(&mut self, state: &mut State<B>, action: &Action, line: Line) -> u64 {
         let (turns, made) = (state.head.turns, action.as_move());
         // Two pieces taken in a row by one rule are the same turn in either order, so only the rising order counts.
         if let (Some(first), Some(second)) = (line.latest, made)

@@ -60,7 +60,7 @@ fn take_guard(endings: &mut [Conditions]) -> Option<(Cond, usize)> {
     Some((guard, guarded))
 }
 
-#[inline(never)]
+#[inline(always)]
 fn remember<B: Bits>(code: &Code<B>, state: &mut State<B>, cond: &CondCode<B>, index: usize, input: Register) -> bool {
     let answer = cond.holds(code, state);
     state.remembered[index % REMEMBERED] = Some((state.set(input), answer)).filter(|_| state.fault.is_none());

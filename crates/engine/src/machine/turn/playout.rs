@@ -4,9 +4,10 @@ use super::choices::pick;
 use super::straight::Pace;
 use super::{MoveStep, Op};
 use crate::bits::Bits;
+use crate::cpu::{Cpu, with_cpu};
 use crate::interpreter::ORDINARY_WORK;
 use crate::machine::moves::{Drawn, Urn};
-use crate::machine::{Code, State, Unobserved};
+use crate::machine::{Code, NO_MOVE, State, Unobserved, dice};
 use crate::{Action, Next, Rng};
 
 const PACE: Pace = Pace { hopes: true, skips_repetitions: false };
@@ -22,18 +23,34 @@ impl<B: Bits> Code<B> {
         rng: &mut Rng,
         note: &mut dyn FnMut(Action),
     ) -> usize {
+        with_cpu!(self.cpu, cpu => self.play_out_on(cpu, state, (urn, rng), last_turn, note))
+    }
+
+    #[inline(always)]
+    fn play_out_on(
+        &self,
+        cpu: impl Cpu,
+        state: &mut State<B>,
+        (urn, rng): (&mut Urn<B>, &mut Rng),
+        last_turn: u32,
+        note: &mut dyn FnMut(Action),
+    ) -> usize {
         let mut heavy_work = 0;
         while state.head.turns < last_turn {
             state.work = 0;
             let action = match (state.head.status, &self.ops[state.head.op as usize]) {
                 (Next::Choose(_) | Next::Draw(_), Op::Move(step)) => {
-                    let unused = rng.clone();
-                    let drawn = self.draw(state, step, urn, rng);
-                    if drawn == Drawn::Move && state.fault.is_none() {
-                        note(Action::Move(urn.made));
+                    let (unused, mut action) = (rng.clone(), Action::Move(NO_MOVE));
+                    let Action::Move(made) = &mut action else { continue };
+                    let drawn = self.draw(cpu, state, step, (urn, rng), made);
+                    if let Drawn::Move(pattern) = drawn
+                        && state.fault.is_none()
+                    {
                         heavy_work += std::mem::take(&mut state.work) / ORDINARY_WORK;
-                        self.play(state, step, &self.patterns[usize::from(urn.pattern)], &urn.made, PACE);
+                        self.play(state, step, &self.patterns[usize::from(pattern)], made, PACE);
                         heavy_work += state.work / ORDINARY_WORK;
+                        // A move is filled in field by field, and copying it whole any sooner stalls the processor.
+                        note(action);
                         continue;
                     }
                     let action = self.draw_slowly(state, step, drawn, rng);
@@ -46,12 +63,15 @@ impl<B: Bits> Code<B> {
                     }
                     action
                 }
+                (Next::Throw(_, count), _) => dice::throw(&self.rules.faces, count, rng).map(Action::Throw),
                 _ => None,
             };
             let Some(action) = action.or_else(|| self.random_action(state, urn, rng)) else { return heavy_work };
             note(action);
             heavy_work += state.work / ORDINARY_WORK;
-            self.apply_at(state, action, PACE);
+            state.work = 0;
+            self.decide(state, action);
+            self.run_at(state, PACE);
             heavy_work += state.work / ORDINARY_WORK;
         }
         self.settle(state);
@@ -84,7 +104,7 @@ impl<B: Bits> Code<B> {
                 let has_move = matches!(list.first(), Some(Action::Move(_)));
                 (has_move && state.fault.is_none()).then(|| pick(list, rng))?
             }),
-            Drawn::Move | Drawn::NoMove => None,
+            Drawn::Move(_) | Drawn::NoMove => None,
         }
     }
 }

@@ -43,7 +43,7 @@ impl Leads {
         Self { first_pattern: 0, ops: Vec::new(), otherwise: op }
     }
 
-    fn of(&self, pattern: u16) -> [u32; 2] {
+    pub fn of(&self, pattern: u16) -> [u32; 2] {
         self.ops.get(usize::from(pattern.wrapping_sub(self.first_pattern))).copied().unwrap_or([self.otherwise; 2])
     }
 
@@ -191,6 +191,9 @@ impl<B: Bits> Code<B> {
             state.head.op = if stops { step.exit } else { step.leads.after(pattern.index, made) };
         }
         let turn = &self.turns[state.head.mover.index()];
+        if state.head.op != turn.end {
+            self.advance(state);
+        }
         if state.head.op != turn.end || state.fault.is_some() || !self.pass_turn(state, turn, pace) {
             self.run_at(state, pace);
         }
