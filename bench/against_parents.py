@@ -1,7 +1,7 @@
 """Variants and house rules beside the games that they extend, and the two engines beside each other."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -115,13 +115,21 @@ def variants_table(binary: Path) -> Table:
     return Table("variants", "Variants against their parents", ["Variant", *COLUMNS], rows)
 
 
-def house_rules_table(binary: Path) -> Table:
+def table_of_rules(binary: Path, name: str, title: str, rules: Sequence[house_rules.HouseRule]) -> Table:
     games = {
-        f"{number}. `{rule.label}`": (stored(f"generated-{number}", rule.text), rule.parent)
-        for number, rule in enumerate([*house_rules.KNOWN_CLIFFS, *house_rules.generated()], 1)
+        f"{number}. `{rule.label}`": (stored(f"{name}-{number}", rule.text), rule.parent)
+        for number, rule in enumerate(rules, 1)
     }
-    rows = rows_against_parents(binary, games)
-    return Table("cliffs", "One-line house rules against their parents", ["House rule", *COLUMNS], rows)
+    return Table(name, title, ["House rule", *COLUMNS], rows_against_parents(binary, games))
+
+
+def house_rules_table(binary: Path) -> Table:
+    rules = [*house_rules.KNOWN_CLIFFS, *house_rules.generated()]
+    return table_of_rules(binary, "cliffs", "One-line house rules against their parents", rules)
+
+
+def untuned_table(binary: Path) -> Table:
+    return table_of_rules(binary, "untuned", "House rules of other shapes", house_rules.UNPATTERNED)
 
 
 def engines_table(binary: Path) -> Table:

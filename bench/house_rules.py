@@ -4,7 +4,8 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-SEED = 1
+# The engine was tuned with seed 1.
+SEED = 2
 
 # In a pattern, {kind} and {other} are two kinds of piece, {zone} is some places, {ways} some directions, {leap} a leap
 # and {few} a small number.
@@ -99,6 +100,36 @@ KNOWN_CLIFFS = [
         "russian-draughts",
         "area box\nrule house: after turn if captures and count(man in box) < 24 { put man in box }",
     ),
+]
+
+# Rules of other shapes than the patterns make. The engine was not tuned for them.
+UNPATTERNED = [
+    HouseRule(parent, f"rule house: {rule}")
+    for parent, rules in {
+        "chess": [
+            "forbid move where afterwards attacked(to) and not captures",
+            "forbid move where piece == king and not in_check",
+            "forbid move where captures and afterwards (count(enemy) < count(own) - 2)",
+            "forbid move where afterwards (can move where captures and queen on victim) of opponent",
+            "forbid move where own on ahead(to, orthogonal) except from and piece == queen",
+            "forbid move where count(own on file(file(to))) > 4",
+            "prefer move where not afterwards attacked(to)",
+            "prefer move where rank(to) > rank(from)",
+            "prefer move where attacked(from)",
+            "most count(own on rank(5..8)) - count(enemy)",
+            "after move if captures { remove enemy pawn on ahead(to, every_way) }",
+            "after turn if in_check of opponent { next = me }",
+            "win when count(square in enemy where attacked(square) of opponent) > 7",
+        ],
+        "russian-draughts": [
+            "forbid move where not captures and afterwards (can move where captures) of opponent",
+            "prefer move where own on ahead(to, diagonal) except from",
+        ],
+        "english-draughts-official": ["after move if captures { to becomes king }"],
+        "connect-four": ["forbid move where afterwards (longest(own, every_way) == 3) and count(occupied) < 12"],
+        "reversi": ["most count(own)"],
+    }.items()
+    for rule in rules
 ]
 
 
