@@ -4,8 +4,7 @@
 
 use std::collections::HashSet;
 
-use houserules_engine::{Action, Rng};
-use houserules_rules::Rules;
+use houserules_engine::Rng;
 
 /// No line is followed further.
 const LONGEST_WALK: usize = 1500;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use houserules_engine::{Action, Game, Next, Position, Rng};
 use houserules_notation::{MoveError, counted_from_one, is_shuffling, may_count_from_zero, play_text, read_position};
-use houserules_rules::EntryKind;
 use houserules_rules::Rules;
 
 use crate::{Explanation, explain};
