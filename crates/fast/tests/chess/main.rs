@@ -82,9 +82,10 @@ fn the_rules_that_slow_a_game_are_named() {
 
 #[test]
 fn a_dealt_setup_leaves_the_king_to_checks_and_pins() {
-    let rules = rules_of("game \"Dealt\" extends chess960\n");
-    let named = interpreted_rules(&rules).unwrap();
-    assert!(named.iter().all(|&rule| rules.entry(rule).name != "king_safety"));
+    let rules = rules_of(
+        "game \"Dealt\" extends chess\nreplace officers: random [king, queen, 2 rook, 2 bishop, 2 knight] on rank 1\n",
+    );
+    assert!(interpreted_rules(&rules).unwrap().iter().all(|&rule| rules.entry(rule).name != "king_safety"));
 }
 
 /// A search asks what the other player could do with two moves in a row.
