@@ -439,11 +439,14 @@ impl Table {
         if let (Wait::Person(player), Next::Choose(_)) = (self.wait(), self.game.next()) {
             let cards = &self.rules.cards;
             self.game.actions(&mut self.legal);
-            // Which copy of a card a player holds is more than they know.
-            self.legal.sort_unstable_by_key(|&action| match action {
-                Action::Move(made) => (Action::Move(Move { to: cards.first_copy(made.to), ..made }), action),
-                _ => (action, action),
-            });
+            self.legal.sort_unstable();
+            if !cards.is_empty() {
+                // Which copy of a card a player holds is more than they know.
+                self.legal.sort_by_key(|&action| match action {
+                    Action::Move(made) => Action::Move(Move { to: cards.first_copy(made.to), ..made }),
+                    _ => action,
+                });
+            }
             let piles = if cards.is_empty() { Vec::new() } else { self.game.view(player).piles };
             self.in_sight = piles.into_iter().flatten().flatten().map(|card| cards.first_copy(card)).collect();
         }

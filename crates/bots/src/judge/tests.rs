@@ -82,17 +82,18 @@ fn checks_are_known_to_count_whichever_way_the_rules_count_them() {
         let rules = Arc::new(program.resolve(&[]).unwrap());
         Study::of(&rules).check_counts[1].map(|count| count.left(interpreter(rules.clone()).as_ref()))
     };
-    let up = "counter given per player\nafter turn if in_check of opponent { given += 1 }\nwin when given >= 4";
-    let down = "counter owed per player: 5\nafter move if in_check of opponent { owed -= 1 }\nwin when owed == 0";
-    let taken = "counter taken per player\nafter move if captures { taken += 1 }\nwin when taken >= 4";
+    let up = "counter given per player\nrule counting: after turn if in_check of opponent { given += 1 }\nrule winning: win when given >= 4";
+    let down = "counter owed per player: 5\nrule counting: after move if in_check of opponent { owed -= 1 }\nrule winning: win when owed == 0";
+    let taken = "counter taken per player\nrule counting: after move if captures { taken += 1 }\nrule winning: win when taken >= 4";
     assert_eq!([up, down, taken].map(left), [Some(4), Some(5), None]);
 }
 
 #[test]
-fn the_endings_of_every_duel_with_moving_pieces_give_the_judge_something_to_go_by() {
+fn the_endings_of_every_open_duel_with_moving_pieces_give_the_judge_something_to_go_by() {
     let is_unguided = |id: &&str| {
-        let model = Model::new(&Program::built_in(id).unwrap().resolve(&[]).unwrap());
-        model.traits.is_duel && !model.traits.has_puts && !model.is_guided
+        let rules = Program::built_in(id).unwrap().resolve(&[]).unwrap();
+        let model = Model::new(&rules);
+        !rules.has_secrets() && model.traits.is_duel && !model.traits.has_puts && !model.is_guided
     };
     assert_eq!(houserules_games::games().map(|file| file.id).filter(is_unguided).collect::<Vec<_>>(), [""; 0]);
 }
