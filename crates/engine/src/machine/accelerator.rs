@@ -107,6 +107,14 @@ pub trait Accelerator<B>: Send + Sync {
     /// As [`Code::attacked`].
     fn attacked(&self, code: &Code<B>, state: &mut State<B>, player: PlayerId, places: B) -> Option<bool>;
 
+    /// Of some places: those on which the player is surely attacked, and those of which only the machine can tell.
+    fn attacked_among(&self, _code: &Code<B>, _state: &State<B>, _player: PlayerId, places: B) -> [B; 2]
+    where
+        B: Bits,
+    {
+        [B::NONE, places]
+    }
+
     /// In how many ways the turn can be finished from this step, or 0 if it has no move or this declines.
     fn count_last_moves(&self, code: &Code<B>, state: &mut State<B>, step: &MoveStep<B>) -> u64;
 

@@ -151,6 +151,27 @@ impl<B: Bits> Side<B> {
         }
         answer
     }
+
+    /// As [`Accelerator::attacked_among`].
+    #[inline(always)]
+    fn attacked_among(&self, cpu: impl Cpu, code: &Code<B>, state: &State<B>, places: B) -> [B; 2] {
+        let (layout, mut attacked) = (&code.layout, B::NONE);
+        let mut left = if all_may_attack(code, state) { places & layout.on_board } else { B::NONE };
+        let mut doubtful = places ^ left;
+        for (kind, threats) in self.threats.iter().enumerate() {
+            let piece = Piece { owner: self.player, kind: KindId::new(kind) };
+            let asked = if kind < layout.kinds { left & state.low_set(layout.piece(piece)) } else { left };
+            left ^= asked;
+            for place in asked.places() {
+                match threats.attack_on(cpu, state, place, state.low_set(OCCUPIED), B::at(place)) {
+                    Some(true) => attacked |= B::at(place),
+                    Some(false) => {}
+                    None => doubtful |= B::at(place),
+                }
+            }
+        }
+        [attacked, doubtful | left]
+    }
 }
 
 /// The programs of one offer.
@@ -274,6 +295,13 @@ impl<B: Bits, C: Cpu> Accelerator<B> for Compiled<B, C> {
         self.cpu.run(
             #[inline(always)]
             move || side.attacked_on(code, state, places),
+        )
+    }
+
+    fn attacked_among(&self, code: &Code<B>, state: &State<B>, player: PlayerId, places: B) -> [B; 2] {
+        self.cpu.run(
+            #[inline(always)]
+            move || self.sides[player.index()].attacked_among(self.cpu, code, state, places),
         )
     }
 

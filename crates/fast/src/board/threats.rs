@@ -2,7 +2,7 @@
 
 use houserules_engine::Piece;
 use houserules_engine::bits::Bits;
-use houserules_engine::cpu::Cpu;
+use houserules_engine::cpu::{Cpu, Portable};
 use houserules_engine::machine::layout::{Layout, NOWHERE, OCCUPIED, Register};
 use houserules_engine::machine::tables::{Cross, Geometry, Movement, Part, Paths, Table, bounds, open_ends, starts};
 use houserules_engine::machine::{Code, Exposure, State};
@@ -134,11 +134,16 @@ impl<B: Bits> Threats<B> {
     /// only the machine can tell.
     #[inline(always)]
     pub fn attack(&self, state: &State<B>, place: PlaceId, occupied: B, gone: B) -> Option<bool> {
+        self.attack_on(Portable, state, place, occupied, gone)
+    }
+
+    #[inline(always)]
+    pub fn attack_on(&self, cpu: impl Cpu, state: &State<B>, place: PlaceId, occupied: B, gone: B) -> Option<bool> {
         for band in &self.bands {
             let (mut attackers, facing) = band.around(state, place);
             for (&facing, lines) in facing.iter().zip(&band.lines) {
                 if facing.any() {
-                    attackers |= lines.at(place).slide(occupied) & facing;
+                    attackers |= lines.at(place).slide_on(cpu, occupied) & facing;
                 }
             }
             if (attackers & !gone).any() {

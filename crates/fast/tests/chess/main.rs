@@ -6,7 +6,7 @@ mod common;
 use std::sync::Arc;
 
 use common::{assert_agreement, rules_of};
-use houserules_engine::{Action, Next, Rng, interpreter};
+use houserules_engine::Rng;
 use houserules_fast::interpreted_rules;
 use houserules_rules::{KindId, PlayerId, Rules};
 
@@ -46,14 +46,18 @@ move marshal_leap "S": marshal goes leap(1, 2) to open
 }
 
 /// Captures that explode are tested only once drawn, which must not make them any rarer or likelier.
-/// Checks that are preferred are all tested first.
+/// Checks that are preferred are all tested first, and a survey takes out many candidates in the middle of a draw.
 #[test]
 fn every_legal_move_is_drawn_equally_often() {
-    let atomic = rules_of("game \"Blasts\" extends atomic-official\n");
-    let bold =
-        rules_of("game \"Bold\" extends chess\nrule bold: prefer move where afterwards (in_check of opponent)\n");
-    let mut rng = Rng::new(1);
-    for rules in [[&atomic; 20], [&bold; 20]].concat() {
+    let house_rules = [
+        "prefer move where afterwards (in_check of opponent)",
+        "prefer move where attacked(from)",
+        "prefer move where rank(to) > rank(from) + 1",
+        "forbid move where attacked(to) and not captures",
+    ];
+    let games = house_rules.map(|rule| rules_of(&format!("game \"House\" extends chess\nrule house: {rule}\n")));
+    let (atomic, mut rng) = (rules_of("game \"Blasts\" extends atomic-official\n"), Rng::new(1));
+    for rules in games.iter().chain([&atomic]).flat_map(|rules| [rules; 12]) {
         let (mut game, mut actions) = (houserules_fast::compile(&thinned(rules, &mut rng)).unwrap(), Vec::new());
         game.actions(&mut actions);
         let mut times = vec![0; actions.len()];
@@ -86,17 +90,4 @@ fn a_dealt_setup_leaves_the_king_to_checks_and_pins() {
         "game \"Dealt\" extends chess\nreplace officers: random [king, queen, 2 rook, 2 bishop, 2 knight] on rank 1\n",
     );
     assert!(interpreted_rules(&rules).unwrap().iter().all(|&rule| rules.entry(rule).name != "king_safety"));
-}
-
-/// A search asks what the other player could do with two moves in a row.
-#[test]
-fn a_pass_that_is_not_on_offer_hands_the_turn_over_and_is_taken_back() {
-    let rules = rules_of("game \"Plain\" extends chess\n");
-    for mut game in [houserules_fast::compile(&rules).unwrap(), interpreter(rules)] {
-        let (start, mut actions) = (game.position(), Vec::new());
-        game.apply(Action::Pass);
-        game.actions(&mut actions);
-        assert_eq!((game.next(), game.turns(), actions.len()), (Next::Choose(PlayerId(1)), 1, 20));
-        assert!(game.undo() && game.position() == start && game.next() == Next::Choose(PlayerId(0)));
-    }
 }

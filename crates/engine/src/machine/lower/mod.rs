@@ -8,6 +8,7 @@ mod hooks;
 mod lines;
 mod numbers;
 mod secrets;
+mod selecting;
 mod sets;
 mod statements;
 mod work;
@@ -21,6 +22,7 @@ pub use conditions::CondCode;
 pub(super) use hooks::Hook;
 pub use numbers::NumCode;
 pub(super) use secrets::{HiddenCode, SubjectCode};
+pub(super) use selecting::{Each, Selector};
 pub use sets::{SelectionCode, SetCode, Window};
 pub use statements::StmtCode;
 

@@ -1,4 +1,4 @@
-use houserules_rules::{Cond, LocalId, Node, Num, Selection, Set, Which};
+use houserules_rules::{LocalId, Num, Selection, Set, Which};
 
 use super::work::Toll;
 use super::{Function, Lowering, NumCode};
@@ -331,33 +331,6 @@ impl<B: Bits> Lowering<'_, B> {
             spread.registers.extend(self.layout.registers_of(*owners, *kinds));
         }
         (2..=MOST_SPREAD).contains(&spread.registers.len()).then_some(spread)
-    }
-
-    fn filter(&mut self, local: LocalId, places: &Set, cond: &Cond) -> SetCode<B> {
-        let mut is_local = |node| matches!(node, Node::Set(Set::Local(id)) if *id == local);
-        // An accelerator may answer `can move from each` for all the places at once.
-        let asked = match cond {
-            Cond::Can(offer) if offer.from == Some(Set::Local(local)) => {
-                (!Node::Cond(&offer.condition).contains(&mut is_local)).then(|| self.offer(offer))
-            }
-            _ => None,
-        };
-        let (places, (cond, toll)) = (self.set(places), self.tolled(|lowering| lowering.cond(cond)));
-        let (each, bound) = ((local, toll), places.bound());
-        SetCode::call(move |code, state| {
-            let (places, mut kept) = (places.get(code, state), B::NONE);
-            if let (Some(offer), Some(fast)) = (&asked, &code.accelerator)
-                && let Some(movers) = fast.movers(code, state, offer, places)
-            {
-                return movers;
-            }
-            each_place(state, each, places, |state, place| {
-                kept |= if cond.holds(code, state) { place } else { B::NONE };
-                true
-            });
-            kept
-        })
-        .within(bound)
     }
 
     fn numbered(&mut self, number: &Num) -> SetCode<B> {

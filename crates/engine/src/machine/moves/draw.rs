@@ -13,6 +13,8 @@ use crate::{Move, Rng};
 
 /// Each draw goes through the lots. Once so many have been gone through, listing the moves is quicker.
 const MOST_LOOKS: usize = 1 << 16;
+/// After so many candidates in a row have failed, it is likely that most do, and a survey is quicker.
+const FEW_FAILURES: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Drawn {
@@ -161,6 +163,9 @@ impl<B: Bits> Code<B> {
                 failing = Drawn::Undecided;
             }
             (left, looks) = (left - 1, looks + lots.len());
+            if !tier.surveys.is_empty() && looks == FEW_FAILURES * lots.len() {
+                left -= self.survey_lots(state, &tier.surveys, &tier.sources.families, lots);
+            }
             if left == 0 {
                 return failing;
             } else if looks > MOST_LOOKS || state.fault.is_some() {

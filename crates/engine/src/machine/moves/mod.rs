@@ -14,6 +14,7 @@ mod rivals;
 mod sift;
 mod sources;
 mod sourcing;
+mod survey;
 mod tiers;
 mod urn;
 

@@ -6,6 +6,7 @@
 use houserules_rules::{Cond, Form, Holding, Node, PlayerId, Set};
 
 use super::sources::Family;
+use super::survey::{Scope, clauses_of, scope_of};
 use super::tiers::Tier;
 use super::urn::Lot;
 use super::{Bearing, Clause, Pattern, Urn};
@@ -14,15 +15,15 @@ use crate::bits::Bits;
 use crate::machine::lower::{CondCode, Lowering, SetCode};
 use crate::machine::tables::starts;
 use crate::machine::{Code, Exposure, MoveStep, State};
-use crate::plan::{self, Capture, Plan, Reads, Sieve};
+use crate::plan::{self, Capture, Plan, Reads};
 
 const MOST_WATCHES: usize = 4;
 
 /// What spares the candidates of one tier their clauses.
 pub(super) struct Screen<B> {
     watches: Vec<Watch<B>>,
-    /// For each part of the offer and each of its clauses, the offer's first.
-    clauses: Vec<Vec<Option<Watched<B>>>>,
+    /// For each part of the offer and each of its clauses, the offer's first: what a survey has judged, and its watch.
+    clauses: Vec<Vec<(Scope, Option<Watched<B>>)>>,
 }
 
 /// The index of a clause's watch, and what the moves of one plan must touch to bear on the pieces that it names.
@@ -89,11 +90,12 @@ impl<B: Bits> Screen<B> {
     #[inline(never)]
     fn new(code: &Code<B>, tier: &Tier<B>) -> Self {
         let (mut screen, mut lowering) = (Self { watches: Vec::new(), clauses: Vec::new() }, code.lowering());
-        for offered in &tier.offer.moves {
+        for (part, offered) in tier.offer.moves.iter().enumerate() {
             let plan = &code.plans[usize::from(offered.pattern)];
-            let of_offer = Sieve::of(&code.rules, plan, &plan.facts.cond(&tier.offer.condition)).rest;
-            let clauses = of_offer.into_iter().chain(Sieve::of_legal_moves(&code.rules, plan).rest);
-            let clauses = clauses.map(|(_, clause)| screen.watch(&mut lowering, plan, &clause)).collect();
+            let clauses = clauses_of(code, &tier.offer, plan).into_iter().map(|(_, clause)| {
+                (scope_of(&tier.surveys, (part, plan), &clause), screen.watch(&mut lowering, plan, &clause))
+            });
+            let clauses = clauses.collect();
             screen.clauses.push(clauses);
         }
         screen
@@ -135,6 +137,9 @@ impl<B: Bits> Code<B> {
     ) -> u32 {
         let screen = tier.screen.get_or_init(|| Screen::new(self, tier));
         let ((lots, shared), mut readings) = (urn.contents(), [const { None }; MOST_WATCHES]);
+        if !tier.surveys.is_empty() {
+            self.survey_lots(state, &tier.surveys, &tier.sources.families, lots);
+        }
         let mut total = 0;
         for lot in lots {
             let family = &tier.sources.families[usize::from(lot.family)];
@@ -142,7 +147,7 @@ impl<B: Bits> Code<B> {
             // Only what a move on the board does to the pieces is known.
             let is_plain =
                 lot.is_plain() && family.blank.becomes == Move::NO_KIND && !(targets & self.layout.shared).any();
-            for (index, watched) in screen.clauses[usize::from(family.part)].iter().enumerate() {
+            for (index, (scope, watched)) in screen.clauses[usize::from(family.part)].iter().enumerate() {
                 let mut doubtful = targets;
                 if let (Some((watch, bearing)), true) = (watched, is_plain) {
                     let (holds, exposure) = match &mut readings[*watch % MOST_WATCHES] {
@@ -153,6 +158,7 @@ impl<B: Bits> Code<B> {
                     doubtful = bearing.touching(state, targets, exposed, |places| lot.ends_from(family, places));
                     targets = if *holds { targets } else { doubtful };
                 }
+                doubtful &= !scope.within(state, lot);
                 if doubtful.any() {
                     let of_offer =
                         tier.offer.moves[usize::from(family.part)].sieve.as_ref().map_or(&[][..], |it| &it.rest);

@@ -8,6 +8,7 @@ use super::OfferCode;
 use super::rivals::Groups;
 use super::sift::Screen;
 use super::sources::{Sources, Trial};
+use super::survey::Survey;
 use crate::bits::Bits;
 use crate::machine::{Code, MoveStep};
 use crate::plan::{Reads, conjuncts};
@@ -30,6 +31,7 @@ pub struct Tier<B> {
     pub(super) is_one_set: bool,
     /// Whether its moves are preferred for an attack. Few candidates then pass, so a draw would try most of them.
     pub(super) is_sifted_first: bool,
+    pub(super) surveys: Vec<Survey<B>>,
     pub(super) screen: OnceLock<Screen<B>>,
 }
 
@@ -117,6 +119,7 @@ impl<B: Bits> Code<B> {
                 tiers.push(Tier {
                     contests: self.scored_contests(step, &offer),
                     is_one_set: is_one_set && rivalry == Rivalry::None && !step.has_optional_exit,
+                    surveys: self.surveys(&offer),
                     screen: OnceLock::new(),
                     sources,
                     offer,

@@ -43,6 +43,16 @@ impl<B: Bits> Lot<B> {
         !(ALIKE..Move::NO_PLACE.0).contains(&self.from)
     }
 
+    /// Where its moves start. It must be plain.
+    #[inline(always)]
+    pub fn starts(&self, family: &Family<B>) -> B {
+        match u32::from(family.stride) % B::WIDTH as u32 {
+            0 if self.targets.any() => B::one(PlaceId(self.from)),
+            0 => B::NONE,
+            stride => self.targets.rotate(B::WIDTH as u32 - stride),
+        }
+    }
+
     /// The ends of its moves that start within some places, among others. It must be plain.
     #[inline(always)]
     pub fn ends_from(&self, family: &Family<B>, places: B) -> B {
