@@ -4,6 +4,7 @@
 //!     strength ladder GAMES LEVEL GAME…        against the level below
 //!     strength step GAMES STEP WORK GAME…      with a step against without it, with so many microseconds of work
 //!     strength time TURNS LEVEL [GAME…]        the processor time of whole turns, and the time on the clock
+//!     strength sorts                           the games that offer choices, and whether each has dice or secrets
 //!     strength seat                            plays by the lines of its input
 //!
 //! A game may carry options, like `ludo,players=4`. With none named, all are played. Each gets one line of output: its
@@ -23,9 +24,9 @@ use houserules_rules::{PlayerId, Rules};
 const MOST_TURNS: u32 = 600;
 /// Between bots that make no mistakes on purpose, a game without chance opens with so many random decisions.
 const RANDOM_OPENING: usize = 4;
-const STEPS: [Step; 11] = {
+const STEPS: [Step; 10] = {
     use Step::*;
-    [Learning, Quiescence, Table, History, Reductions, NullMove, Futility, Exchanges, Checks, Replies, Partner]
+    [Learning, Quiescence, Table, History, Reductions, Futility, Exchanges, Checks, Replies, Partner]
 };
 
 type Maker<'a> = &'a dyn Fn(&Arc<Rules>) -> Box<dyn Player>;
@@ -145,6 +146,33 @@ fn time(name: &str, turns: u32, level: u8) {
     println!("{name} {} {longest} {on_clock}", (used.iter().sum::<Duration>() / turns).as_millis());
 }
 
+/// Prints nothing if some random games offer no more than one choice for each player.
+fn sort(name: &str) {
+    let (mut game, mut rng, mut actions) = (start(name), Rng::new(1), Vec::new());
+    let rules = game.rules().clone();
+    let has_choices = (0..20).any(|_| {
+        let mut choices = 0;
+        game.restart();
+        while choices <= rules.players.len()
+            && game.turns() < MOST_TURNS
+            && let Some(action) = game.random_action(&mut rng)
+        {
+            if matches!(game.next(), Next::Choose(_)) {
+                game.actions(&mut actions);
+                choices += usize::from(actions.len() > 1);
+            }
+            game.apply(action);
+        }
+        choices > rules.players.len()
+    });
+    match (has_choices, rules.has_secrets(), rules.has_chance_in_play()) {
+        (false, ..) => {}
+        (_, true, _) => println!("{name} with secrets"),
+        (.., true) => println!("{name} with dice"),
+        _ => println!("{name} without chance"),
+    }
+}
+
 /// As its two places, like `e2>e4` or `>d3`, or else its word.
 fn spell(rules: &Rules, action: Action) -> String {
     let Action::Move(made) = action else { return format!("{action:?}").to_lowercase() };
@@ -231,6 +259,7 @@ fn main() {
             contest(name, number(games), [&|rules| new(rules, None), &|rules| new(rules, Some(step))], RANDOM_OPENING);
         }),
         ["time", turns, level, names @ ..] => each_game(names, |name| time(name, number(turns), number(level))),
+        ["sorts"] => each_game(&[], sort),
         ["seat"] => seat(),
         _ => panic!("the top of bench/bots.rs says how it is run"),
     }

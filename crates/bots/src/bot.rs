@@ -7,7 +7,7 @@ use crate::budget::{Budget, Prices};
 use crate::guess::Guesser;
 use crate::judge::{Judge, ODDS_STEP};
 use crate::level::Level;
-use crate::search::{self, AlphaBeta, Memory, PLAIN_LEAD, Partner};
+use crate::search::{self, AlphaBeta, Memory, PLAIN_LEAD};
 use crate::{Player, Sight, Step};
 
 /// How many games' judges are kept for the next bot.
@@ -145,6 +145,8 @@ impl<'a> Mind<'a> {
     }
 
     fn duel(&mut self, game: &mut dyn Game, mut actions: Vec<Action>) -> Action {
+        // Alpha-beta gains nothing from a thread with a memory of its own, so the first does that share too.
+        self.level.work *= 1 + u64::from(self.level.patience.has_partner && self.judge.is_guided());
         let (mut budget, level) = (self.budget(game), self.level);
         if self.judge.traits.fills_board
             && level.depth.is_none()
@@ -167,11 +169,9 @@ impl<'a> Mind<'a> {
         }
         // Whoever is far ahead takes the trouble to finish.
         let depth = level.depth.filter(|_| self.judge.lead(budget.game, self.me) <= PLAIN_LEAD);
-        let memory = || Memory::new(level.work / 100);
-        let mut partner = level.patience.has_partner.then(|| Partner::new(budget.game, self.judge, memory()));
-        let mut memory = memory();
+        let mut memory = Memory::new(level.work / 100);
         let mut search = AlphaBeta::new(&mut budget, self.judge, &mut memory).blurred(level.blur, self.rng.next_u64());
-        search.deepen_lines(actions, depth.unwrap_or(u32::MAX), 1, partner.as_mut(), &mut |_, _| {})[0]
+        search.deepen(actions, depth.unwrap_or(u32::MAX), &mut |_, _| {})[0]
     }
 
     fn gamble(&mut self, game: &mut dyn Game, mut actions: Vec<Action>) -> Action {

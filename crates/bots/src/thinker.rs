@@ -6,7 +6,7 @@ use houserules_rules::Rules;
 use crate::Iteration;
 use crate::budget::{Budget, Prices};
 use crate::judge::Judge;
-use crate::search::{AlphaBeta, Memory, Partner};
+use crate::search::{AlphaBeta, Memory};
 
 /// The work for each decision of a turn that the search itself left open.
 const AFTERTHOUGHT: u64 = 1_000_000;
@@ -15,8 +15,6 @@ const AFTERTHOUGHT: u64 = 1_000_000;
 pub struct Thinker {
     judge: Judge,
     memory: Memory,
-    /// That of the second thread, if there is one.
-    partner: Option<Memory>,
     /// How many of the best first decisions are reported on, at least one.
     pub lines: usize,
 }
@@ -39,14 +37,8 @@ impl Thinker {
         (judge.traits.is_duel && !rules.has_secrets()).then(|| Self {
             judge,
             memory: Memory::new(table_bytes),
-            partner: None,
             lines: 1,
         })
-    }
-
-    /// Searches with a second thread, which has a table of its own of the same size.
-    pub fn with_partner(self) -> Self {
-        Self { partner: Some(Memory::new(self.table_bytes())), ..self }
     }
 
     /// Less than was asked for, if the system has not so much to give.
@@ -75,12 +67,10 @@ impl Thinker {
                 if actions.iter().any(|action| limits.only.contains(action)) {
                     actions.retain(|action| limits.only.contains(action));
                 }
-                let mut partner = self.partner.take().map(|memory| Partner::new(game, &self.judge, memory));
                 let (depth, nodes) = (limits.depth.unwrap_or(u32::MAX), limits.nodes.unwrap_or(u64::MAX));
                 let mut budget = Budget::new(game, prices, u64::MAX).until(limits.is_over).at_most(nodes);
                 let mut search = AlphaBeta::new(&mut budget, &mut self.judge, &mut self.memory);
-                planned = search.deepen_lines(actions, depth, self.lines, partner.as_mut(), report);
-                self.partner = partner.map(|partner| partner.kept);
+                planned = search.deepen_lines(actions, depth, self.lines, report);
             } else if planned.len() == played.len() {
                 let mut budget = Budget::new(game, prices, AFTERTHOUGHT);
                 let mut search = AlphaBeta::new(&mut budget, &mut self.judge, &mut self.memory);

@@ -34,12 +34,9 @@ struct Count {
 impl Counts {
     pub fn new(study: &Study, tables: &mut Tables) -> Self {
         let (rules, mut counts) = (study.rules, Self::default());
-        let slots = |counter: &Counter| counter.first_slot.index()..counter.first_slot.index() + counter.natural.len();
         for wish in &study.wishes {
             let (Aim::Count { slot, span }, owner) = (&wish.aim, wish.player.index()) else { continue };
-            let Some(counter) = rules.counters.iter().find(|counter| slots(counter).contains(&slot.index())) else {
-                continue;
-            };
+            let counter = rules.counter_of(*slot);
             if !counts.has(owner, *slot) {
                 // With no figure to reach, a point is worth a piece, or a tenth of one where dice make scores swing.
                 let figure = span.unwrap_or(if study.traits.is_duel { 6 } else { 60 });

@@ -42,9 +42,6 @@ pub(super) trait Eye: Send {
     /// Of the position last looked at, as are all that follow.
     fn foresee(&self, me: PlayerId, actions: &[Action], seen: &mut Vec<Impression>);
 
-    /// Whether a player has a piece that is neither royal nor a soldier, and so is unlikely to run out of harmless moves.
-    fn has_officers(&self, player: PlayerId) -> bool;
-
     /// No less than what a capture or a promotion gains, unless that seems to lose more. `None` if it cannot tell.
     fn best_gain(&self, player: PlayerId) -> Option<i32>;
 
@@ -222,7 +219,7 @@ impl<B: Bits> Eye for Look<B> {
             );
         }
         self.board.update(game, &self.features, weights);
-        let mut scales = Scales { weights: &weights.features, sums: self.board.sums };
+        let mut scales = Scales { weights: &weights.features, sums: self.board.sums, players: self.features.players };
         let stage = self.survey(game, &mut scales);
         (scales.sums, stage)
     }
@@ -250,13 +247,6 @@ impl<B: Bits> Eye for Look<B> {
             }
             seen
         }));
-    }
-
-    fn has_officers(&self, player: PlayerId) -> bool {
-        self.features.battle.as_ref().is_some_and(|battle| {
-            let mut troops = self.features.troops_of(player.index());
-            troops.any(|troop| self.board.numbers[troop] > 0 && battle.units[troop].soldier.is_none())
-        })
     }
 
     fn best_gain(&self, player: PlayerId) -> Option<i32> {

@@ -152,8 +152,10 @@ impl Judge {
         }
         let (mut sums, stage) = if let Some(network) = &self.weights.network {
             let stage = self.eye.list(game, &self.weights, &self.model.tables, &mut self.terms);
-            let (mover, mut scales) =
-                (game.mover(), Scales { weights: &self.weights.features, sums: Default::default() });
+            let (mover, mut scales) = (
+                game.mover(),
+                Scales { weights: &self.weights.features, sums: Default::default(), players: self.model.players },
+            );
             for term in &self.terms {
                 tables::Sink::add(&mut scales, term.owner.into(), term.feature as usize, term.value.into());
             }
@@ -225,11 +227,6 @@ impl Judge {
     /// Replaces `seen` with what each action seems to do in the position last judged.
     pub fn foresee(&self, me: PlayerId, actions: &[Action], seen: &mut Vec<Impression>) {
         self.eye.foresee(me, actions, seen);
-    }
-
-    /// In the position last judged: whether the player has a piece that is neither royal nor bound to go forward.
-    pub fn has_officers(&self, player: PlayerId) -> bool {
-        self.eye.has_officers(player)
     }
 
     /// Roughly the nanoseconds that judging a position takes.

@@ -78,11 +78,11 @@ impl Tables {
 pub(super) trait Sink {
     fn add(&mut self, owner: usize, feature: Feature, value: i32);
 
-    /// The first player's sum less the second's, if that is all that it keeps.
+    /// The first player's sum less the second's, if that is all that counts.
     fn lead(&self) -> Option<Pair> {
         None
     }
 
-    /// Only if it does.
+    /// Only if it is.
     fn add_lead(&mut self, _lead: Pair) {}
 }

@@ -70,12 +70,24 @@ pub(super) type Sums = [Pair; limits::PLAYERS];
 pub(super) struct Scales<'w> {
     pub weights: &'w [Pair],
     pub sums: Sums,
+    /// Between two, only the difference counts.
+    pub players: usize,
 }
 
 impl Sink for Scales<'_> {
     #[inline(always)]
     fn add(&mut self, owner: usize, feature: Feature, value: i32) {
         self.sums[owner % limits::PLAYERS].add(self.weights[feature], value);
+    }
+
+    #[inline(always)]
+    fn lead(&self) -> Option<Pair> {
+        (self.players == 2).then(|| Pair(self.sums[0].0.wrapping_sub(self.sums[1].0)))
+    }
+
+    #[inline(always)]
+    fn add_lead(&mut self, lead: Pair) {
+        self.sums[0].add(lead, 1);
     }
 }
 

@@ -39,7 +39,6 @@ pub enum Step {
     History,
     /// Late move reductions.
     Reductions,
-    NullMove,
     /// Pruning by the static estimate, and of late quiet moves.
     Futility,
     /// Ordering and pruning by what a move stands to lose.

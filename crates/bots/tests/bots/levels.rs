@@ -52,11 +52,7 @@ fn a_level_plays_the_same_on_either_engine() {
 
 #[test]
 fn two_threads_repeat_a_choice() {
-    let games = [
-        start("chess", &[]),
-        start("hex", &[("size", "7")]),
-        after(start("backgammon", &[("roll_off", "no")]), "roll 4 3"),
-    ];
+    let games = [start("hex", &[("size", "7")]), after(start("backgammon", &[("roll_off", "no")]), "roll 4 3")];
     for mut game in games {
         let mut choice = || trial_bot(game.rules(), 30_000_000, true, None).choose(game.as_mut(), &mut Rng::new(1));
         assert!(choice() == choice() && choice().is_some());
@@ -64,10 +60,10 @@ fn two_threads_repeat_a_choice() {
 }
 
 #[test]
-fn two_threads_find_a_mate_in_four_and_stop_when_told() {
+fn the_search_finds_a_mate_in_four_and_stops_when_told() {
     // Philidor's smothered mate.
     let mut game = at("chess", "r6k/6pp/8/6N1/2Q5/8/6PP/6K1 w - - 0 1");
-    let mut thinker = Thinker::new(game.rules(), 1 << 20).unwrap().with_partner();
+    let mut thinker = Thinker::new(game.rules(), 1 << 20).unwrap();
     let (limits, mut score) = (Limits { depth: Some(12), nodes: None, only: &[], is_over: &|| false }, None);
     thinker.think(game.as_mut(), &limits, &mut |_, found| score = Some(found.score));
     assert_eq!(score, Some(houserules_bots::Score::Wins(7)));

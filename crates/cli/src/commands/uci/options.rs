@@ -19,7 +19,8 @@ const USUAL_VARIANT: &str = "chess";
 const SHUFFLED_VARIANT: &str = "chess960";
 const EMPTY: &str = "<empty>";
 const HASH: RangeInclusive<u64> = 1..=4096;
-const THREADS: RangeInclusive<u64> = 1..=2;
+/// Many programs set it without asking whether it is there.
+const THREADS: RangeInclusive<u64> = 1..=1;
 const LINES: RangeInclusive<u64> = 1..=500;
 const OVERHEAD: RangeInclusive<u64> = 0..=5000;
 
@@ -31,7 +32,6 @@ pub struct Options {
     rule_file: String,
     settings: Settings,
     pub hash: u64,
-    threads: u64,
     pub overhead: Duration,
     pub lines: u64,
     /// `UCI_Chess960`, under which castling is written as the king taking its rook.
@@ -67,7 +67,6 @@ impl Options {
             rule_file: rule_file.unwrap_or_default().to_owned(),
             settings: settings.to_vec(),
             hash: 16,
-            threads: 1,
             overhead: Duration::from_millis(30),
             lines: 1,
             is_shuffled: false,
@@ -136,7 +135,7 @@ impl Options {
             "rulefile" => value.trim_matches('"').clone_into(&mut self.rule_file),
             "ruleoptions" => self.settings = read_settings(value),
             "hash" => return number(HASH).map(|hash| self.hash = hash).map(|()| Outdated::Table),
-            "threads" => return number(THREADS).map(|threads| self.threads = threads).map(|()| Outdated::Table),
+            "threads" => return number(THREADS).map(|_| Outdated::Nothing),
             "multipv" => return number(LINES).map(|lines| self.lines = lines).map(|()| Outdated::Nothing),
             "move overhead" => {
                 self.overhead = Duration::from_millis(number(OVERHEAD)?);
@@ -166,7 +165,6 @@ impl Options {
         })?;
         check_family(&rules)?;
         let thinker = Thinker::new(&rules, self.hash << 20).ok_or("the game has secrets")?;
-        let thinker = if self.threads > 1 { thinker.with_partner() } else { thinker };
         let king_takes_rook = self.is_shuffled || is_shuffled(&rules);
         Ok(Table { game: new_game(&Arc::new(rules)), thinker, king_takes_rook, is_set_up: false })
     }
