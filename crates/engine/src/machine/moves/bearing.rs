@@ -48,7 +48,7 @@ fn collect<B: Bits>(part: Node, within: B, found: &mut Vec<Interest<B>>) {
 /// What a move of one plan must touch to bear on some expressions, if it promotes nothing.
 pub(in crate::machine) struct Bearing<B> {
     /// Leaving or reaching these places counts.
-    watched: B,
+    pub watched: B,
     /// Only crossing the edge of one of these counts.
     counted: Vec<B>,
     /// Landing on these pieces counts.

@@ -130,10 +130,12 @@ impl<B: Bits> Code<B> {
             let mut kept = if keeps_idle { lot.targets ^ touching } else { B::NONE };
             for to in touching.places() {
                 lot.fill(self, state, (family, shared), to, &mut made);
-                if state.fault.is_some() || !self.allows(state, (step, tier), family, &made) {
+                let previewed = scorer.previewed(state, family.pattern, &made);
+                let is_worse = previewed.is_some_and(|score| score < best);
+                if is_worse || state.fault.is_some() || !self.allows(state, (step, tier), family, &made) {
                     continue;
                 }
-                let score = scorer.after(state, family.pattern, &made);
+                let score = previewed.unwrap_or_else(|| scorer.after(state, family.pattern, &made));
                 if score > best {
                     (best, kept, keeps_idle, first, total) = (score, B::at(to), false, index, 0);
                 } else if score == best && score.is_some() {

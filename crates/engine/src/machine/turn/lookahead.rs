@@ -2,6 +2,7 @@
 
 use houserules_rules::{Arithmetic, Cond, EntryId, LimitKind, Node, Num, PlayerId, Side, limits};
 
+use super::stakes::ask_about_the_move;
 use super::{MoveStep, Op, Scorer};
 use crate::bits::Bits;
 use crate::machine::lower::{CondCode, Lowering, NumCode};
@@ -24,6 +25,8 @@ pub struct Goals<B> {
     pub most: Vec<(EntryId, NumCode<B>, bool)>,
     /// No score is better, so the search ends at the first line that reaches it.
     pub ceiling: Score,
+    /// Whether any asks about the turn's last move itself, and not only about the position that it leaves.
+    pub(super) ask_about_the_move: bool,
 }
 
 impl<B> Goals<B> {
@@ -59,7 +62,12 @@ fn ceiling(value: &Num) -> i32 {
 
 impl<B: Bits> Lowering<'_, B> {
     pub(in crate::machine) fn goals(&mut self, side: &Side) -> Goals<B> {
-        let mut goals = Goals { forbidden: Vec::new(), most: Vec::new(), ceiling: Score::default() };
+        let mut goals = Goals {
+            forbidden: Vec::new(),
+            most: Vec::new(),
+            ceiling: Score::default(),
+            ask_about_the_move: ask_about_the_move(side),
+        };
         for limit in &side.limits {
             self.within(Some(limit.entry), None, |lowering| match &limit.kind {
                 LimitKind::ForbidTurn(cond) => goals.forbidden.push((limit.entry, lowering.cond_at_end(cond))),

@@ -1,7 +1,7 @@
 //! Scoring the last move of a turn. Most moves touch nothing that the rules that look ahead ask about, and all of those
 //! score as the position does before them.
 
-use houserules_rules::{Form, Holding, LimitKind, Node, PlayerId};
+use houserules_rules::{Form, Holding, LimitKind, Node, PlayerId, Side};
 
 use super::{MoveStep, Score};
 use crate::bits::Bits;
@@ -18,23 +18,34 @@ pub(in crate::machine) struct Stakes<B> {
     pub bearing: Bearing<B>,
 }
 
+/// What the rules that look ahead ask.
+fn asked_by_goals(side: &Side) -> impl Iterator<Item = Node<'_>> {
+    side.limits.iter().filter_map(|limit| match &limit.kind {
+        LimitKind::ForbidTurn(cond) => Some(Node::Cond(cond)),
+        LimitKind::Most { value, .. } => Some(Node::Num(value)),
+        LimitKind::Forbid(_) | LimitKind::Prefer { .. } => None,
+    })
+}
+
+pub(super) fn ask_about_the_move(side: &Side) -> bool {
+    asked_by_goals(side).any(|asked| Reads::of(asked).any(Reads::MOVE))
+}
+
 impl<B: Bits> Lowering<'_, B> {
     /// `ends_turn` tells whether looking ahead ends with the move: without a capture, and with one.
     pub(super) fn stakes(&mut self, plan: &Plan, ends_turn: [bool; 2]) -> Option<Stakes<B>> {
         let (rules, layout) = (self.rules, self.layout);
-        let asked = rules.sides[plan.player.index()].limits.iter().filter_map(|limit| match &limit.kind {
-            LimitKind::ForbidTurn(cond) => Some(Node::Cond(cond)),
-            LimitKind::Most { value, .. } => Some(Node::Num(value)),
-            LimitKind::Forbid(_) | LimitKind::Prefer { .. } => None,
-        });
-        let asked: Vec<_> = asked.collect();
+        let asked: Vec<_> = asked_by_goals(&rules.sides[plan.player.index()]).collect();
         let is_own = starts::<B>(plan).is_some() || matches!(plan.rule.form, Form::Put { .. });
         let is_plain =
             is_own && ends_turn[0] && plan.capture != Capture::Taking && rules.board.holding == Holding::Single;
-        (is_plain && !asked.is_empty() && !asked.iter().any(|&it| Reads::of(it).any(Reads::MOVE))).then_some(())?;
+        (is_plain && !asked.is_empty()).then_some(())?;
         let mut preview = self.preview(plan, &asked).filter(|preview| preview.is_faithful[0])?;
         preview.is_faithful[1] &= ends_turn[1];
-        let bearing = Bearing::of(layout, plan, &asked, preview.is_faithful[1]);
+        let mut bearing = Bearing::of(layout, plan, &asked, preview.is_faithful[1]);
+        if ask_about_the_move(&rules.sides[plan.player.index()]) {
+            bearing.watched = B::ALL;
+        }
         self.afford(bearing.size()).then_some(Stakes { preview, bearing })
     }
 }
@@ -71,21 +82,36 @@ impl<'c, B: Bits> Scorer<'c, B> {
         score
     }
 
-    /// That of the moves that touch nothing. `None` if no turn may end so.
+    /// That of the moves that touch nothing. `None` if no turn may end so, or if every move has a score of its own.
     #[inline(never)]
     pub fn as_it_stands(&self, state: &mut State<B>) -> Option<Score> {
+        (!self.code.goals[self.player().index()].ask_about_the_move).then_some(())?;
         self.code.score(state, self.player(), Unobserved).map(|score| self.contested(score))
+    }
+
+    /// As [`Self::after`], also for a move that is forbidden. `None` if the move has to be made.
+    #[inline(never)]
+    pub fn previewed(&self, state: &mut State<B>, pattern: u16, made: &Move) -> Option<Option<Score>> {
+        let (code, player, outer) = (self.code, self.player(), state.head.now);
+        let score = self.step.stakes_of(pattern)?.preview.look(&code.layout, state, made, |state| {
+            if !code.goals[player.index()].ask_about_the_move {
+                return code.score(state, player, Unobserved);
+            }
+            state.focus(*made);
+            let score = code.score(state, player, Unobserved);
+            state.focus(outer);
+            score
+        })?;
+        Some(score.map(|score| self.contested(score)))
     }
 
     /// `None` if the turn cannot be finished.
     #[inline(never)]
     pub fn after(&self, state: &mut State<B>, pattern: u16, made: &Move) -> Option<Score> {
-        let (code, player) = (self.code, self.player());
-        let previewed = self.step.stakes_of(pattern).and_then(|stakes| {
-            stakes.preview.look(&code.layout, state, made, |state| code.score(state, player, Unobserved))
-        });
-        let score = previewed.unwrap_or_else(|| code.outlook(state, player, Action::Move(*made), Unobserved));
-        score.map(|score| self.contested(score))
+        self.previewed(state, pattern, made).unwrap_or_else(|| {
+            let score = self.code.outlook(state, self.player(), Action::Move(*made), Unobserved);
+            score.map(|score| self.contested(score))
+        })
     }
 
     /// Keeps the best of a list that holds only moves.
