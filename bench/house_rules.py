@@ -102,7 +102,7 @@ KNOWN_CLIFFS = [
     ),
 ]
 
-# Rules of other shapes than the patterns make. The engine was not tuned for them.
+# Rules of other shapes than the patterns make. The engine was tuned for four of them.
 UNPATTERNED = [
     HouseRule(parent, f"rule house: {rule}")
     for parent, rules in {
