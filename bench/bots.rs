@@ -4,7 +4,7 @@
 //!     strength ladder GAMES LEVEL GAME…        against the level below
 //!     strength step GAMES STEP WORK GAME…      with a step against without it, with so many microseconds of work
 //!     strength time TURNS LEVEL [GAME…]        the processor time of whole turns, and the time on the clock
-//!     strength sorts                           the games that offer choices, and whether each has dice or secrets
+//!     strength sorts                           the games for two that offer choices, and whether each has dice or secrets
 //!     strength seat                            plays by the lines of its input
 //!
 //! A game may carry options, like `ludo,players=4`. With none named, all are played. Each gets one line of output: its
@@ -146,7 +146,7 @@ fn time(name: &str, turns: u32, level: u8) {
     println!("{name} {} {longest} {on_clock}", (used.iter().sum::<Duration>() / turns).as_millis());
 }
 
-/// Prints nothing if some random games offer no more than one choice for each player.
+/// Prints nothing unless the game is for two, and some random games offer more than one choice for each.
 fn sort(name: &str) {
     let (mut game, mut rng, mut actions) = (start(name), Rng::new(1), Vec::new());
     let rules = game.rules().clone();
@@ -165,7 +165,7 @@ fn sort(name: &str) {
         }
         choices > rules.players.len()
     });
-    match (has_choices, rules.has_secrets(), rules.has_chance_in_play()) {
+    match (has_choices && rules.players.len() == 2, rules.has_secrets(), rules.has_chance_in_play()) {
         (false, ..) => {}
         (_, true, _) => println!("{name} with secrets"),
         (.., true) => println!("{name} with dice"),

@@ -149,9 +149,10 @@ UNPATTERNED = [
             "win when count(square in own where can move from square) > 8",
             "most count(own king)",
         ],
-        "english-draughts-official": ["after move if captures { to becomes king }",
+        "english-draughts-official": [
+            "after move if captures { to becomes king }",
             "forbid move where attacked(from) and not captures",
-],
+        ],
         "connect-four": ["forbid move where afterwards (longest(own, every_way) == 3) and count(occupied) < 12"],
         "reversi": ["most count(own)", "forbid move where to on file([1, 8]) and turn_number < 20"],
     }.items()
