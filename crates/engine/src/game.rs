@@ -90,7 +90,8 @@ pub trait Game: Send {
     /// Every engine picks the same.
     fn random_action(&mut self, rng: &mut Rng) -> Option<Action>;
 
-    /// Applies one of the listed actions, unchecked, and runs on to the next decision, throw or ending.
+    /// Applies one of the listed actions, unchecked, and runs on to the next decision, throw or ending. A search may
+    /// also give up a move with [`Action::Pass`], though that is not listed.
     fn apply(&mut self, action: Action);
 
     /// Applies random actions until the game is over or broken, or [`Self::turns`] has come to `last_turn`, and tells

@@ -178,3 +178,17 @@ fn a_move_is_previewed_and_scored_as_if_it_were_made() {
         assert_alike(&format!("{equipment}\n{other}\nrule house: {rule}"), "", "+ zero");
     }
 }
+
+#[test]
+fn a_score_that_is_too_large_only_after_a_forbidden_move_is_no_fault() {
+    let rules = "board: grid 6 by 6
+        piece man
+        counter zero
+        counter huge: 400000000
+        setup men: man on rank 1
+        move step: man goes orthogonal to open
+        rule writing: after move { zero = 0 }
+        rule near: forbid move where afterwards count(own on rank(3..6)) > 0
+        rule far: most rank(to) * huge @";
+    assert_alike(rules, "", "+ zero");
+}

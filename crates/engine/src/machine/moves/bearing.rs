@@ -5,7 +5,7 @@ use houserules_rules::{Node, Num, Selection, Set, Which};
 use crate::bits::Bits;
 use crate::machine::State;
 use crate::machine::layout::{Layout, OCCUPIED, Register};
-use crate::plan::Plan;
+use crate::plan::{Plan, Reads};
 
 /// Some pieces that an expression asks about.
 struct Interest<B> {
@@ -48,7 +48,7 @@ fn collect<B: Bits>(part: Node, within: B, found: &mut Vec<Interest<B>>) {
 /// What a move of one plan must touch to bear on some expressions, if it promotes nothing.
 pub(in crate::machine) struct Bearing<B> {
     /// Leaving or reaching these places counts.
-    pub watched: B,
+    watched: B,
     /// Only crossing the edge of one of these counts.
     counted: Vec<B>,
     /// Landing on these pieces counts.
@@ -69,6 +69,9 @@ impl<B: Bits> Bearing<B> {
                 bearing.watched |= places;
             }
             bearing.prey.extend(layout.registers_of(owners, kinds).into_iter().map(|register| (register, places)));
+        }
+        if asked.iter().any(|&root| Reads::of(root).any(Reads::MOVE)) {
+            bearing.watched = B::ALL;
         }
         if !only_remove {
             bearing.prey = vec![(OCCUPIED, B::ALL)];

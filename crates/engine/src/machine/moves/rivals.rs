@@ -30,13 +30,9 @@ struct Starts<'c, B> {
 impl<B: Bits> Sink<B> for Starts<'_, B> {
     #[inline(never)]
     fn take(&mut self, _: &mut State<B>, family: u16, from: PlaceId, targets: B) -> bool {
-        if targets.any() {
-            self.places |= match u32::from(self.families[usize::from(family)].stride) % B::WIDTH as u32 {
-                0 if from == Move::NO_PLACE => B::ALL,
-                0 => B::one(from),
-                stride => targets.rotate(B::WIDTH as u32 - stride),
-            };
-        }
+        let (lot, family) = (Lot { targets, size: 0, family, from: from.0 }, &self.families[usize::from(family)]);
+        let has_no_start = from == Move::NO_PLACE && family.stride == 0 && targets.any();
+        self.places |= if has_no_start { B::ALL } else { lot.starts(family) };
         false
     }
 
@@ -130,12 +126,16 @@ impl<B: Bits> Code<B> {
             let mut kept = if keeps_idle { lot.targets ^ touching } else { B::NONE };
             for to in touching.places() {
                 lot.fill(self, state, (family, shared), to, &mut made);
-                let previewed = scorer.previewed(state, family.pattern, &made);
+                if state.fault.is_some() {
+                    break;
+                }
+                // A fault in the score counts only if the move is allowed, and making the move then finds it again.
+                let previewed = scorer.previewed(state, family.pattern, &made).filter(|_| state.fault.take().is_none());
                 let is_worse = previewed.is_some_and(|score| score < best);
-                if is_worse || state.fault.is_some() || !self.allows(state, (step, tier), family, &made) {
+                if is_worse || !self.allows(state, (step, tier), family, &made) {
                     continue;
                 }
-                let score = previewed.unwrap_or_else(|| scorer.after(state, family.pattern, &made));
+                let score = previewed.unwrap_or_else(|| scorer.once_made(state, &made));
                 if score > best {
                     (best, kept, keeps_idle, first, total) = (score, B::at(to), false, index, 0);
                 } else if score == best && score.is_some() {

@@ -42,10 +42,7 @@ impl<B: Bits> Lowering<'_, B> {
         (is_plain && !asked.is_empty()).then_some(())?;
         let mut preview = self.preview(plan, &asked).filter(|preview| preview.is_faithful[0])?;
         preview.is_faithful[1] &= ends_turn[1];
-        let mut bearing = Bearing::of(layout, plan, &asked, preview.is_faithful[1]);
-        if ask_about_the_move(&rules.sides[plan.player.index()]) {
-            bearing.watched = B::ALL;
-        }
+        let bearing = Bearing::of(layout, plan, &asked, preview.is_faithful[1]);
         self.afford(bearing.size()).then_some(Stakes { preview, bearing })
     }
 }
@@ -108,10 +105,14 @@ impl<'c, B: Bits> Scorer<'c, B> {
     /// `None` if the turn cannot be finished.
     #[inline(never)]
     pub fn after(&self, state: &mut State<B>, pattern: u16, made: &Move) -> Option<Score> {
-        self.previewed(state, pattern, made).unwrap_or_else(|| {
-            let score = self.code.outlook(state, self.player(), Action::Move(*made), Unobserved);
-            score.map(|score| self.contested(score))
-        })
+        self.previewed(state, pattern, made).unwrap_or_else(|| self.once_made(state, made))
+    }
+
+    /// The same for a move that has to be made.
+    #[inline(never)]
+    pub fn once_made(&self, state: &mut State<B>, made: &Move) -> Option<Score> {
+        let score = self.code.outlook(state, self.player(), Action::Move(*made), Unobserved);
+        score.map(|score| self.contested(score))
     }
 
     /// Keeps the best of a list that holds only moves.
