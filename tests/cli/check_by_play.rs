@@ -96,6 +96,17 @@ fn a_game_that_is_over_at_once() {
 }
 
 #[test]
+fn a_player_is_stuck_at_once_because_every_move_is_called_for_by_name() {
+    let help =
+        |rules: &str| check(&format!("{RACE}{rules}")).gives("E044", "first move").findings[0]["help"].to_string();
+    let by_name = "turn { if can move strike { move strike } else { move step } }\nrule blocked: lose when ";
+    assert!(help(&format!("{by_name}stuck")).contains("by name"));
+    assert!(!help("rule free: lose when not stuck").contains("by name"));
+    let mended = check(&format!("{RACE}{by_name}me == mover and not can move step and not can move strike"));
+    assert_eq!(mended.findings, [] as [Value; 0]);
+}
+
+#[test]
 fn a_game_that_never_ends() {
     let wanderers =
         "game \"Wander\"\nplayers white, black\nboard: grid 6 by 6\npiece man\nsetup men: man on rank 1 on file(1..3)

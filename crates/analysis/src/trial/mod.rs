@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use houserules_check::Program;
 use houserules_engine::interpreter;
-use houserules_rules::{Code, Diagnostic, OptionRange, OptionValue, Rules, Severity};
+use houserules_rules::{Code, Cond, Diagnostic, EntryId, Node, OptionRange, OptionValue, Rules, Severity};
 
 use crate::faults::title_line;
 use crate::house::Judge;
@@ -128,10 +128,26 @@ fn over_at_once(subject: &Subject, survey: &Survey) -> Option<Diagnostic> {
     let route = Route::whole(game.as_mut(), line);
     line.iter().for_each(|&action| game.apply(action));
     let span = rules.entry(outcome.rule).span;
-    let help = "make this ending ask for more, or change the setup so that it does not hold yet";
+    let help = if overlooks_every_move(rules, outcome.rule) {
+        "`stuck` and `can move` leave out a move that a step calls for by name, and this game has no other: \
+         write just `move` in the turn, or ask `not can move` with the name"
+    } else {
+        "make this ending ask for more, or change the setup so that it does not hold yet"
+    };
     let mut finding = Diagnostic::new(Code::OverAtOnce, span, message, help).labelled(describe_state(game.as_ref()));
     if span.file.0 != 0 {
         finding = finding.also(title_line(rules), "with these house rules");
     }
     Some(subject.shown(finding, &route))
+}
+
+/// Whether an ending asks if a move is possible, and was left with none to ask about.
+fn overlooks_every_move(rules: &Rules, ending: EntryId) -> bool {
+    let span = rules.entry(ending).span;
+    let text = rules.sources[usize::from(span.file.0)].text.get(span.range()).unwrap_or_default();
+    let code = text.split('"').step_by(2).collect::<String>();
+    let mut lowered = rules.sides.iter().flat_map(|side| &side.endings).filter(|it| it.entry == ending);
+    let asks = |cond: &Cond| Node::Cond(cond).contains(&mut |node| matches!(node, Node::Cond(Cond::Can(_))));
+    let is_written = code.contains("can move") || code.split_whitespace().any(|word| word == "stuck");
+    is_written && !rules.moves.is_empty() && !lowered.any(|ending| asks(&ending.condition))
 }
