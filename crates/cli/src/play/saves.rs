@@ -100,6 +100,10 @@ impl Keeper {
         self.write(table)
     }
 
+    pub fn is_failing(&self) -> bool {
+        self.trouble.is_some()
+    }
+
     fn write(&mut self, table: &Table) -> Option<String> {
         self.inherited.get_or_insert(table.progress());
         let named = self.named.as_mut().map(|file| {
@@ -114,8 +118,8 @@ impl Keeper {
             self.write_spare(table)
         };
         let trouble = match (named, spare) {
-            (Some(Err(trouble)), _) => Some(trouble + " Play goes on, and `save FILE` tries another file."),
-            (_, Err(error)) => Some(format!("No copy is kept against a crash: {error}. `save FILE` saves the game.")),
+            (Some(Err(trouble)), _) => Some(trouble),
+            (_, Err(error)) => Some(format!("No copy is kept against a crash: {error}.")),
             _ => None,
         };
         match (std::mem::replace(&mut self.trouble, trouble.clone()), trouble) {
@@ -155,7 +159,7 @@ impl Keeper {
                 format!("The game is saved. Go on with: houserules play --resume {}", quoted(file.path()))
             }
             (None, Some(_)) => "The game is kept. Go on with: houserules play --resume".to_owned(),
-            (None, None) if self.trouble.is_some() => "The latest moves could not be saved.".to_owned(),
+            (None, None) if self.is_failing() => "The latest moves could not be saved.".to_owned(),
             (None, None) => return news,
         };
         news.push(words);

@@ -113,7 +113,10 @@ impl Session {
             (self.facing, self.layout) = (self.table.facing(self.party), layout(&self.table));
         }
         if std::mem::replace(&mut self.kept_revision, self.table.revision()) != self.table.revision() {
-            heard.extend(self.keeper.keep(&self.table).map(Heard::Trouble));
+            let news = self.keeper.keep(&self.table);
+            let advice =
+                if self.keeper.is_failing() { " Play goes on, and `save FILE` tries another file." } else { "" };
+            heard.extend(news.map(|news| Heard::Trouble(news + advice)));
         }
         heard
     }
