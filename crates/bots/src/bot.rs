@@ -5,8 +5,8 @@ use houserules_rules::{PlayerId, Rules};
 
 use crate::budget::{Budget, Prices};
 use crate::guess::Guesser;
-use crate::judge::{Judge, ODDS_STEP};
-use crate::level::Level;
+use crate::judge::Judge;
+use crate::level::{Level, error, misjudged};
 use crate::search::{self, AlphaBeta, Memory, PLAIN_LEAD};
 use crate::{Player, Sight, Step};
 
@@ -189,9 +189,8 @@ impl<'a> Mind<'a> {
         *seen.max_by(|one, other| one.0.total_cmp(&other.0)).map_or(&actions[0], |best| best.1)
     }
 
-    /// A chance as this level sees it. The surer a thing is, the less it is misjudged.
+    /// A chance as this level sees it.
     fn misjudged(&mut self, chance: f64) -> f64 {
-        let error = self.rng.below(2 * self.level.slip + 1) as f64 - self.level.slip as f64;
-        chance + chance * (1.0 - chance) * error / ODDS_STEP
+        misjudged(chance, error(self.level.slip, self.rng))
     }
 }

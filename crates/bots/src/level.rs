@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use houserules_engine::{Game, Next, Rng};
 
+use crate::judge::ODDS_STEP;
 use crate::search::Patience;
 
 pub const LEVELS: RangeInclusive<u8> = 1..=5;
@@ -19,7 +20,7 @@ pub(crate) struct Level {
     pub depth: Option<u32>,
     /// The most by which it misjudges a position there, in hundredths of the least piece.
     pub blur: i32,
-    /// With chance, or more players: the most by which it misjudges an action.
+    /// With chance, secrets or more players: the most by which it misjudges an action.
     pub slip: usize,
     pub patience: Patience,
     /// The chance in percent that it recalls one of many pieces that it was shown at once.
@@ -92,4 +93,14 @@ impl Level {
         }
         Self { work: 2 * self.work / ((made + 1) * (made + 2)), ..self }
     }
+}
+
+/// A random one of at most `slip`, in hundredths of the least piece.
+pub(crate) fn error(slip: usize, rng: &mut Rng) -> f64 {
+    rng.below(2 * slip + 1) as f64 - slip as f64
+}
+
+/// The surer a thing is, the less an error changes its chance.
+pub(crate) fn misjudged(chance: f64, error: f64) -> f64 {
+    chance + chance * (1.0 - chance) * error / ODDS_STEP
 }

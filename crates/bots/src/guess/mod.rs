@@ -94,8 +94,9 @@ impl Guesser {
         rng.shuffle(&mut actions);
         let first = *actions.first()?;
         let thinks = actions.len() > 1 && !self.level.guesses(rng);
+        let slip = self.level.slip;
         let search = thinks.then(|| self.search(sight, first, rng, is_time_up)).flatten();
-        sight.legal(search.map_or(first, |mut search| search.best(&actions).0))
+        sight.legal(search.map_or(first, |search| Search { slip, ..search }.best(&actions).0))
     }
 
     /// `None` if there is nothing to go by, or if actions like this one are best left to chance.
@@ -131,7 +132,7 @@ impl Guesser {
         let samples = games.into_iter().map(|game| Sample::new(game, &mut case.effort)).collect();
         effort.left += case.effort.left / 2;
         let judge = self.judge.get_or_insert_with(|| judge_of(blank.rules()));
-        Some(Search { samples, judge, me, effort, seed: rng.next_u64(), tree: Hashed::default() })
+        Some(Search { samples, judge, me, effort, seed: rng.next_u64(), slip: 0, tree: Hashed::default() })
     }
 }
 

@@ -10,6 +10,7 @@ use super::history::by_face;
 use crate::budget::Budget;
 use crate::hashed::{Hashed, mix};
 use crate::judge::{Judge, Prospects};
+use crate::level::{error, misjudged};
 use crate::search::estimate;
 
 /// In a world a rival knows the seat's secrets, and in truth does not. So they find their best reply only so often.
@@ -61,11 +62,14 @@ struct Entry {
     first_look: Vec<f64>,
     /// How much better than that it did in all rounds of the present race.
     gain: f64,
+    /// By how much it is misjudged.
+    error: f64,
 }
 
 impl Entry {
     fn value(&self, rounds: usize) -> f64 {
-        self.first_look.iter().sum::<f64>() / self.first_look.len().max(1) as f64 + self.gain / rounds.max(1) as f64
+        let first_look = self.first_look.iter().sum::<f64>() / self.first_look.len().max(1) as f64;
+        misjudged(first_look + self.gain / rounds.max(1) as f64, self.error)
     }
 }
 
@@ -75,6 +79,8 @@ pub(super) struct Search<'a> {
     pub me: PlayerId,
     pub effort: Effort<'a>,
     pub seed: u64,
+    /// The most by which it misjudges an action in games played out, where more work soon stops telling levels apart.
+    pub slip: usize,
     /// How each line of actions has done in the games played out, whatever the world.
     pub tree: Hashed<Tally>,
 }
@@ -90,15 +96,18 @@ pub(super) struct Tally {
 impl Search<'_> {
     /// Gives the best action, and the depth that decided. Of actions that seem alike it takes the first.
     pub fn best(&mut self, actions: &[Action]) -> (Action, Depth) {
-        let fresh = || actions.iter().map(|&action| Entry { action, first_look: Vec::new(), gain: 0.0 }).collect();
+        let fresh = |(slip, mut rng): (usize, Rng)| {
+            let entry = |&action| Entry { action, first_look: Vec::new(), gain: 0.0, error: error(slip, &mut rng) };
+            actions.iter().map(entry).collect()
+        };
         // A judge knows what pieces and scores are worth, but not what a hand is.
         if self.judge.is_guided() && self.samples[0].game.rules().cards.is_empty() {
-            let mut entries: Vec<Entry> = fresh();
+            let mut entries: Vec<Entry> = fresh((0, Rng::new(self.seed)));
             if self.look_ahead(&mut entries) {
                 return (entries[0].action, Depth::Plies(1));
             }
         }
-        let mut entries: Vec<Entry> = fresh();
+        let mut entries: Vec<Entry> = fresh((self.slip, Rng::new(self.seed)));
         self.race(&mut entries, Depth::End, 1, 0);
         (entries[0].action, Depth::End)
     }
