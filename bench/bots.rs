@@ -24,9 +24,9 @@ use houserules_rules::{PlayerId, Rules};
 const MOST_TURNS: u32 = 600;
 /// Between bots that make no mistakes on purpose, a game without chance opens with so many random decisions.
 const RANDOM_OPENING: usize = 4;
-const STEPS: [Step; 10] = {
+const STEPS: [Step; 11] = {
     use Step::*;
-    [Learning, Quiescence, Table, History, Reductions, Futility, Exchanges, Checks, Replies, Partner]
+    [Learning, Quiescence, Table, History, Reductions, NullMove, Futility, Exchanges, Checks, Replies, Partner]
 };
 
 type Maker<'a> = &'a dyn Fn(&Arc<Rules>) -> Box<dyn Player>;

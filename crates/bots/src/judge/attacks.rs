@@ -5,12 +5,11 @@ use houserules_rules::{PlaceId, limits};
 
 use super::board::Board;
 use super::features::Features;
-use super::soldiers::Formations;
 use crate::study::{Study, Troop};
 
 /// Of one piece on one place.
 pub(super) struct Pattern<B> {
-    leaps: B,
+    pub leaps: B,
     /// Slides along which the numbers of the places rise, and those along which they fall.
     rising: Box<[B]>,
     falling: Box<[B]>,
@@ -104,7 +103,13 @@ pub(super) struct Attacks<B> {
     pub once: [B; limits::PLAYERS],
     pub twice: [B; limits::PLAYERS],
     pub hostile: [B; limits::PLAYERS],
-    pub formations: Formations<B>,
+    /// For each player: their soldiers, and what those attack.
+    pub soldiers: [B; limits::PLAYERS],
+    pub backed: [B; limits::PLAYERS],
+    /// A hash of where the soldiers stand, and those that no rival soldier can stop.
+    pub formation: u64,
+    pub passed: B,
+    pub royals: B,
 }
 
 impl<B: Bits> Attacks<B> {
@@ -121,7 +126,11 @@ impl<B: Bits> Attacks<B> {
             once: none,
             twice: none,
             hostile: none,
-            formations: Formations::new(),
+            soldiers: none,
+            backed: none,
+            formation: 0,
+            passed: B::NONE,
+            royals: B::NONE,
         }
     }
 

@@ -7,9 +7,11 @@ use houserules_rules::{Holding, PlaceId, PlayerId, limits};
 use super::attacks::{Attacks, Patterns};
 use super::board::Board;
 use super::features::Features;
+use super::recall::Recall;
 use super::royal::Royals;
-use super::soldiers::{FAR, Soldier};
+use super::soldiers::{FAR, Soldier, judge_formation};
 use super::tables::{Feature, Sink, Tables};
+use crate::hashed::mix;
 use crate::study::{Material, Study, Troop, UNIT};
 
 /// Having fewer moves than this is a feature of its own.
@@ -24,7 +26,7 @@ pub(super) struct Battle<B> {
     pub royals: Royals<B>,
     /// For each place, its file.
     files: Vec<B>,
-    has_threats: bool,
+    pub has_threats: bool,
     /// Whether the patterns hold every capture that a piece can usually make.
     pub is_whole: bool,
     /// Between two players: a slight lead in force, with no soldier left that could add to it.
@@ -37,7 +39,7 @@ pub(super) struct Unit<B> {
     pub is_royal: bool,
     pub soldier: Option<Soldier<B>>,
     /// The rivals' troops that are worth clearly less.
-    lesser: Vec<usize>,
+    pub lesser: Vec<usize>,
     /// The places from which it reaches its goal in one move.
     brink: B,
     /// Its moves, and then having none, one or two.
@@ -92,17 +94,19 @@ impl<B: Bits> Battle<B> {
         features: &Features<B>,
         board: &Board<B>,
         attacks: &mut Attacks<B>,
+        formations: &mut Recall<B>,
         mover: usize,
         sink: &mut impl Sink,
     ) {
         attacks.update(board, features, &self.patterns);
         let (mut soldiers, mut all_soldiers, mut royals) = ([B::NONE; limits::PLAYERS], B::NONE, B::NONE);
-        let mut backed = [B::NONE; limits::PLAYERS];
+        let (mut backed, mut formation) = ([B::NONE; limits::PLAYERS], 0);
         for (troop, ((unit, &set), piece)) in self.units.iter().zip(&board.sets).zip(&features.pieces).enumerate() {
             if unit.soldier.is_some() {
                 soldiers[piece.owner.index()] |= set;
                 backed[piece.owner.index()] |= attacks.by_troop[troop];
                 all_soldiers |= set;
+                formation = (0..B::WIDTH / 64).fold(formation, |hash, word| mix(hash, set.word(word)));
             }
             royals |= if unit.is_royal { set & features.on_board } else { B::NONE };
         }
@@ -111,7 +115,9 @@ impl<B: Bits> Battle<B> {
                 (usize::from(board.force[1] > board.force[0]), board.force[0].abs_diff(board.force[1]));
             sink.add(leader, barren, if soldiers[leader].any() || lead > SLIGHT { 0 } else { lead as i32 });
         }
-        let passed = attacks.formations.judge(self, features, board, &attacks.by_troop, &soldiers, sink);
+        (attacks.soldiers, attacks.backed, attacks.formation, attacks.royals) = (soldiers, backed, formation, royals);
+        let passed = formations.or_find(formation, sink, |sink| judge_formation(self, features, board, attacks, sink));
+        attacks.passed = passed;
         for (troop, unit) in self.units.iter().enumerate() {
             let (owner, set) = (features.pieces[troop].owner.index(), board.sets[troop] & features.on_board);
             if !set.any() {
@@ -223,7 +229,8 @@ impl<B: Bits> Battle<B> {
 
 #[inline(always)]
 pub(super) fn add_count<B: Bits>(sink: &mut impl Sink, owner: usize, feature: Feature, places: B) {
-    if places.any() {
+    // Counting one word costs less than a branch that is hard to foresee.
+    if B::WIDTH <= 128 || places.any() {
         sink.add(owner, feature, places.count() as i32);
     }
 }

@@ -12,13 +12,17 @@ use super::attacks::Attacks;
 use super::battle::{Battle, Impression};
 use super::board::Board;
 use super::counts::Counts;
+use super::finer::{Finer, Notes, Scene};
 use super::lines::Lines;
 use super::places::Places;
 use super::race::Race;
+use super::recall::Recall;
 use super::room::{Groups, Territory};
 use super::tables::{Feature, Sink, Tables};
 use super::weights::{Balance, Scales, Sums, Term, Weights};
 use crate::study::{Material, Study, UNIT};
+
+const FORMATIONS: usize = 2048;
 
 /// Features whose sets of places have some width.
 pub(super) trait Lens: Send + Sync {
@@ -47,6 +51,9 @@ pub(super) trait Eye: Send {
 
     /// False only if no royal piece of the player's is attacked.
     fn may_be_in_check(&self, player: PlayerId) -> bool;
+
+    /// Whether a player has a piece that is neither royal nor a soldier, and so is unlikely to run out of harmless moves.
+    fn has_officers(&self, player: PlayerId) -> bool;
 }
 
 pub(super) struct Features<B> {
@@ -61,6 +68,7 @@ pub(super) struct Features<B> {
     pub places: Places,
     pub lines: Lines,
     battle: Option<Battle<B>>,
+    finer: Option<Finer<B>>,
     territory: Option<Territory<B>>,
     groups: Option<Groups<B>>,
     race: Option<Race>,
@@ -84,7 +92,7 @@ impl<B: Bits> Features<B> {
             let derived = [[troop.worth * 4 / 5; 2], [-10; 2]];
             tables.add(&format!("buried.{}", study.name(troop)), study.signature(troop), 1, &derived)
         });
-        Self {
+        let mut features = Self {
             buried: buried.collect(),
             players: rules.players.len(),
             pieces: army.troops.iter().map(|troop| troop.piece).collect(),
@@ -95,6 +103,7 @@ impl<B: Bits> Features<B> {
             places: Places::new(study, tables),
             lines: Lines::new(study, tables),
             battle: Battle::new(study, tables),
+            finer: None,
             territory: Territory::new(study, tables),
             groups: Groups::new(study, tables),
             race: Race::new(study, tables),
@@ -102,7 +111,11 @@ impl<B: Bits> Features<B> {
             tempo: tables.blank("tempo", 0, 1, 2),
             seats: tables.blank("seat", 0, 1, rules.players.len()),
             share: (is_prized && rules.players.len() == 2).then(|| tables.add("share", 0, 64, &[[UNIT / 2; 2]])),
+        };
+        if const { Finer::<B>::FITS } {
+            features.finer = features.battle.as_ref().and_then(|battle| Finer::new(study, battle, tables));
         }
+        features
     }
 
     #[inline(always)]
@@ -119,7 +132,8 @@ impl<B: Bits> Features<B> {
 impl<B: Bits> Lens for Features<B> {
     fn eye(self: Arc<Self>) -> Box<dyn Eye> {
         let (board, attacks) = (Board::empty(&self), Attacks::empty(&self));
-        Box::new(Look { features: self, board, attacks, fronts: Vec::new() })
+        let formations = Recall::new(if self.battle.is_some() { FORMATIONS } else { 1 }, B::NONE);
+        Box::new(Look { features: self, board, attacks, formations, notes: None, fronts: Vec::new() })
     }
 
     fn is_guided(&self, study: &Study) -> bool {
@@ -149,13 +163,16 @@ struct Look<B> {
     features: Arc<Features<B>>,
     board: Board<B>,
     attacks: Attacks<B>,
+    /// Soldiers move seldom, so what their places alone come to is remembered.
+    formations: Recall<B>,
+    notes: Option<Notes<B>>,
     fronts: Vec<B>,
 }
 
 impl<B: Bits> Look<B> {
     /// Finds the features that the board does not keep up itself, and gives the stage of the game.
     #[inline(always)]
-    fn survey(&mut self, game: &dyn Game, sink: &mut impl Sink) -> i32 {
+    fn survey(&mut self, game: &dyn Game, is_fine: bool, sink: &mut impl Sink) -> i32 {
         let (features, board, mover) = (&*self.features, &self.board, game.mover().index());
         sink.add(mover, features.tempo + usize::from(game.turn_begun()), 1);
         (0..features.players).for_each(|player| sink.add(player, features.seats + player, 1));
@@ -180,7 +197,13 @@ impl<B: Bits> Look<B> {
         }
         if let Some(battle) = &features.battle {
             battle.royals.count_checks(game, &mut self.attacks);
-            battle.judge(features, board, &mut self.attacks, mover, sink);
+            battle.judge(features, board, &mut self.attacks, &mut self.formations, mover, sink);
+            if const { Finer::<B>::FITS }
+                && let Some(finer) = features.finer.as_ref().filter(|_| is_fine)
+            {
+                let scene = Scene { features, battle, board, attacks: &self.attacks, mover };
+                finer.judge(scene, self.notes.get_or_insert_with(Notes::new), sink);
+            }
         }
         if let Some(territory) = &features.territory {
             territory.judge(features, board, &mut self.fronts, mover, sink);
@@ -201,7 +224,7 @@ impl<B: Bits> Look<B> {
         self.board.update(game, &self.features, weights);
         let (mut balance, mut sums) =
             (Balance { weights: &weights.features, lead: self.board.sums[0] }, self.board.sums);
-        let stage = self.survey(game, &mut balance);
+        let stage = self.survey(game, weights.are_learned, &mut balance);
         sums[0] = balance.lead;
         (sums, stage)
     }
@@ -220,7 +243,7 @@ impl<B: Bits> Eye for Look<B> {
         }
         self.board.update(game, &self.features, weights);
         let mut scales = Scales { weights: &weights.features, sums: self.board.sums, players: self.features.players };
-        let stage = self.survey(game, &mut scales);
+        let stage = self.survey(game, weights.are_learned, &mut scales);
         (scales.sums, stage)
     }
 
@@ -228,7 +251,7 @@ impl<B: Bits> Eye for Look<B> {
         self.board.update(game, &self.features, weights);
         terms.clear();
         self.board.list(&self.features, tables, terms);
-        self.survey(game, terms)
+        self.survey(game, true, terms)
     }
 
     fn foresee(&self, me: PlayerId, actions: &[Action], seen: &mut Vec<Impression>) {
@@ -252,6 +275,12 @@ impl<B: Bits> Eye for Look<B> {
     fn best_gain(&self, player: PlayerId) -> Option<i32> {
         let battle = self.features.battle.as_ref().filter(|battle| battle.is_whole)?;
         Some(battle.best_gain(&self.features, &self.board, &self.attacks, player.index()))
+    }
+
+    fn has_officers(&self, player: PlayerId) -> bool {
+        let owner = player.index();
+        let officers = self.board.owned[owner] & !self.attacks.soldiers[owner] & !self.attacks.royals;
+        self.features.battle.is_some() && officers.any()
     }
 
     fn may_be_in_check(&self, player: PlayerId) -> bool {

@@ -9,10 +9,12 @@ mod battle;
 mod board;
 mod counts;
 mod features;
+mod finer;
 mod lines;
 mod network;
 mod places;
 mod race;
+mod recall;
 mod room;
 mod royal;
 mod soldiers;
@@ -209,6 +211,11 @@ impl Judge {
     /// Where the game has captures, the position must be the one last judged.
     pub fn may_be_in_check(&self, player: PlayerId) -> bool {
         self.model.has_checks && (!self.has_plain_captures() || self.eye.may_be_in_check(player))
+    }
+
+    /// In the position last judged: whether the player has a piece that is neither royal nor bound to go forward.
+    pub fn has_officers(&self, player: PlayerId) -> bool {
+        self.eye.has_officers(player)
     }
 
     pub fn has_counted_checks(&self) -> bool {

@@ -21,7 +21,7 @@ pub(super) struct Royals<B> {
     coordinates: Vec<(i32, i32)>,
     centrality: Vec<i32>,
     /// For each place: those next to it, and those up to two steps away.
-    zones: Vec<[B; 2]>,
+    pub zones: Vec<[B; 2]>,
     /// For each of two players.
     counts: [Option<CheckCount>; 2],
     /// The usual one. Where checks are counted, one more for when the next check wins, and one for the check before.

@@ -1,20 +1,17 @@
 //! Features of pieces that only go forward, toward a goal: how they stand to each other, and whether the way is clear.
 
 use houserules_engine::bits::Bits;
-use houserules_rules::{PlaceId, limits};
+use houserules_rules::PlaceId;
 
-use super::attacks::Patterns;
+use super::attacks::{Attacks, Patterns};
 use super::battle::Battle;
 use super::board::Board;
 use super::features::Features;
 use super::tables::{Feature, Sink, Tables};
-use super::weights::Pair;
-use crate::hashed::mix;
 use crate::study::{Material, Study};
 
 /// A soldier that is further from its goal counts as so many moves away.
 pub(super) const FAR: usize = 6;
-const FORMATIONS: usize = 512;
 
 pub(super) struct Soldier<B> {
     /// For each place.
@@ -30,9 +27,10 @@ pub(super) struct Soldier<B> {
 #[derive(Clone, Copy)]
 struct March<B> {
     to_goal: usize,
-    /// Where it can come to without capturing, and those places with all that it would attack on the way.
+    /// Where it can come to without capturing, the last such place, and all that it would attack on the way.
     path: B,
-    span: B,
+    goal: PlaceId,
+    reach: B,
     beside: B,
     next_files: B,
 }
@@ -59,62 +57,42 @@ impl<B: Bits> Soldier<B> {
         self.marches[place.index()].path
     }
 
+    pub fn goal(&self, place: PlaceId) -> PlaceId {
+        self.marches[place.index()].goal
+    }
+
+    pub fn reach(&self, place: PlaceId) -> B {
+        self.marches[place.index()].reach
+    }
+
     pub fn passed(&self, place: PlaceId, is_blocked: bool) -> Feature {
         self.ranks + 4 * self.to_goal(place) + usize::from(is_blocked)
     }
 }
 
-/// Soldiers move seldom, so what their places alone come to is remembered: a hash of those, the first player's lead
-/// over the second, and the soldiers that no rival soldier can stop.
-pub(super) struct Formations<B>(Vec<(u64, Pair, B)>);
-
-impl<B: Bits> Formations<B> {
-    pub fn new() -> Self {
-        Self(vec![(0, Pair::default(), B::NONE); FORMATIONS])
+/// Gives the soldiers that have passed those of the rivals.
+pub(super) fn judge_formation<B: Bits>(
+    battle: &Battle<B>,
+    features: &Features<B>,
+    board: &Board<B>,
+    attacks: &Attacks<B>,
+    sink: &mut impl Sink,
+) -> B {
+    let (all, mut passed) = (attacks.soldiers.iter().fold(B::NONE, |all, &own| all | own), B::NONE);
+    for (troop, unit) in battle.units.iter().enumerate() {
+        let (owner, Some(soldier)) = (features.pieces[troop].owner.index(), &unit.soldier) else { continue };
+        let (own, alone) = (attacks.soldiers[owner], soldier.ranks + 4 * (FAR + 1));
+        for place in (board.sets[troop] & features.on_board).places() {
+            let march = &soldier.marches[place.index()];
+            let by_rank = soldier.ranks + 4 * march.to_goal;
+            sink.add(owner, by_rank + 2, attacks.by_troop[troop].has(place).into());
+            sink.add(owner, by_rank + 3, (march.beside & own).any().into());
+            sink.add(owner, alone, (march.path & own).any().into());
+            sink.add(owner, alone + 1, (!(march.next_files & own).any()).into());
+            passed |= if ((march.path | march.reach) & all & !own).any() { B::NONE } else { B::one(place) };
+        }
     }
-
-    /// Gives the soldiers that have passed those of the rivals.
-    #[inline(always)]
-    pub fn judge(
-        &mut self,
-        battle: &Battle<B>,
-        features: &Features<B>,
-        board: &Board<B>,
-        attacks: &[B],
-        soldiers: &[B; limits::PLAYERS],
-        sink: &mut impl Sink,
-    ) -> B {
-        let troops =
-            || battle.units.iter().enumerate().filter_map(|(troop, unit)| Some((troop, unit.soldier.as_ref()?)));
-        let mut key = 0;
-        for (troop, _) in troops() {
-            key = (0..B::WIDTH / 64).fold(key, |key, word| mix(key, board.sets[troop].word(word)));
-        }
-        let (kept, before) = (&mut self.0[key as usize % FORMATIONS], sink.lead());
-        if before.is_some() && kept.0 == key {
-            sink.add_lead(kept.1);
-            return kept.2;
-        }
-        let (all, mut passed) = (soldiers.iter().fold(B::NONE, |all, &own| all | own), B::NONE);
-        for (troop, soldier) in troops() {
-            let owner = features.pieces[troop].owner.index();
-            let (own, alone) = (soldiers[owner], soldier.ranks + 4 * (FAR + 1));
-            for place in (board.sets[troop] & features.on_board).places() {
-                let march = &soldier.marches[place.index()];
-                let by_rank = soldier.ranks + 4 * march.to_goal;
-                sink.add(owner, by_rank + 2, attacks[troop].has(place).into());
-                sink.add(owner, by_rank + 3, (march.beside & own).any().into());
-                sink.add(owner, alone, (march.path & own).any().into());
-                sink.add(owner, alone + 1, (!(march.next_files & own).any()).into());
-                passed |= if (march.span & all & !own).any() { B::NONE } else { B::one(place) };
-            }
-        }
-        if let Some((before, mut after)) = before.zip(sink.lead()) {
-            after.add(before, -1);
-            *kept = (key, after, passed);
-        }
-        passed
-    }
+    passed
 }
 
 /// `None` unless the piece has a goal, and every quiet step takes it further up the board.
@@ -129,7 +107,8 @@ fn marches<B: Bits>(study: &Study, index: usize, patterns: &Patterns<B>) -> Opti
     if !squares().all(advances) || squares().all(|(from, _)| !patterns[from.index()].quiet.any()) {
         return None;
     }
-    let none = March { to_goal: FAR, path: B::NONE, span: B::NONE, beside: B::NONE, next_files: B::NONE };
+    let (goal, nowhere) = (PlaceId(0), B::NONE);
+    let none = March { to_goal: FAR, path: nowhere, goal, reach: nowhere, beside: nowhere, next_files: nowhere };
     let (mut marches, mut furthest_first) = (vec![none; patterns.len()], squares().collect::<Vec<_>>());
     furthest_first.sort_by_key(|(_, at)| -at.1);
     for (place, at) in furthest_first {
@@ -141,7 +120,8 @@ fn marches<B: Bits>(study: &Study, index: usize, patterns: &Patterns<B>) -> Opti
         marches[place.index()] = March {
             to_goal: to_goal[place.index()].map_or(FAR, |moves| (moves as usize).min(FAR)),
             path: later().fold(pattern.quiet, |all, later| all | later.path),
-            span: later().fold(pattern.quiet | pattern.strikes, |all, later| all | later.span),
+            goal: later().next().map_or(place, |later| later.goal),
+            reach: later().fold(pattern.strikes, |all, later| all | later.reach),
             beside: near(&|other| other.1 == at.1 && (other.0 - at.0).abs() == 1),
             next_files: near(&|other| (other.0 - at.0).abs() == 1),
         };

@@ -43,6 +43,7 @@ pub(crate) struct Learned {
 pub(super) struct Weights {
     pub features: Vec<Pair>,
     pub bundles: Vec<Pair>,
+    pub are_learned: bool,
     pub network: Option<Network>,
 }
 
@@ -60,7 +61,8 @@ impl Weights {
             sum
         };
         let bundles = (0..tables.bundles()).map(sum).collect();
-        Self { features, bundles, network: learned.and_then(|learned| learned.network.clone()) }
+        let network = learned.and_then(|learned| learned.network.clone());
+        Self { features, bundles, are_learned: learned.is_some(), network }
     }
 }
 

@@ -21,6 +21,8 @@ pub(super) const FORCED: i32 = WIN - 1000;
 pub(crate) const PLAIN_LEAD: i32 = 4 * UNIT;
 /// How many positions before the search began are looked through for a repetition.
 const RECENT: usize = 24;
+/// The signature of the turn that a player is imagined to give up.
+const NULL_MOVE: u16 = 0;
 
 pub(crate) struct AlphaBeta<'a, 'g> {
     pub(super) budget: &'a mut Budget<'g>,
@@ -187,11 +189,32 @@ impl<'a, 'g> AlphaBeta<'a, 'g> {
     }
 
     /// A score, if the player is so far ahead that no action needs trying.
-    fn cut_short(&self, node: Node, window: Window) -> Option<i32> {
-        let (Some(estimate), depth @ ..=5) = (node.estimate, node.depth) else { return None };
-        let margin = self.margin() * (2 * depth - i32::from(node.is_improving)) / 2 + UNIT / 4;
-        let is_ahead = window.is_scout() && window.beta.abs() < FORCED && estimate - margin >= window.beta;
-        (is_ahead && self.budget.uses(Step::Futility)).then_some(estimate)
+    fn cut_short(&mut self, node: Node, window: Window) -> Option<i32> {
+        let Node { me, depth, ply, .. } = node;
+        let estimate = node.estimate.filter(|&estimate| window.is_scout() && estimate >= window.beta)?;
+        if window.beta.abs() >= FORCED {
+            return None;
+        }
+        let swing = self.margin() * (2 * depth - i32::from(node.is_improving)) / 2 + (depth - 1).pow(2) * UNIT / 8;
+        if depth <= 5 && estimate - swing - UNIT / 4 >= window.beta && self.budget.uses(Step::Futility) {
+            return Some(estimate);
+        }
+        let may_pass = self.plies[ply].before != NULL_MOVE && self.judge.has_officers(me);
+        if depth < 3 || !may_pass || !self.budget.uses(Step::NullMove) {
+            return None;
+        }
+        let shallow = depth - 3 - depth / 4 - ((estimate - window.beta) / (2 * UNIT)).min(2);
+        self.budget.apply(Action::Pass);
+        self.plies[ply + 1].before = NULL_MOVE;
+        let is_handed_over = matches!(self.budget.game.next(), Next::Choose(other) if other != me);
+        let score = if is_handed_over { self.onward(me, shallow.max(0), ply, window) } else { None };
+        self.budget.undo(1);
+        if let Some(score) = score.filter(|&score| score >= window.beta) {
+            return Some(if score > FORCED { window.beta } else { score });
+        }
+        // The actions are ranked by what the judge saw last.
+        self.estimate(me);
+        None
     }
 
     /// How much one more decision may change an estimate.

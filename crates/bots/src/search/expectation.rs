@@ -4,7 +4,8 @@
 use houserules_engine::{Action, Next, Rng};
 use houserules_rules::PlayerId;
 
-use super::{Partner, both, points, result_of};
+use super::partner::Partner;
+use super::{both, points, result_of};
 use crate::budget::Budget;
 use crate::hashed::{Hashed, mix};
 use crate::judge::{Judge, Prospects};
@@ -79,7 +80,7 @@ pub(crate) fn rank_by_expectation(
     patience: Patience,
 ) -> Vec<f64> {
     let Next::Choose(me) = budget.game.next() else { return Vec::new() };
-    let mut partner = patience.has_partner.then(|| Partner::new(budget.game, judge, Hashed::default()));
+    let mut partner = patience.has_partner.then(|| Partner::new(budget.game, judge));
     let (is_trained, mut known) = (judge.has_network(), Hashed::default());
     let mut search = Expectation::new(budget, judge, &mut known, 0, None);
     search.thorough = search.thorough.filter(|_| !patience.skims);
@@ -134,6 +135,18 @@ fn is_ranked(action: &Action) -> bool {
     matches!(action, Action::Move(_) | Action::Keep(_))
 }
 
+/// Each action with what a look at it promises the player. Those alike keep their order. `None` if a look gives up.
+fn best_first(
+    player: PlayerId,
+    actions: Vec<Action>,
+    mut look: impl FnMut(Action) -> Option<Prospects>,
+) -> Option<Vec<(f64, Action)>> {
+    let judged = actions.into_iter().map(|action| Some((look(action)?[player.index()], action)));
+    let mut judged = judged.collect::<Option<Vec<_>>>()?;
+    judged.sort_by(|one, other| other.0.total_cmp(&one.0));
+    Some(judged)
+}
+
 /// What the position after an action promises, with no search.
 pub(crate) fn glance(budget: &mut Budget, judge: &mut Judge, action: Action) -> Prospects {
     budget.apply(action);
@@ -169,7 +182,7 @@ impl Left {
 }
 
 #[derive(Clone, Copy)]
-struct Known {
+pub(super) struct Known {
     prospects: Prospects,
     /// The throws that were allowed and the horizon, if the lack of throws or of width cut the search short.
     cut_at: Option<(u32, usize)>,
@@ -207,12 +220,7 @@ impl<'a, 'g> Expectation<'a, 'g> {
         actions.iter().map_while(|&action| Some((self.after(action, left)?[me.index()], action))).collect()
     }
 
-    fn judge_together(
-        &mut self,
-        me: PlayerId,
-        actions: &[Action],
-        partner: &mut Partner<Hashed<Known>>,
-    ) -> Vec<(f64, Action)> {
+    fn judge_together(&mut self, me: PlayerId, actions: &[Action], partner: &mut Partner) -> Vec<(f64, Action)> {
         let [own, others]: [Vec<Action>; 2] =
             [0, 1].map(|first| actions.iter().copied().skip(first).step_by(2).collect());
         let (since, clock, horizon, floor) = (self.budget.spent(), self.budget.clock(), self.horizon, self.floor);
@@ -235,11 +243,8 @@ impl<'a, 'g> Expectation<'a, 'g> {
 
     /// Keeps the best few values of whole turns from here, the best first. Moves that come to the same count once.
     fn gather(&mut self, me: PlayerId, most: usize, values: &mut Vec<f64>) -> Option<()> {
-        let (turn, mut judged) = (self.budget.game.turns(), Vec::new());
-        for action in self.budget.sorted() {
-            judged.push((self.after(action, Left::of(HORIZONS[1]))?[me.index()], action));
-        }
-        judged.sort_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
+        let (turn, actions) = (self.budget.game.turns(), self.budget.sorted());
+        let judged = best_first(me, actions, |action| self.after(action, Left::of(HORIZONS[1])))?;
         for (value, action) in judged.into_iter().take(most) {
             let is_far = values.first().is_some_and(|best| best - value > CLOSE * most as f64);
             if is_far || values.len() == most && value <= values[most - 1] {
@@ -344,17 +349,15 @@ impl<'a, 'g> Expectation<'a, 'g> {
         }
         let (moves, mut followed): (Vec<Action>, Vec<Action>) =
             actions.into_iter().partition(|it| it.as_move().is_some());
-        let mut judged = Vec::new();
-        for action in moves {
+        let judged = best_first(player, moves, |action| {
             self.budget.apply(action);
             let seen = match self.budget.game.next() {
                 Next::Over(_) | Next::Broken => Some(estimate(self.budget, self.judge)),
                 _ => self.recall_or_search(Left { turns: 0, ..Left::of(HORIZONS[0]) }),
             };
             self.budget.undo(1);
-            judged.push((seen?[player.index()], action));
-        }
-        judged.sort_by(|one, other| other.0.total_cmp(&one.0));
+            seen
+        })?;
         followed.extend(judged.iter().take(most).map(|&(_, action)| action));
         Some(followed)
     }
@@ -368,13 +371,9 @@ impl<'a, 'g> Expectation<'a, 'g> {
         }
         let is_move = |action: &Action| matches!(action, Action::Move(_)) || is_trained && is_ranked(action);
         let (moves, mut followed): (Vec<Action>, Vec<Action>) = actions.into_iter().partition(is_move);
-        let mut judged = Vec::new();
-        for action in moves {
-            let seen =
-                if is_trained { self.after(action, Left { turns: 1, ..left }) } else { self.first_impression(action) };
-            judged.push((seen?[player.index()], action));
-        }
-        judged.sort_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
+        let judged = best_first(player, moves, |action| {
+            if is_trained { self.after(action, Left { turns: 1, ..left }) } else { self.first_impression(action) }
+        })?;
         let floor = self.floor.filter(|&(turn, _)| turn == self.budget.game.turns());
         let close = floor.map_or(0, |(_, floor)| judged.partition_point(|&(value, _)| value >= floor));
         followed.extend(judged.iter().take(width.max(close)).map(|&(_, action)| action));

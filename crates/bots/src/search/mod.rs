@@ -16,7 +16,7 @@ pub(crate) use alpha_beta::{AlphaBeta, PLAIN_LEAD};
 pub(crate) use beginner::as_a_beginner;
 pub(crate) use expectation::{Patience, estimate, rank_by_expectation};
 pub(crate) use memory::{Memory, signature};
-pub(crate) use partner::{Partner, both};
+pub(crate) use partner::both;
 pub(crate) use playouts::rank_by_playouts;
 pub use root::{Iteration, Score};
 pub(crate) use stakes::Stakes;
@@ -39,6 +39,8 @@ pub enum Step {
     History,
     /// Late move reductions.
     Reductions,
+    /// Pruning where a player is ahead even without a move.
+    NullMove,
     /// Pruning by the static estimate, and of late quiet moves.
     Futility,
     /// Ordering and pruning by what a move stands to lose.

@@ -8,7 +8,9 @@ use std::time::Duration;
 
 use houserules_engine::Game;
 
+use super::expectation::Known;
 use crate::budget::Budget;
+use crate::hashed::Hashed;
 use crate::judge::Judge;
 
 /// How often a thread that has done its share asks whether the time is up.
@@ -42,11 +44,11 @@ pub(crate) fn both<A, B: Send>(
     (near, far.unwrap_or_else(|| there(is_time_up)))
 }
 
-/// What the second thread searches with. It keeps `T` from one share of work to the next.
-pub(crate) struct Partner<T> {
+/// What the second thread of an expectation search works with, from one share of work to the next.
+pub(super) struct Partner {
     game: Box<dyn Game>,
     judge: Judge,
-    pub kept: T,
+    known: Hashed<Known>,
 }
 
 /// What the second thread has found, and the work and the nodes that it took.
@@ -55,21 +57,21 @@ pub(super) type Share<B> = (B, (u64, u64));
 /// It is given a way to ask whether the time is up.
 type Task<'p, B> = Box<dyn FnMut(&dyn Fn() -> bool) -> Share<B> + Send + 'p>;
 
-impl<T: Send> Partner<T> {
-    pub fn new(game: &dyn Game, judge: &Judge, kept: T) -> Self {
-        Self { game: game.fork(), judge: judge.clone(), kept }
+impl Partner {
+    pub fn new(game: &dyn Game, judge: &Judge) -> Self {
+        Self { game: game.fork(), judge: judge.clone(), known: Hashed::default() }
     }
 
     /// The partner's side of [`both`], with all that is left of a budget. That must [`Budget::join`] it afterwards.
     pub(super) fn share<'p, B>(
         &'p mut self,
         budget: &Budget,
-        mut work: impl FnMut(&mut Budget, &mut Judge, &mut T) -> B + Send + 'p,
+        mut work: impl FnMut(&mut Budget, &mut Judge, &mut Hashed<Known>) -> B + Send + 'p,
     ) -> Task<'p, B> {
         let allowance = budget.allowance();
         Box::new(move |is_time_up| {
             let mut budget = allowance.on(self.game.as_mut(), is_time_up);
-            (work(&mut budget, &mut self.judge, &mut self.kept), (budget.spent(), budget.nodes))
+            (work(&mut budget, &mut self.judge, &mut self.known), (budget.spent(), budget.nodes))
         })
     }
 }
