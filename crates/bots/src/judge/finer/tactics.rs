@@ -42,7 +42,7 @@ pub(super) struct Tactics<B> {
     far_half: [B; 2],
     /// The squares of one shade, as on a chequered board.
     shade: B,
-    /// By who is to move, the number of the rival's officers that stand to be lost.
+    /// By who is to move, the number of a player's officers that stand to be lost.
     forks: Feature,
     /// By the leader's officers: the lead, if each player has one piece that keeps to a shade, and they never meet.
     strangers: Feature,
